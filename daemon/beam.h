@@ -1,0 +1,41 @@
+/* The beam view: a copy of the chip on show, run as slowly as the learner likes. */
+#pragma once
+
+#include <jansson.h>
+
+#include "chips/nyancat.h"
+#include "chips/raybox.h"
+#include "control/beam_command.h"
+#include "video/picture.h"
+
+/* The kiosk's chip. Exactly one pointer is set; both are borrowed for the call only. */
+struct beam_subject {
+	const struct raybox *raybox;
+	struct raybox_inputs inputs;
+	const struct nyancat *nyancat;
+};
+
+/* All zero is off. It allocates nothing. */
+struct beam {
+	bool on;
+};
+
+void beam_take(struct beam *beam, const struct beam_command *command);
+
+/* The scene changed or the chip was reset: take a fresh copy at the next beam_advance(). */
+void beam_restart(struct beam *beam);
+
+/*
+ * Runs the copy for this much real time, or by the steps asked for. At its latch clock, a ray
+ * caster takes the subject's registers. Returns whether beam_draw() would draw something new.
+ */
+bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_t elapsed_ns);
+
+/* Whether it is on and not paused. */
+bool beam_is_moving(const struct beam *beam);
+
+/* Draws all of `canvas`, the right way up for a landscape screen. */
+void beam_draw(const struct beam *beam, struct canvas *canvas);
+
+/* Returns a new object for `status`: on, paused, speed, and the beam's position. */
+json_t *beam_report(const struct beam *beam);

@@ -1,0 +1,52 @@
+/* Configuration: the main file, then conf.d beside it, then --set. A plain value. */
+#pragma once
+
+#include "control/scene.h"
+#include "display/display.h"
+#include "input/hands/hands_settings.h"
+#include "input/spi/spi_in.h"
+#include "link/link.h"
+
+enum {
+	PLAYLIST_MAX = 64
+};
+
+struct playlist_entry {
+	struct scene scene;
+	int seconds;
+	bool beam; /* in the beam view */
+};
+
+struct kiosk_settings {
+	struct playlist_entry playlist[PLAYLIST_MAX];
+	int playlist_length; /* at least 1 */
+	int idle_seconds;
+};
+
+struct animation_settings {
+	char folder[256];
+	int frame_ms; /* 0 keeps each animation's own */
+	struct nyancat_options options;
+};
+
+struct config {
+	struct kiosk_settings kiosk;
+	struct display_settings display;
+	struct animation_settings animations;
+	struct hands_settings hands;
+	struct spi_in_settings spi;
+	struct link_settings chip;
+};
+
+struct config_sources {
+	const char *file;             /* NULL for the default, which alone may be missing */
+	const char *const *overrides; /* each SECTION.KEY=VALUE */
+	size_t override_count;
+};
+
+/* Padding is zeroed too, so memcmp tells whether a section changed. */
+void config_set_defaults(struct config *config);
+
+/* Returns 0, or a negative errno with the file, line and fix in `problem`. */
+int config_load(struct config *config, const struct config_sources *sources,
+		struct problem *problem);

@@ -1,0 +1,1 @@
+art_dep = declare_dependency(dependencies: [base_dep, chips_dep])

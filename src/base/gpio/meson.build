@@ -1,0 +1,1 @@
+gpio_dep = declare_dependency(dependencies: [base_dep])

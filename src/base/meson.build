@@ -1,0 +1,18 @@
+base_dep = declare_dependency(
+  link_with: static_library(
+    'base',
+    'device_state.c',
+    'hotplug.c',
+    'log.c',
+    'new_file.c',
+    'problem.c',
+    'text.c',
+    'timer.c',
+    include_directories: src_include,
+    dependencies: [libsystemd, jansson],
+  ),
+  include_directories: src_include,
+  dependencies: [libsystemd, jansson],
+)
+
+subdir('gpio')

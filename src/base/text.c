@@ -1,0 +1,100 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/util.h"
+
+char *text_trim(char *text)
+{
+	size_t length = strlen(text);
+
+	while (length > 0 && isspace((unsigned char)text[length - 1]))
+		text[--length] = '\0';
+	while (isspace((unsigned char)*text))
+		text++;
+	return text;
+}
+
+char *text_skip_bom(char *text)
+{
+	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+/* The length of the printable character at `at`, or 0. Ranges are those of RFC 3629. */
+static size_t printable_length(const unsigned char *at)
+{
+	if (at[0] < 0x80)
+		return at[0] >= ' ' && at[0] != 0x7f;
+	if (at[0] < 0xc2 || at[0] > 0xf4)
+		return 0;
+
+	size_t length = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
+	unsigned code = at[0] & (0x7fU >> length);
+	/* Two-byte codes start above the C1 controls, which terminals obey. */
+	static const unsigned lowest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+
+	for (size_t i = 1; i < length; i++) {
+		if ((at[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (at[i] & 0x3fU);
+	}
+	bool surrogate = code >= 0xd800 && code <= 0xdfff;
+	return code >= lowest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+void text_make_printable(char *text)
+{
+	while (*text) {
+		size_t length = printable_length((const unsigned char *)text);
+
+		if (length == 0)
+			*text++ = '?';
+		text += length;
+	}
+}
+
+bool text_to_integer(const char *text, long long low, long long high, long long *value)
+{
+	char *end;
+
+	errno = 0;
+	/* Base 0 would read a padded 010 as eight. */
+	long long parsed = strtoll(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+	if (errno != 0 || end == text || *end != '\0' || parsed < low || parsed > high)
+		return false;
+	*value = parsed;
+	return true;
+}
+
+bool text_to_real(const char *text, double low, double high, double *value)
+{
+	char *end;
+	double parsed = strtod(text, &end);
+
+	if (end == text || *end != '\0' || !(parsed >= low && parsed <= high))
+		return false;
+	*value = parsed;
+	return true;
+}
+
+bool text_to_switch(const char *text, bool *value)
+{
+	static const char *const names[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
+	int found = text_find_name(text, names, COUNT_OF(names));
+
+	if (found >= 0)
+		*value = found % 2;
+	return found >= 0;
+}
+
+int text_find_name(const char *text, const char *const *names, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strcasecmp(text, names[i]) == 0)
+			return (int)i;
+	return -1;
+}

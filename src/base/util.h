@@ -1,0 +1,19 @@
+#pragma once
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+static inline int int_min(int a, int b)
+{
+	return a < b ? a : b;
+}
+
+static inline int int_max(int a, int b)
+{
+	return a > b ? a : b;
+}
+
+static inline int int_clamp(int value, int low, int high)
+{
+	return int_min(int_max(value, low), high);
+}

@@ -1,0 +1,85 @@
+/* The one vocabulary: the socket, buttons, gamepads and SPI all speak to the kiosk in these. */
+#pragma once
+
+#include "base/problem.h"
+#include "chips/raybox_registers.h"
+#include "control/beam_command.h"
+#include "control/play_command.h"
+#include "control/scene.h"
+
+enum {
+	COMMAND_SPI_BYTES_MAX = 4096, /* as spidev's bufsiz */
+	COMMAND_LINE_MAX = 2 * COMMAND_SPI_BYTES_MAX + 256,
+};
+
+enum command_kind {
+	COMMAND_SPI, /* also what pov, sky, floor and leak become */
+	COMMAND_PIN,
+	COMMAND_RESET,
+	COMMAND_SCENE,
+	COMMAND_NEXT,
+	COMMAND_TOUR,
+	COMMAND_BEAM,
+	COMMAND_PLAY,
+	/* These are answered by the socket, and mean nothing elsewhere. */
+	COMMAND_SYNC,
+	COMMAND_WATCH,
+	COMMAND_STATUS,
+	COMMAND_SCREENSHOT,
+};
+
+enum command_pin {
+	PIN_DEBUG,
+	PIN_INC_PX,
+	PIN_INC_PY,
+	PIN_REG,
+	PIN_RESET, /* on holds the chip in reset */
+	PINS,
+};
+
+/* Bits under one select, MSB first. */
+struct spi_command {
+	enum raybox_port port;
+	size_t bits;
+	const uint8_t *bytes; /* borrowed */
+};
+
+struct pin_command {
+	enum command_pin pin;
+	bool on;
+};
+
+struct command {
+	enum command_kind kind;
+	union {
+		struct spi_command spi;
+		struct pin_command pin;
+		struct scene scene;
+		struct beam_command beam;
+		struct play_command play;
+		bool status_as_json;
+	};
+};
+
+/* Who is asking decides how long the playlist stays away. */
+enum command_origin {
+	ORIGIN_VISITOR, /* until `idle` seconds pass */
+	ORIGIN_SCRIPT,  /* until `tour` */
+};
+
+/* Where inputs send their commands. Call it from the event loop's thread only. */
+struct command_sink {
+	/* `source` names the device for the log. Returns 0, or a negative errno with `problem`. */
+	int (*take)(void *user, const struct command *command, enum command_origin origin,
+		    const char *source, struct problem *problem);
+	void *user;
+};
+
+/* A command with room for the bytes that it points to. Don't copy one. */
+struct parsed_command {
+	struct command command;
+	uint8_t spi_bytes[COMMAND_SPI_BYTES_MAX];
+};
+
+/* Parses one line, which it cuts up. Returns 1, 0 for a blank line or comment, or -EINVAL. */
+int command_parse(char *line, struct parsed_command *parsed, struct problem *problem);

@@ -1,0 +1,1 @@
+control_dep = declare_dependency(dependencies: [base_dep, chips_dep])

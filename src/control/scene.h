@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/problem.h"
+
+enum scene_kind {
+	SCENE_RAYBOX,
+	SCENE_SILICON,
+	SCENE_COMPARE,
+	SCENE_NYANCAT,
+	SCENE_ANIMATION, /* imported art on the nyancat chip */
+};
+
+enum {
+	SCENE_NAME_SIZE = 64
+};
+
+struct scene {
+	enum scene_kind kind;
+	char name[SCENE_NAME_SIZE]; /* a built-in name in lower case, or the animation's as typed */
+};
+
+/*
+ * A name that is not built in is an animation's if it has only letters, digits, '-' and '_', so it
+ * can never be a path. Whether that animation exists is not checked. Returns 0 or -EINVAL.
+ */
+int scene_parse(const char *name, struct scene *scene, struct problem *problem);

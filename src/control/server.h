@@ -1,0 +1,42 @@
+/* The control socket: lines of commands in, one line of `ok ...` or `error ...` back for each. */
+#pragma once
+
+#include <jansson.h>
+#include <systemd/sd-event.h>
+
+#include "chips/vga.h"
+#include "control/command.h"
+
+struct server;
+
+/* What the server needs of the daemon. Every call gets `commands.user`. */
+struct server_host {
+	struct command_sink commands;
+	/* Returns a new object, which the server frees. */
+	json_t *(*status)(void *user);
+	/*
+	 * Lends the chip's latest frame until the next call into the host: VGA_PIXELS colours, as
+	 * BBGGRR. `is_nyancat` says that the chip's own pins have them as RRGGBB.
+	 */
+	const uint8_t *(*screenshot)(void *user, bool *is_nyancat);
+	/* Returns a ticket, which server_frame_shown() will reach once all writes so far show. */
+	uint64_t (*sync)(void *user);
+	/* Says whether any client wants server_vblank(). Called on each change. */
+	void (*watched)(void *user, bool watched);
+};
+
+/*
+ * Listens on the socket that systemd passed, else on `path`, else (NULL or "") on the default.
+ * Refuses a socket that another daemon serves. Returns 0 or a negative errno.
+ */
+int server_new(sd_event *loop, const char *path, const struct server_host *host,
+	       struct server **result, struct problem *problem);
+void server_free(struct server *server);
+
+const char *server_path(const struct server *server);
+
+/* Answers each `sync` whose ticket is at most this one. */
+void server_frame_shown(struct server *server, uint64_t ticket);
+
+/* Sends each watcher a line. */
+void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns);

@@ -1,0 +1,112 @@
+/* Somewhere to show pictures. A display finds, loses and regains its hardware by itself. */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "base/device_state.h"
+#include "base/problem.h"
+#include "video/picture.h"
+
+enum display_output {
+	OUTPUT_AUTO,
+	OUTPUT_DRM,
+	OUTPUT_FBDEV,
+	OUTPUT_WINDOW,
+	OUTPUT_TERMINAL,
+	OUTPUT_NONE,
+	OUTPUTS,
+};
+
+enum display_mode_kind {
+	MODE_AUTO, /* the chip's if the screen lists it or nothing; else 640x480@60; else preferred
+		    */
+	MODE_CHIP,
+	MODE_PREFERRED,
+	MODE_EXACT,
+};
+
+struct display_mode {
+	enum display_mode_kind kind;
+	int width, height, hz; /* for MODE_EXACT; hz 0 takes any rate */
+};
+
+enum display_upright {
+	UPRIGHT_AUTO, /* in a window and a terminal only */
+	UPRIGHT_NO,
+	UPRIGHT_YES,
+};
+
+/* All zero is the default. */
+struct display_settings {
+	enum display_output output;
+	char connector[32]; /* such as HDMI-A-1; empty takes the first with a screen */
+	struct display_mode mode;
+	int quarter_turns;
+	enum display_upright upright;
+};
+
+/* Called from the event loop, never from inside a display_*() call. */
+struct display_listener {
+	/* It lit up, went dark, changed size or wants to try a frame again: show it one. */
+	void (*changed)(void *user);
+	/* The picture that was SHOW_PENDING is on screen, or never will be. */
+	void (*shown)(void *user, uint64_t when_ns);
+	/* Window and terminal: keys and mouse buttons as evdev codes. Every press gets a release.
+	 */
+	void (*key)(void *user, unsigned code, bool down);
+	/* Window: an evdev REL_* axis moved. */
+	void (*motion)(void *user, unsigned code, int amount);
+	/* The window was closed, or the terminal hung up. */
+	void (*closed)(void *user);
+	void *user;
+};
+
+/* When the screen refreshes. */
+struct display_rhythm {
+	uint64_t period_ns; /* 0 if it has no rate of its own */
+	uint64_t vblank_ns; /* a recent vblank on clock_now_ns(); 0 if it has no real vblanks */
+};
+
+enum display_show_result {
+	SHOW_DONE,    /* it is on screen, or was already, or there is no screen */
+	SHOW_PENDING, /* `shown` will follow, even if the device fails; show nothing until then */
+	SHOW_RETRY,   /* not taken: offer a picture again at the next vblank */
+};
+
+struct display;
+
+/*
+ * `timing` is the chip's, and borrowed for good. Missing hardware is no error; an output that can
+ * never work, such as a terminal on a pipe, is. Returns 0 or a negative errno.
+ */
+int display_new(sd_event *loop, const struct display_settings *settings,
+		const struct vga_timing *timing, const struct display_listener *listener,
+		struct display **result, struct problem *problem);
+void display_free(struct display *display);
+
+/* Changes the mode if another would suit this chip better. */
+void display_set_timing(struct display *display, const struct vga_timing *timing);
+
+/* Cheap enough to ask once a frame. */
+struct display_rhythm display_rhythm(struct display *display);
+
+/* Draws and flips only if the picture differs from the one on screen. Never blocks for long. */
+enum display_show_result display_show(struct display *display, const struct picture *picture);
+
+/* Whether it is on the machine's own screen now, in front of the text console. */
+bool display_covers_console(const struct display *display);
+
+/* While away, it leaves the screen to the text console. */
+void display_step_aside(struct display *display, bool away);
+
+/* Window only: holds the pointer for mouse look, or lets it go. */
+void display_toggle_pointer_capture(struct display *display);
+
+const struct device_state *display_state(const struct display *display);
+
+/* Adds "display" to `devices`, with the output, mode, and counts of flips and mode sets. */
+void display_report(const struct display *display, json_t *devices);
+
+/* For configuration. Each returns 0 or -EINVAL. */
+int display_output_parse(const char *text, enum display_output *output, struct problem *problem);
+int display_mode_parse(const char *text, struct display_mode *mode, struct problem *problem);

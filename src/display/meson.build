@@ -1,0 +1,1 @@
+display_dep = declare_dependency(dependencies: [base_dep, video_dep])

@@ -1,0 +1,1 @@
+hands_dep = declare_dependency(dependencies: [base_dep, control_dep])

@@ -1,0 +1,2 @@
+subdir('hands')
+subdir('spi')

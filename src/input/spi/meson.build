@@ -1,0 +1,1 @@
+spi_in_dep = declare_dependency(dependencies: [base_dep, control_dep])

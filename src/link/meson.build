@@ -1,0 +1,1 @@
+link_dep = declare_dependency(dependencies: [base_dep, chips_dep])

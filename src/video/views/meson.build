@@ -1,0 +1,1 @@
+views_dep = declare_dependency(dependencies: [base_dep, video_dep])

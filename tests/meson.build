@@ -1,0 +1,33 @@
+cmocka = dependency('cmocka')
+python = find_program('/usr/bin/python3')
+
+test_env = environment(
+  {
+    'BEAMD_BUILD': meson.project_build_root(),
+    'BEAMD_VECTORS': meson.current_source_dir() / 'vectors',
+  },
+)
+
+unit_dep = declare_dependency(dependencies: cmocka, include_directories: 'support')
+
+# Each folder's meson.build adds NAME: [sources, dependencies] for its cmocka programs.
+unit_tests = {}
+foreach area : [
+  'chips',
+  'video',
+  'views',
+  'art',
+  'world',
+  'control',
+  'display',
+  'spi',
+  'link',
+  'daemon',
+]
+  subdir('unit' / area)
+endforeach
+
+foreach name, parts : unit_tests
+  program = executable('test-' + name, parts[0], dependencies: [unit_dep, parts[1]])
+  test(name, program, env: test_env, suite: 'unit', timeout: 120)
+endforeach
