@@ -3,6 +3,13 @@
 
 #include <stdint.h>
 
+#include "base/problem.h"
+
+enum {
+	BEAM_STEP_MAX = 1000000,
+	BEAM_SPEED_MAX = 31500000, /* clocks a second; no chip is run faster than its own clock */
+};
+
 enum beam_action {
 	BEAM_ON,
 	BEAM_OFF,
@@ -22,3 +29,13 @@ struct beam_command {
 	enum beam_action action;
 	uint32_t amount;
 };
+
+/*
+ * Parses the words after `beam`. Returns 0 or -EINVAL.
+ *
+ *   on | off | toggle | pause | run | toggle-pause | faster | slower
+ *   step [clock|line|frame] [COUNT]
+ *   speed CLOCKS_A_SECOND|full
+ */
+int beam_command_parse(int argc, char **argv, struct beam_command *command,
+		       struct problem *problem);
