@@ -4,7 +4,10 @@ art_dep = declare_dependency(
   link_with: static_library(
     'art',
     stock_rom,
+    'animation.c',
     'c_source.c',
+    'hex.c',
+    'hex_pair.c',
     'reel.c',
     'scanner.c',
     dependencies: [base_dep, chips_dep],

@@ -6,8 +6,8 @@
 #include "base/problem.h"
 
 enum {
-	/* 256 frames take 2 MiB, so this leaves room for a comment on every line. */
-	SCANNER_MIB_MAX = 32,
+	/* 256 frames take 2 MiB, so this leaves room for any way of saving them. */
+	SCANNER_MIB_MAX = 16,
 };
 
 enum token {
