@@ -9,12 +9,16 @@ enum {
 	GPIO_NONE = -1, /* in settings: no line */
 	GPIO_LINE_MAX = 511,
 	GPIO_LABEL_SIZE = 32,
+	GPIO_REQUEST_MAX = 32, /* lines in one request */
 };
 
 struct gpio_chip;
 struct gpio_lines;
 
-/* Opens the chip with this label, or for "" a Raspberry Pi's header. -ENODEV if there is none. */
+/*
+ * Opens the chip with this label, or for "" a Raspberry Pi's header. -ENODEV if there is none, or
+ * -EACCES if it may be among those that this user can't open.
+ */
 int gpio_chip_open(const char *label, struct gpio_chip **result);
 void gpio_chip_close(struct gpio_chip *chip);
 const char *gpio_chip_label(const struct gpio_chip *chip);
@@ -44,7 +48,7 @@ struct gpio_edge {
 	uint64_t when_ns; /* on clock_now_ns() */
 	int line;
 	bool rising;
-	bool after_loss; /* the kernel dropped edges before this one; libgpiod 1.6 can't tell */
+	bool after_loss; /* the kernel's queue was full, so edges near this one may be missing */
 };
 
 /*
@@ -65,3 +69,6 @@ int gpio_read_edges(struct gpio_lines *lines, struct gpio_edge *edges, size_t ro
 /* Returns 0, 1 or a negative errno. */
 int gpio_get(struct gpio_lines *lines, int line);
 int gpio_set(struct gpio_lines *lines, int line, bool level);
+
+/* Adds `edge` to `count` edges that are in time order, after any of the same time. */
+void gpio_edge_insert(struct gpio_edge *edges, size_t count, struct gpio_edge edge);
