@@ -1,9 +1,40 @@
+# The compiler flags for each width that lanes.h may pick on this target.
+lanes_flags = {'1': []}
+if host_machine.cpu_family() == 'x86_64'
+  lanes_flags += {'16': ['-msse4.1'], '32': ['-mavx2'], '64': ['-mavx512vbmi', '-mavx512vl']}
+elif host_machine.cpu_family() == 'aarch64'
+  lanes_flags += {'16': []}
+elif cc.get_define('__ARM_PCS_VFP') != ''
+  lanes_flags += {'16': ['-march=armv7-a', '-mfpu=neon']}
+endif
+
+chips_lanes = []
+foreach width, flags : lanes_flags
+  chips_lanes += static_library(
+    'chips-lanes-' + width,
+    'raybox_paint_lanes.c',
+    'raybox_trace_lanes.c',
+    c_args: ['-DLANES=' + width, flags],
+    include_directories: src_include,
+    override_options: 'optimization=3',
+  )
+endforeach
+
 chips_dep = declare_dependency(
   link_with: static_library(
     'chips',
+    'lanes.c',
+    'nyancat.c',
+    'nyancat_paint.c',
+    'raybox.c',
     'raybox_map.c',
+    'raybox_paint.c',
     'raybox_registers.c',
+    'raybox_silicon_table.c',
+    'raybox_spi.c',
+    link_whole: chips_lanes,
     include_directories: src_include,
+    override_options: 'optimization=3',
   ),
   include_directories: src_include,
   dependencies: libm,

@@ -1,0 +1,40 @@
+/* From a nyancat frame to the colours of its lines. */
+#pragma once
+
+#include "chips/nyancat.h"
+#include "chips/scanline.h"
+
+/* The coordinate register and the two ROM stages. */
+enum {
+	NYANCAT_PIPELINE_DELAY = 3
+};
+
+/* Where the cells start, when each is `scale` pixels each way. */
+static inline int nyancat_left(int scale)
+{
+	return (VGA_WIDTH - NYANCAT_CELLS * scale) / 2 + NYANCAT_PIPELINE_DELAY;
+}
+
+static inline int nyancat_top(int scale)
+{
+	return NYANCAT_CELLS * scale < VGA_HEIGHT ? (VGA_HEIGHT - NYANCAT_CELLS * scale) / 2 : 0;
+}
+
+/* The row of cells that line y shows, or -1 for none. */
+static inline int nyancat_row(int scale, int y)
+{
+	int from_top = y - nyancat_top(scale);
+
+	return from_top >= 0 && from_top < NYANCAT_CELLS * scale ? from_top / scale : -1;
+}
+
+/* The result points into `buffer`. */
+struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
+				   struct line_buffer *buffer);
+
+/* How many lines from y on are sure to be alike. At least 1. */
+int nyancat_lines_alike(const struct nyancat_frame *frame, int y);
+
+/* Covers the pixels of line y that differ. */
+struct span nyancat_line_change(const struct nyancat_frame *before,
+				const struct nyancat_frame *after, int y);

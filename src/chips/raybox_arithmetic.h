@@ -1,0 +1,95 @@
+/* For raybox_trace_lanes.c: the tracer's reciprocal and multiplier, as designed and as fabricated.
+ */
+#pragma once
+
+#include "chips/lanes_vector.h"
+#include "chips/raybox_trace.h"
+
+enum {
+	RECIPROCAL_SATURATED = 0x7ffff
+};
+
+LANES_INLINE words signed_20(uwords value)
+{
+	return RAYBOX_SIGNED_20(words, value);
+}
+
+LANES_INLINE words reciprocal_of_mantissa(enum raybox_variant variant, words mantissa)
+{
+	if (variant == RAYBOX_DESIGN) {
+		words b = 1501 - mantissa;
+
+		return (1025 - (mantissa * b >> 10)) * b >> 10;
+	}
+	for (int i = 0; i < WORD_LANES; i++)
+		LANE(mantissa, i) = raybox_silicon_reciprocal[LANE(mantissa, i) - 512];
+	return mantissa;
+}
+
+/* Of the magnitude: the chip never restores the sign. */
+LANES_INLINE words reciprocal(enum raybox_variant variant, words value)
+{
+	words magnitude = CHOOSE(value < 0, -value, value);
+	/* Converting to float finds the top bit, which not every vector unit can do otherwise. */
+	words real = words_as_float_bits(magnitude | CHOOSE(magnitude == 0, 1, 0));
+	words mantissa = 512 | (real >> 14 & 511), top_bit = (real >> 23) - 127;
+	words result = reciprocal_of_mantissa(variant, mantissa) << 11 >> top_bit;
+
+	if (variant == RAYBOX_SILICON)
+		result = CHOOSE(magnitude == 1, 593920, CHOOSE(magnitude == 2, 279040, result));
+	return CHOOSE((magnitude == 0) | (result >= 1 << 20), RECIPROCAL_SATURATED,
+		      signed_20((uwords)result));
+}
+
+struct carry_save {
+	uwords sum, carry;
+};
+
+LANES_INLINE struct carry_save add_three(uwords x, uwords y, uwords z)
+{
+	return (struct carry_save){x ^ y ^ z, ((x & y) | ((x ^ y) & z)) << 1};
+}
+
+LANES_INLINE uwords partial_product(uwords a, uwords b, int bit)
+{
+	return a << bit & (uwords)((words)(b << (31 - bit)) >> 31);
+}
+
+LANES_INLINE struct carry_save add_partial_products(uwords a, uwords b, int first_bit)
+{
+	return add_three(partial_product(a, b, first_bit), partial_product(a, b, first_bit + 1),
+			 partial_product(a, b, first_bit + 2));
+}
+
+/*
+ * What the fabricated multiplier adds to the true product: 0 or +-4096. Synthesis miswired the
+ * carry into bit 12, so this rebuilds the adder tree below it, named as in docs/raybox.md.
+ */
+LANES_INLINE uwords carry_error(uwords x, uwords y)
+{
+	struct carry_save a = add_partial_products(x, y, 2);
+	struct carry_save b = add_partial_products(x, y, 5);
+	struct carry_save c = add_partial_products(x, y, 8);
+	struct carry_save h =
+		add_three(partial_product(x, y, 0), partial_product(x, y, 1), (uwords){0});
+	struct carry_save e = add_three(b.carry, a.carry, a.sum);
+	struct carry_save f = add_three(c.carry, c.sum, b.sum);
+	struct carry_save j = add_three(e.carry, e.sum, h.sum);
+	struct carry_save k = add_three(f.carry, f.sum, partial_product(x, y, 11));
+	struct carry_save l = add_three(j.carry, j.sum, (k.sum & 1023) | k.carry);
+
+	/* All three at bit 11. The error needs the first two alike, and takes its sign from the
+	 * last. */
+	uwords generated = (k.sum & l.sum) << 1, sum = l.carry ^ l.sum ^ k.sum, carry = l.carry;
+	uwords alike = ~(generated ^ sum);
+
+	return ((alike & ~generated & ~carry & 2048) - (alike & carry & 2048)) << 1;
+}
+
+/* The low 32 bits, which hold all that the tracer keeps. In silicon the order matters. */
+LANES_INLINE uwords multiply(enum raybox_variant variant, words a, words b)
+{
+	uwords product = (uwords)a * (uwords)b;
+
+	return variant == RAYBOX_DESIGN ? product : product + carry_error((uwords)a, (uwords)b);
+}

@@ -1,0 +1,50 @@
+/* The ray caster's painter: from a column to the colours of its line. */
+#pragma once
+
+#include "chips/raybox_frame.h"
+#include "chips/scanline.h"
+
+enum {
+	RAYBOX_HORIZON = VGA_WIDTH / 2,
+	RAYBOX_TEXELS = 64, /* each way */
+	RAYBOX_OVERLAY_X = 479,
+	RAYBOX_OVERLAY_LINES = 65,
+};
+
+/* Where the wall may be: floor lies before it and sky after it. */
+static inline struct span raybox_wall_span(const struct raybox_column *column)
+{
+	if (column->size >= RAYBOX_HORIZON)
+		return (struct span){0, VGA_WIDTH};
+	return (struct span){RAYBOX_HORIZON - column->size, RAYBOX_HORIZON + column->size + 1};
+}
+
+/* By wall_side, u and v. Filled before main() starts. */
+extern uint8_t raybox_textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
+
+/* Paints the wall and a little to each side of it, and returns how much. */
+typedef struct span raybox_paint_wall(const struct raybox_column *column,
+				      const struct raybox_registers *registers,
+				      struct line_buffer *buffer);
+LANES_DECLARE(raybox_paint_wall, raybox_paint_wall);
+
+void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffer *buffer);
+
+/* The result points into `buffer`. */
+static inline struct scanline raybox_paint_line(const struct raybox_column *column,
+						const struct raybox_registers *registers,
+						bool debug, int y, struct line_buffer *buffer)
+{
+	struct scanline line = {
+		.colours = buffer->colours,
+		.detail = LANES_PICK(raybox_paint_wall)(column, registers, buffer),
+		.left = registers->value[RAYBOX_FLOOR],
+		.right = registers->value[RAYBOX_SKY],
+	};
+
+	if (debug && y < RAYBOX_OVERLAY_LINES) {
+		line = scanline_spell_out(line, buffer);
+		raybox_paint_overlay(&registers->pov, y, buffer);
+	}
+	return line;
+}
