@@ -1,4 +1,25 @@
-video_dep = declare_dependency(dependencies: [base_dep, chips_dep])
+video_lanes = []
+foreach width, flags : lanes_flags
+  video_lanes += static_library(
+    'video-lanes-' + width,
+    'rows_lanes.c',
+    c_args: ['-DLANES=' + width, flags],
+    include_directories: src_include,
+  )
+endforeach
+
+video_dep = declare_dependency(
+  link_with: static_library(
+    'video',
+    'painter.c',
+    'palette.c',
+    'picture.c',
+    'transform.c',
+    link_whole: video_lanes,
+    dependencies: chips_dep,
+  ),
+  dependencies: chips_dep,
+)
 
 subdir('views')
 subdir('files')

@@ -35,3 +35,8 @@ static inline size_t pixel_format_bytes(enum pixel_format format)
 {
 	return format == PIXEL_COLOUR ? 1 : format == PIXEL_RGB565 ? 2 : 4;
 }
+
+static inline void *surface_row(const struct surface *surface, int y)
+{
+	return (char *)surface->pixels + (size_t)y * surface->pitch;
+}

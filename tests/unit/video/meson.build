@@ -1,0 +1,1 @@
+unit_tests += {'painter': [files('painter.c'), [video_dep]]}

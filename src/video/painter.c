@@ -1,0 +1,159 @@
+#include "video/painter.h"
+
+#include <assert.h>
+
+#include "base/util.h"
+#include "video/picture_lines.h"
+#include "video/transform.h"
+
+int orientation_turns(struct orientation orientation, const struct picture *picture)
+{
+	return (orientation.quarter_turns +
+		(orientation.upright && picture_is_sideways(picture) ? 3 : 0)) %
+	       4;
+}
+
+struct rect orientation_fit(struct orientation orientation, const struct picture *picture,
+			    int width, int height)
+{
+	bool portrait = orientation_turns(orientation, picture) % 2;
+	int across = portrait ? VGA_HEIGHT : VGA_WIDTH, down = portrait ? VGA_WIDTH : VGA_HEIGHT;
+	int fitted_width = int_clamp((height * across + down / 2) / down, 1, width);
+	int fitted_height = int_clamp((width * down + across / 2) / across, 1, height);
+
+	return (struct rect){(width - fitted_width) / 2, (height - fitted_height) / 2, fitted_width,
+			     fitted_height};
+}
+
+static struct transform transform_for(const struct surface *surface, struct orientation orientation,
+				      const struct picture *picture)
+{
+	assert(surface->width > 0 && surface->width <= SURFACE_SIDE_MAX);
+	assert(surface->height > 0 && surface->height <= SURFACE_SIDE_MAX);
+	return (struct transform){
+		orientation_turns(orientation, picture),
+		orientation_fit(orientation, picture, surface->width, surface->height),
+	};
+}
+
+/* Whole vectors are quicker to write than exact edges. */
+static struct span widened(struct span span)
+{
+	return (struct span){span.from & -lanes_width, (span.to + lanes_width - 1) & -lanes_width};
+}
+
+static void draw_straight(const struct surface *surface, const struct picture *before,
+			  const struct picture *after, const struct palette *palette)
+{
+	struct line_buffer buffer;
+	struct band band;
+
+	for (int y = 0; y < VGA_HEIGHT; y += band.lines) {
+		band = picture_band(before, after, y);
+		if (band.change.from >= band.change.to)
+			continue;
+
+		struct scanline line = picture_line(after, y, &buffer);
+		LANES_PICK(rows_store)
+		(surface_row(surface, y), surface->pitch, band.lines, &line, widened(band.change),
+		 palette);
+	}
+}
+
+/* In the picture's own coordinates. */
+static struct rect changed_part(const struct picture *before, const struct picture *after)
+{
+	struct span x = {VGA_WIDTH, 0}, lines = {VGA_HEIGHT, 0};
+	struct band band;
+
+	for (int y = 0; y < VGA_HEIGHT; y += band.lines) {
+		band = picture_band(before, after, y);
+		if (band.change.from < band.change.to) {
+			x = (struct span){int_min(x.from, band.change.from),
+					  int_max(x.to, band.change.to)};
+			lines = (struct span){int_min(lines.from, y), y + band.lines};
+		}
+	}
+	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
+}
+
+static struct rect damage(const struct surface *surface, struct transform transform,
+			  const struct picture *before, const struct picture *after)
+{
+	if (!before)
+		return (struct rect){0, 0, surface->width, surface->height};
+
+	struct rect part = changed_part(before, after);
+	return rect_is_empty(part) ? (struct rect){0} : transform_rect(transform, part);
+}
+
+static void draw(const struct surface *surface, struct orientation orientation,
+		 const struct picture *before, const struct picture *after)
+{
+	struct transform transform = transform_for(surface, orientation, after);
+	struct palette palette;
+
+	palette_init(&palette, surface->format);
+	if (transform.turns == 0 && surface->width == VGA_WIDTH && surface->height == VGA_HEIGHT) {
+		draw_straight(surface, before, after, &palette);
+		return;
+	}
+
+	struct rect region = damage(surface, transform, before, after);
+	struct span x = widened((struct span){region.x, region.x + region.width});
+	region.x = x.from;
+	region.width = int_min(x.to, surface->width) - x.from;
+	if (!rect_is_empty(region))
+		transform_draw(transform, after, surface, region, &palette);
+}
+
+void paint(const struct surface *surface, struct orientation orientation,
+	   const struct picture *picture)
+{
+	draw(surface, orientation, NULL, picture);
+}
+
+void paint_canvas(struct canvas *canvas, const struct picture *picture)
+{
+	struct surface surface = {canvas->colour, VGA_WIDTH, VGA_WIDTH, VGA_HEIGHT, PIXEL_COLOUR};
+
+	paint(&surface, (struct orientation){0}, picture);
+}
+
+/* What the buffer holds, if `picture` can be drawn as a change to it. */
+static const struct picture *comparable(const struct painter *painter,
+					struct orientation orientation,
+					const struct picture *picture)
+{
+	const struct picture *held = &painter->picture;
+
+	if (!painter->painted || held->kind != picture->kind ||
+	    orientation_turns(painter->orientation, held) !=
+		    orientation_turns(orientation, picture))
+		return NULL;
+	return held;
+}
+
+struct rect painter_damage(const struct painter *painter, struct orientation orientation,
+			   const struct picture *picture)
+{
+	const struct picture *held = comparable(painter, orientation, picture);
+
+	if (held && picture_equal(held, picture))
+		return (struct rect){0};
+	return damage(&painter->surface, transform_for(&painter->surface, orientation, picture),
+		      held, picture);
+}
+
+void painter_draw(struct painter *painter, struct orientation orientation,
+		  const struct picture *picture)
+{
+	const struct picture *held = comparable(painter, orientation, picture);
+
+	if (held && picture_equal(held, picture))
+		return;
+	draw(&painter->surface, orientation, held, picture);
+	painter->painted = true;
+	painter->orientation = orientation;
+	painter->picture = *picture;
+}

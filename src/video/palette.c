@@ -1,0 +1,32 @@
+#include "video/rows.h"
+
+static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
+{
+	uint32_t rgb = colour_to_rgb(colour);
+
+	switch (format) {
+	case PIXEL_COLOUR:
+		return colour;
+	case PIXEL_RGB565:
+		return (rgb >> 8 & 0xf800) | (rgb >> 5 & 0x07e0) | (rgb >> 3 & 0x001f);
+	case PIXEL_XBGR8888:
+		return colour_to_rgb(colour_swap_red_blue(colour));
+	default:
+		return rgb;
+	}
+}
+
+void palette_init(struct palette *palette, enum pixel_format format)
+{
+	palette->format = format;
+	for (int colour = 0; colour < VGA_COLOURS; colour++)
+		palette->pixel[colour] = pixel_of(format, (uint8_t)colour);
+	for (int byte = 0; byte < 4; byte++) {
+		for (int pair = 0; pair < 16; pair++) {
+			palette->by_green_red[byte][pair] =
+				(uint8_t)(palette->pixel[pair] >> 8 * byte);
+			palette->by_blue_green[byte][pair] =
+				(uint8_t)(palette->pixel[pair << 2] >> 8 * byte);
+		}
+	}
+}

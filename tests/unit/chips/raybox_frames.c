@@ -1,0 +1,113 @@
+/* The recorded frames, by each way to a frame and at each vector width. */
+#include <zlib.h>
+
+#include "chips/raybox.h"
+#include "recordings.h"
+#include "video/painter.h"
+
+#include "chips/lanes.h"
+
+enum {
+	RECORDED_FRAMES = 1024
+};
+
+static struct recorded {
+	uint8_t pov[RAYBOX_POV_BYTES];
+	struct raybox_registers registers;
+	bool debug;
+	uint32_t checksum[2];
+} recorded[RECORDED_FRAMES];
+
+static struct canvas canvas;
+static struct picture picture = {.kind = PICTURE_RAYBOX};
+
+static int read_recording(void **state)
+{
+	FILE *file = recording_open("raybox-frames.tsv");
+	char line[128];
+
+	for (struct recorded *row = recorded; row < recorded + RECORDED_FRAMES; row++) {
+		char *at = fgets(line, sizeof(line), file);
+
+		assert_non_null(at);
+		for (int i = 0; i < RAYBOX_POV_BYTES; i++, at += 2)
+			row->pov[i] = (uint8_t)strtoul((char[]){at[0], at[1], '\0'}, NULL, 16);
+		row->registers.pov = raybox_pov_unpack(row->pov);
+		for (int i = 0; i < RAYBOX_REGISTERS; i++)
+			row->registers.value[i] = (uint8_t)recording_number(&at, 10);
+		row->debug = recording_number(&at, 10);
+		row->checksum[RAYBOX_DESIGN] = (uint32_t)recording_number(&at, 16);
+		row->checksum[RAYBOX_SILICON] = (uint32_t)recording_number(&at, 16);
+	}
+	assert_null(fgets(line, sizeof(line), file));
+	return fclose(file);
+}
+
+static uint32_t picture_checksum(void)
+{
+	paint_canvas(&canvas, &picture);
+	return (uint32_t)crc32(0, (const Bytef *)canvas.colour, VGA_PIXELS);
+}
+
+static void steady_frames_match_at_every_width(void **state)
+{
+	for (int width = 1; width <= LANES_MAX; width *= 2) {
+		if (!lanes_use(width))
+			continue;
+		print_message("%d lanes\n", width);
+		for (int i = 0; i < 2 * RECORDED_FRAMES; i++) {
+			const struct recorded *row = &recorded[i / 2];
+
+			raybox_frame_steady(&picture.raybox, i % 2, &row->registers, row->debug);
+			assert_int_equal(picture_checksum(), row->checksum[i % 2]);
+		}
+	}
+}
+
+static void written_words_give_the_frames(void **state)
+{
+	for (enum raybox_variant variant = RAYBOX_DESIGN; variant <= RAYBOX_SILICON; variant++) {
+		struct raybox chip;
+
+		raybox_power_up(&chip, variant);
+		raybox_reset(&chip);
+		raybox_run_frame(&chip, RAYBOX_INPUTS_IDLE, &picture.raybox);
+		for (const struct recorded *row = recorded; row < recorded + RECORDED_FRAMES;
+		     row += 4) {
+			struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
+			uint8_t word[RAYBOX_REGISTER_BYTES];
+
+			assert_int_equal(raybox_write(&chip, RAYBOX_PORT_POV, row->pov, 80), 1);
+			for (enum raybox_register which = 0; which < RAYBOX_REGISTERS; which++) {
+				raybox_register_pack(which, row->registers.value[which], word);
+				raybox_write(&chip, RAYBOX_PORT_REGISTERS, word, 16);
+			}
+			inputs.ui_in |= row->debug ? RAYBOX_UI_DEBUG : 0;
+			raybox_run_frame(&chip, inputs, &picture.raybox);
+			assert_int_equal(picture_checksum(), row->checksum[variant]);
+		}
+	}
+}
+
+static void packing_gives_the_recorded_words(void **state)
+{
+	for (int i = 0; i < RECORDED_FRAMES; i++) {
+		uint8_t word[RAYBOX_POV_BYTES];
+
+		raybox_pov_pack(&recorded[i].registers.pov, word);
+		assert_memory_equal(word, recorded[i].pov, sizeof(word));
+	}
+	assert_string_equal(raybox_pov_hex(&raybox_reset_registers.pov).text,
+			    "2e005400b869d1622e00");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(steady_frames_match_at_every_width),
+		cmocka_unit_test(written_words_give_the_frames),
+		cmocka_unit_test(packing_gives_the_recorded_words),
+	};
+
+	return cmocka_run_group_tests(tests, read_recording, NULL);
+}
