@@ -3,23 +3,24 @@
 
 #include <jansson.h>
 
-#include "chips/nyancat.h"
-#include "chips/raybox.h"
 #include "control/beam_command.h"
 #include "video/picture.h"
-
-/* The kiosk's chip. Exactly one pointer is set; both are borrowed for the call only. */
-struct beam_subject {
-	const struct raybox *raybox;
-	struct raybox_inputs inputs;
-	const struct nyancat *nyancat;
-};
+#include "video/views/probe.h"
 
 /* All zero is off. It allocates nothing. */
 struct beam {
-	bool on;
+	bool on, paused;
+	uint32_t speed;     /* clocks a second; 0 follows the guided pace */
+	uint64_t guided_ns; /* how long it has done so */
+	uint64_t owed;      /* time that was too short for a clock, in billionths of one */
+	struct {
+		uint64_t clocks, lines, frames;
+	} steps; /* asked for, and not yet taken */
+	bool started, was_moving, changed;
+	struct probe probe;
 };
 
+/* Switching it on starts at the top of a frame, at a guided pace that slows down and speeds up. */
 void beam_take(struct beam *beam, const struct beam_command *command);
 
 /* The scene changed or the chip was reset: take a fresh copy at the next beam_advance(). */

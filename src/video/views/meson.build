@@ -1,1 +1,19 @@
-views_dep = declare_dependency(dependencies: [base_dep, video_dep])
+views_deps = [base_dep, video_dep]
+views_dep = declare_dependency(
+  link_with: static_library(
+    'views',
+    'beam_pipeline.c',
+    'beam_raster.c',
+    'beam_scope.c',
+    'beam_tracer.c',
+    'beam_view.c',
+    'compare.c',
+    'draw.c',
+    'font.c',
+    'map_view.c',
+    'pinout.c',
+    'probe.c',
+    dependencies: views_deps,
+  ),
+  dependencies: views_deps,
+)

@@ -1,0 +1,209 @@
+#include "beam.h"
+
+#include "base/clock.h"
+#include "base/util.h"
+#include "video/views/beam_view.h"
+
+/* What faster and slower climb. 800 is a line a second, and 400,000 about a frame. */
+static const uint32_t speeds[] = {1,    3,    10,    30,    100,    300,     800,
+				  2400, 8000, 24000, 80000, 400000, 4000000, BEAM_SPEED_MAX};
+
+/*
+ * No one speed shows both a frame filling and a pixel being made, so an unattended beam goes round
+ * these. Each round covers 0.4 of a frame, and so slows down at another part of the picture.
+ */
+static const struct {
+	unsigned seconds;
+	uint32_t speed;
+} guided_pace[] = {{6, 24000}, {1, 8000}, {1, 2400}, {3, 800}, {3, 100},
+		   {4, 10},    {1, 100},  {1, 800},  {1, 8000}};
+
+static uint32_t guided_speed(uint64_t ns)
+{
+	unsigned round = 0;
+	size_t at = 0;
+
+	for (size_t i = 0; i < COUNT_OF(guided_pace); i++)
+		round += guided_pace[i].seconds;
+	for (uint64_t second = ns / NS_PER_S % round; second >= guided_pace[at].seconds; at++)
+		second -= guided_pace[at].seconds;
+	return guided_pace[at].speed;
+}
+
+static uint32_t current_speed(const struct beam *beam)
+{
+	uint32_t speed = beam->speed ? beam->speed : guided_speed(beam->guided_ns);
+	uint32_t limit = beam->started ? beam->probe.pinout->timing->clock_hz : BEAM_SPEED_MAX;
+
+	return speed < limit ? speed : limit;
+}
+
+static uint32_t next_speed(uint32_t speed, bool faster)
+{
+	size_t at = 0;
+
+	while (at < COUNT_OF(speeds) - 1 && (faster ? speeds[at] <= speed : speeds[at + 1] < speed))
+		at++;
+	return speeds[at];
+}
+
+static void switch_off(struct beam *beam)
+{
+	beam->on = beam->paused = beam->started = beam->was_moving = false;
+	beam->speed = 0;
+	beam->guided_ns = beam->owed = 0;
+	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
+}
+
+static void add_steps(struct beam *beam, uint64_t *steps, uint32_t amount)
+{
+	*steps += amount;
+	beam->paused = true;
+}
+
+void beam_take(struct beam *beam, const struct beam_command *command)
+{
+	bool was_on = beam->on;
+
+	beam->on = beam->changed = true;
+	switch (command->action) {
+	case BEAM_ON:
+		break;
+	case BEAM_OFF:
+	case BEAM_TOGGLE:
+		if (was_on || command->action == BEAM_OFF)
+			switch_off(beam);
+		break;
+	case BEAM_PAUSE:
+	case BEAM_RUN:
+		beam->paused = command->action == BEAM_PAUSE;
+		break;
+	case BEAM_TOGGLE_PAUSE:
+		beam->paused = !beam->paused;
+		break;
+	case BEAM_STEP_CLOCKS:
+		add_steps(beam, &beam->steps.clocks, command->amount);
+		break;
+	case BEAM_STEP_LINES:
+		add_steps(beam, &beam->steps.lines, command->amount);
+		break;
+	case BEAM_STEP_FRAMES:
+		add_steps(beam, &beam->steps.frames, command->amount);
+		break;
+	case BEAM_SPEED:
+		beam->speed = command->amount ? command->amount : BEAM_SPEED_MAX;
+		beam->paused = false;
+		break;
+	case BEAM_FASTER:
+	case BEAM_SLOWER:
+		beam->speed = next_speed(current_speed(beam), command->action == BEAM_FASTER);
+		beam->paused = false;
+		break;
+	}
+}
+
+void beam_restart(struct beam *beam)
+{
+	beam->started = false;
+	beam->guided_ns = 0;
+}
+
+bool beam_is_moving(const struct beam *beam)
+{
+	return beam->on && !beam->paused;
+}
+
+static uint64_t take_steps(struct beam *beam)
+{
+	const struct vga_timing *timing = beam->probe.pinout->timing;
+	uint64_t clocks = beam->steps.clocks +
+			  beam->steps.lines * (uint64_t)timing->horizontal.total +
+			  beam->steps.frames * vga_frame_clocks(timing);
+
+	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
+	return clocks;
+}
+
+static uint64_t take_time(struct beam *beam, uint64_t ns)
+{
+	uint64_t speed = current_speed(beam);
+	uint64_t billionths = beam->owed + ns % NS_PER_S * speed;
+
+	beam->owed = billionths % NS_PER_S;
+	beam->guided_ns += ns;
+	beam->changed |= current_speed(beam) != speed;
+	return ns / NS_PER_S * speed + billionths / NS_PER_S;
+}
+
+bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_t elapsed_ns)
+{
+	if (!beam->on)
+		return false;
+	if (!beam->started || !probe_follows(&beam->probe, subject)) {
+		probe_start(&beam->probe, subject);
+		beam->started = beam->changed = true;
+		beam->was_moving = false;
+	}
+
+	uint64_t clocks = take_steps(beam);
+	/* Time that passed before it began to move is not the beam's. */
+	if (beam->was_moving && beam_is_moving(beam))
+		clocks += take_time(beam, elapsed_ns);
+	beam->was_moving = beam_is_moving(beam);
+	if (clocks > 0)
+		probe_run(&beam->probe, subject, clocks);
+
+	bool changed = beam->changed || clocks > 0;
+	beam->changed = false;
+	return changed;
+}
+
+void beam_draw(const struct beam *beam, struct canvas *canvas)
+{
+	if (beam->probe.pinout)
+		beam_view_draw(canvas, &beam->probe, beam->paused ? 0 : current_speed(beam));
+	else
+		draw_fill(canvas, CANVAS_RECT, INK_BLACK);
+}
+
+static json_t *report_inside(const struct probe *probe)
+{
+	const struct nyancat_pipeline *pipeline = &probe->nyancat.pipeline;
+	const struct raybox_column *column = &probe->raybox.chip.column;
+	int32_t ray[2];
+
+	if (!probe_is_raybox(probe))
+		return json_pack("{si si si}", "address", pipeline->address, "index",
+				 pipeline->index, "rrggbb", pipeline->rrggbb);
+	raybox_current_ray(&probe->raybox.chip, ray);
+	return json_pack("{s[ii] si si si}", "ray", (int)ray[0], (int)ray[1], "distance",
+			 (int)column->dist, "wall", column->wall_side / 2, "size", column->size);
+}
+
+static json_t *report_position(const struct probe *probe)
+{
+	json_t *pins = json_object();
+
+	for (int i = 0; i < probe->pinout->output_count; i++) {
+		const struct pin *pin = &probe->pinout->pins[i];
+
+		json_object_set_new(pins, pin->name,
+				    json_integer(!!(probe_pins(probe, 0) & pin->mask)));
+	}
+	return json_pack("{si si sI ss ss so}", "x", probe->beam.x, "y", probe->beam.y, "clocks",
+			 (json_int_t)probe->clocks, "horizontal",
+			 zone_name(probe_zone_across(probe, probe->beam.x)), "vertical",
+			 zone_name(probe_zone_down(probe, probe->beam.y)), "pins", pins);
+}
+
+json_t *beam_report(const struct beam *beam)
+{
+	json_t *report = json_pack("{sb sb sI}", "on", beam->on, "paused", beam->paused, "speed",
+				   (json_int_t)current_speed(beam));
+
+	if (beam->started) {
+		json_object_update_new(report, report_position(&beam->probe));
+		json_object_update_new(report, report_inside(&beam->probe));
+	}
+	return report;
+}

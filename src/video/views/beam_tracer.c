@@ -1,0 +1,91 @@
+/* Inside the ray caster: this line's ray on the map, and the column that it gave. */
+#include "chips/raybox_map.h"
+#include "video/views/beam_parts.h"
+#include "video/views/map_view.h"
+
+enum {
+	MAP_TOP = BEAM_PANEL_TOP + 12,
+	FACTS_TOP = MAP_TOP + BEAM_PANEL_WIDTH + 10,
+	COLUMN_TOP = FACTS_TOP + 7 * BEAM_TEXT_PITCH + 8,
+	FAN_STEP = 3, /* lines from one drawn ray to the next; more would only overlap */
+};
+
+static void draw_map(struct canvas *canvas, const struct probe *probe)
+{
+	const struct point *reach = probe->raybox.reach;
+	struct map_view map = {.canvas = canvas,
+			       .corner = {BEAM_PANEL_LEFT, MAP_TOP},
+			       .cell_size = BEAM_PANEL_WIDTH / RAYBOX_MAP_SIZE,
+			       .pov = probe->raybox.chip.registers.pov};
+	int line = probe->beam.y;
+
+	map_view_draw_maze(&map);
+	/* In blanking the registers may be new, and this frame's rays would not fit them. */
+	for (int y = 0; line < VGA_HEIGHT && y < line; y += FAN_STEP)
+		map_view_draw_ray(&map, reach[y], INK(1, 1, 0));
+	map_view_draw_ray(&map, reach[line], INK_BEAM);
+	map_view_draw_mark(&map, reach[line], 3, INK_BEAM);
+	map_view_draw_mark(&map, (struct point){0, 0}, 5, INK_WHITE);
+}
+
+static int fact(struct canvas *canvas, int row, const char *name)
+{
+	int y = FACTS_TOP + row * BEAM_TEXT_PITCH;
+
+	font_print(canvas, BEAM_PANEL_LEFT, y, STYLE_LABEL, "%s", name);
+	return y;
+}
+
+static void draw_facts(struct canvas *canvas, const struct raybox *chip)
+{
+	static const char *const walls[] = {"none", "pattern", "bricks", "panels"};
+	const struct raybox_column *column = &chip->column;
+	const struct raybox_pov *pov = &chip->registers.pov;
+	int x = BEAM_PANEL_RIGHT;
+	int32_t ray[2];
+
+	raybox_current_ray(chip, ray);
+	font_print(canvas, x, fact(canvas, 0, "player"), STYLE_VALUE, "%.3f, %.3f",
+		   (double)pov->player_x / RAYBOX_POV_ONE, (double)pov->player_y / RAYBOX_POV_ONE);
+	font_print(canvas, x, fact(canvas, 1, "direction"), STYLE_VALUE, "%+.3f, %+.3f",
+		   (double)ray[0] / MAP_VIEW_ONE, (double)ray[1] / MAP_VIEW_ONE);
+	font_print(canvas, x, fact(canvas, 2, "distance"), STYLE_VALUE, "%.3f",
+		   (double)column->dist / MAP_VIEW_ONE);
+	font_print(canvas, x, fact(canvas, 3, "wall"), STYLE_VALUE, "%s, %s side",
+		   walls[column->wall_side / 2], column->wall_side % 2 ? "lit" : "dark");
+	font_print(canvas, x, fact(canvas, 4, "texture column"), STYLE_VALUE, "%d", column->u);
+	font_print(canvas, x, fact(canvas, 5, "half height"), STYLE_VALUE, "%d clocks",
+		   column->size);
+}
+
+/* As much of this line as is drawn, as a bar. */
+static void draw_column(struct canvas *canvas, const struct probe *probe)
+{
+	struct rect bar = {BEAM_PANEL_LEFT, COLUMN_TOP + 14, BEAM_PANEL_WIDTH, 16};
+	int under = bar.y + bar.height + 6;
+
+	font_print(canvas, bar.x, COLUMN_TOP, STYLE_HEADING, "ONE LINE IS ONE COLUMN");
+	for (int x = 0; probe->beam.y < VGA_HEIGHT && x < bar.width; x++) {
+		int ago = probe->beam.x - x * VGA_WIDTH / bar.width;
+
+		if (ago >= 0)
+			draw_fill(canvas, (struct rect){bar.x + x, bar.y, 1, bar.height},
+				  probe_colour(probe, probe_pins(probe, ago)));
+	}
+	draw_frame(canvas, bar, INK_DARK);
+	font_print(canvas, bar.x, under, STYLE_LABEL, "floor");
+	font_print(canvas, bar.x + bar.width / 2, under,
+		   (struct font_style){INK_GREY, 1, FONT_CENTRE}, "wall");
+	font_print(canvas, BEAM_PANEL_RIGHT, under, (struct font_style){INK_GREY, 1, FONT_RIGHT},
+		   "sky");
+	font_print(canvas, bar.x, under + 18, STYLE_LABEL, "The chip keeps only this column,");
+	font_print(canvas, bar.x, under + 29, STYLE_LABEL, "so the view lies on its side.");
+}
+
+void beam_tracer_draw(struct canvas *canvas, const struct probe *probe)
+{
+	font_print(canvas, BEAM_PANEL_LEFT, BEAM_PANEL_TOP, STYLE_HEADING, "THIS LINE'S RAY");
+	draw_map(canvas, probe);
+	draw_facts(canvas, &probe->raybox.chip);
+	draw_column(canvas, probe);
+}
