@@ -115,7 +115,7 @@ void paint(const struct surface *surface, struct orientation orientation,
 
 void paint_canvas(struct canvas *canvas, const struct picture *picture)
 {
-	struct surface surface = {canvas->colour, VGA_WIDTH, VGA_WIDTH, VGA_HEIGHT, PIXEL_COLOUR};
+	struct surface surface = canvas_surface(canvas);
 
 	paint(&surface, (struct orientation){0}, picture);
 }

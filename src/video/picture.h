@@ -3,6 +3,7 @@
 
 #include "chips/nyancat.h"
 #include "chips/raybox_frame.h"
+#include "video/surface.h"
 
 enum picture_kind {
 	PICTURE_RAYBOX,
@@ -14,6 +15,11 @@ enum picture_kind {
 struct canvas {
 	_Alignas(64) uint8_t colour[VGA_HEIGHT][VGA_WIDTH];
 };
+
+static inline struct surface canvas_surface(struct canvas *canvas)
+{
+	return (struct surface){canvas->colour, VGA_WIDTH, VGA_WIDTH, VGA_HEIGHT, PIXEL_COLOUR};
+}
 
 struct picture_canvas {
 	const struct canvas *pixels; /* borrowed; read only while the picture is being drawn */
