@@ -312,6 +312,23 @@ struct raybox_registers raybox_next_registers(const struct raybox *chip)
 	return copy.registers;
 }
 
+void raybox_write_registers(struct raybox *chip, const struct raybox_registers *registers)
+{
+	struct raybox_registers next = raybox_next_registers(chip);
+	uint8_t word[RAYBOX_POV_BYTES];
+
+	if (!raybox_pov_equal(&registers->pov, &next.pov)) {
+		raybox_pov_pack(&registers->pov, word);
+		raybox_write(chip, RAYBOX_PORT_POV, word, RAYBOX_POV_BITS);
+	}
+	for (enum raybox_register which = 0; which < RAYBOX_REGISTERS; which++) {
+		if (registers->value[which] == next.value[which])
+			continue;
+		raybox_register_pack(which, registers->value[which], word);
+		raybox_write(chip, RAYBOX_PORT_REGISTERS, word, RAYBOX_REGISTER_BITS);
+	}
+}
+
 void raybox_current_ray(const struct raybox *chip, int32_t ray[2])
 {
 	const struct raybox_pov *pov = &chip->registers.pov;

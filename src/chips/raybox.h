@@ -95,6 +95,9 @@ void raybox_run_frame(struct raybox *chip, struct raybox_inputs inputs, struct r
  */
 size_t raybox_write(struct raybox *chip, enum raybox_port port, const uint8_t *bytes, size_t bits);
 
+/* Writes, as a host would, the words that make raybox_next_registers() equal these. */
+void raybox_write_registers(struct raybox *chip, const struct raybox_registers *registers);
+
 /* What the registers will be after the next latch clock, if inc_px and inc_py stay low. */
 struct raybox_registers raybox_next_registers(const struct raybox *chip);
 
