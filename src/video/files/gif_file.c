@@ -127,17 +127,12 @@ static bool write_latest(struct gif_file *gif)
 	return true;
 }
 
-static const uint8_t *given_row(const struct surface *surface, int y)
-{
-	return (const uint8_t *)surface->pixels + (size_t)y * surface->pitch;
-}
-
 static struct rect difference(struct gif_file *gif, const struct surface *surface)
 {
 	int left = gif->width, right = 0, top = gif->height, bottom = 0;
 
 	for (int y = 0; y < gif->height; y++) {
-		const uint8_t *old = latest_row(gif, y), *new = given_row(surface, y);
+		const uint8_t *old = latest_row(gif, y), *new = surface_row(surface, y);
 		int from = 0, to = gif->width;
 
 		if (memcmp(old, new, (size_t)gif->width) == 0)
@@ -167,7 +162,7 @@ int gif_file_add(struct gif_file *gif, const struct surface *surface, uint64_t n
 		if (!is_first && !write_latest(gif))
 			return failure(gif, problem);
 		for (int y = changed.y; y < changed.y + changed.height; y++)
-			memcpy(latest_row(gif, y), given_row(surface, y), (size_t)gif->width);
+			memcpy(latest_row(gif, y), surface_row(surface, y), (size_t)gif->width);
 		gif->unwritten = changed;
 	}
 	gif->added_ns += ns;

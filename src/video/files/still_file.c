@@ -23,7 +23,7 @@ static void write_raw(FILE *stream, const struct surface *surface, bool is_nyanc
 	uint8_t swapped[SURFACE_SIDE_MAX];
 
 	for (int y = 0; y < surface->height; y++) {
-		const uint8_t *row = (const uint8_t *)surface->pixels + (size_t)y * surface->pitch;
+		const uint8_t *row = surface_row(surface, y);
 
 		for (int x = 0; is_nyancat && x < surface->width; x++)
 			swapped[x] = colour_swap_red_blue(row[x]);

@@ -20,8 +20,8 @@ struct half {
 
 static void draw_half(struct canvas *canvas, const struct half *half, const struct picture *picture)
 {
-	struct surface surface = canvas_surface(
-		canvas, (struct rect){half->x, LABEL_HEIGHT, HALF_WIDTH, HALF_HEIGHT});
+	struct surface surface =
+		canvas_part(canvas, (struct rect){half->x, LABEL_HEIGHT, HALF_WIDTH, HALF_HEIGHT});
 	int centre = half->x + HALF_WIDTH / 2;
 
 	font_print(canvas, centre, 7, (struct font_style){half->colour, 3, FONT_CENTRE}, "%s",

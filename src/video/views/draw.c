@@ -52,7 +52,7 @@ void draw_line(struct canvas *canvas, struct rect within, struct point from, str
 	}
 }
 
-struct surface canvas_surface(struct canvas *canvas, struct rect part)
+struct surface canvas_part(struct canvas *canvas, struct rect part)
 {
 	return (struct surface){(uint8_t *)canvas->colour + (size_t)part.y * VGA_WIDTH + part.x,
 				VGA_WIDTH, part.width, part.height, PIXEL_COLOUR};

@@ -34,7 +34,7 @@ void draw_line(struct canvas *canvas, struct rect within, struct point from, str
 	       uint8_t colour);
 
 /* A part of the canvas, which must lie on it, for paint(). */
-struct surface canvas_surface(struct canvas *canvas, struct rect part);
+struct surface canvas_part(struct canvas *canvas, struct rect part);
 
 /* A canvas as something to paint() once. */
 struct picture canvas_picture(const struct canvas *canvas, bool sideways);

@@ -1,0 +1,23 @@
+/* A ray caster that is driven at its pins, with a checksum of all that they show. */
+#pragma once
+
+#include "video/files/pin_script.h"
+
+enum {
+	PIN_PLAYER_BATCH = 8 * RAYBOX_LINE_CLOCKS /* small enough to stay in the first cache */
+};
+
+struct pin_player {
+	struct raybox chip;
+	uint32_t checksum;
+	struct raybox_outputs outputs[PIN_PLAYER_BATCH]; /* of the latest batch */
+};
+
+/* Powers the chip up, with all state zero. */
+void pin_player_start(struct pin_player *player, enum raybox_variant variant);
+
+/* Plays one batch of `hold`, and takes those clocks off it. Returns how many they were. */
+size_t pin_player_play(struct pin_player *player, struct pin_hold *hold);
+
+/* Gives the checksum since the last check, and starts the next. False if `check` gives another. */
+bool pin_player_check(struct pin_player *player, const struct pin_check *check, uint32_t *checksum);
