@@ -16,6 +16,7 @@ struct link_settings {
 };
 
 enum {
+	LINK_SPEED_HZ_MIN = 100000, /* a full update then holds the loop for 1.3 ms */
 	LINK_SPEED_HZ_DEFAULT = 1000000,
 	LINK_SPEED_HZ_MAX = 5000000,
 };
@@ -39,5 +40,5 @@ void link_free(struct link *link);
  */
 void link_show(struct link *link, const struct link_view *view);
 
-/* Adds "chip" (wired) and "board" to `devices`. */
+/* Adds "chip" (wired), "chip_lines" if it has any, and "board" to `devices`. */
 void link_report(const struct link *link, json_t *devices);

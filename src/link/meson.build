@@ -1,1 +1,23 @@
-link_dep = declare_dependency(dependencies: [base_dep, chips_dep])
+resident_program = custom_target(
+  input: 'resident.py',
+  output: 'resident.c',
+  command: [find_program('embed.py'), '@INPUT@', '@OUTPUT@'],
+)
+
+link_dep = declare_dependency(
+  link_with: static_library(
+    'link',
+    resident_program,
+    'board.c',
+    'board_finder.c',
+    'board_reply.c',
+    'board_session.c',
+    'link.c',
+    'serial_port.c',
+    'update.c',
+    'vblank_meter.c',
+    'wired.c',
+    dependencies: [base_dep, chips_dep, gpio_dep, spidev_node_dep, libm, threads],
+  ),
+  dependencies: [base_dep, chips_dep],
+)

@@ -1,0 +1,248 @@
+#include "link/board.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/hotplug.h"
+#include "base/timer.h"
+#include "link/board_finder.h"
+#include "link/board_session.h"
+#include "link/serial_port.h"
+
+struct board {
+	sd_event *loop;
+	struct device_state state;
+	char serial[sizeof(((struct link_settings *)0)->board)];
+	struct hotplug *hotplug;
+	sd_event_source *chore;
+	struct link_view view;
+	bool has_view;
+	uint64_t earlier_updates, bytes, connections;
+
+	struct board_candidate found;
+	int handle;             /* -1 unless the port is opening or open */
+	int fd;                 /* -1 unless it is open */
+	sd_event_source *watch; /* on the handle, then on the port */
+	struct board_session session;
+};
+
+static void close_port(struct board *board)
+{
+	board->watch = sd_event_source_disable_unref(board->watch);
+	serial_port_close(board->handle);
+	board->handle = board->fd = -1;
+	board->earlier_updates += board->session.updates;
+	board->session.updates = 0;
+	timer_stop(board->chore);
+}
+
+static void set_absent(struct board *board)
+{
+	device_state_set(&board->state, PRESENCE_ABSENT,
+			 "no board with serial number %s: plug it in, or see `beamctl board`",
+			 board->serial);
+}
+
+/* The error may only mean that the board is on its way out, or that udev is not done with it. */
+static void lose_port(struct board *board, int error)
+{
+	const char *tty = board->found.tty;
+
+	close_port(board);
+	hotplug_keep_trying(board->hotplug, true);
+	if (error == -EBUSY)
+		device_state_set(&board->state, PRESENCE_BLOCKED,
+				 "%s is in use: close the other program", tty);
+	else if (error == -EACCES || error == -EPERM)
+		device_state_set(
+			&board->state, PRESENCE_BLOCKED,
+			"no permission for %s: beamd needs the dialout group, and a service "
+			"needs cdc_acm loaded before it starts",
+			tty);
+	else if (error == -ENODEV || error == -ENOENT || error == -ENXIO || error == -EIO)
+		set_absent(board);
+	else
+		device_state_set(&board->state, PRESENCE_BLOCKED, "cannot use %s: %s", tty,
+				 strerror(-error));
+}
+
+/* One read a call, so that a board that babbles can't keep the loop. */
+static int receive(struct board *board)
+{
+	uint8_t bytes[4096];
+	ssize_t count = read(board->fd, bytes, sizeof(bytes));
+
+	if (count < 0)
+		return errno == EAGAIN ? 0 : -errno;
+	board_session_hear(&board->session, bytes, (size_t)count);
+	return count == 0 ? -ENODEV : 0;
+}
+
+static int transmit(struct board *board)
+{
+	while (board->session.out_length > 0) {
+		ssize_t count = write(board->fd, board->session.out, board->session.out_length);
+
+		if (count <= 0)
+			return count == 0 || errno == EAGAIN ? 0 : -errno;
+		board->bytes += (size_t)count;
+		board_session_sent(&board->session, (size_t)count);
+	}
+	return 0;
+}
+
+/* Follows each call into the session. Replies wake the daemon only when something waits for them.
+ */
+static void carry_on(struct board *board, int error)
+{
+	const struct board_session *session = &board->session;
+
+	if (error == 0)
+		error = transmit(board);
+	if (error < 0) {
+		lose_port(board, error);
+		return;
+	}
+	sd_event_source_set_io_events(board->watch,
+				      (board_session_is_waiting(session) ? EPOLLIN : 0) |
+					      (session->out_length > 0 ? EPOLLOUT : 0));
+	device_state_set(&board->state, session->presence, "%s: %s", board->found.tty,
+			 session->detail);
+}
+
+static int on_port(sd_event_source *source, int fd, uint32_t events, void *user)
+{
+	carry_on(user, events & (EPOLLHUP | EPOLLERR) ? -ENODEV : receive(user));
+	return 0;
+}
+
+static int on_chore(sd_event_source *timer, uint64_t now_us, void *user)
+{
+	struct board *board = user;
+	int error = receive(board);
+
+	timer_start_chore(timer);
+	board_session_tick(&board->session);
+	carry_on(board, error);
+	return 0;
+}
+
+static int on_opened(sd_event_source *source, int handle, uint32_t events, void *user)
+{
+	struct board *board = user;
+	int fd = serial_port_take(handle);
+
+	board->watch = sd_event_source_disable_unref(board->watch);
+
+	int error =
+		fd < 0 ? fd : sd_event_add_io(board->loop, &board->watch, fd, 0, on_port, board);
+	if (error < 0) {
+		lose_port(board, error);
+		return 0;
+	}
+	board->fd = fd;
+	board->connections++;
+	board_session_start(&board->session);
+	if (board->has_view)
+		board_session_show(&board->session, &board->view);
+	timer_start_chore(board->chore);
+	carry_on(board, 0);
+	return 0;
+}
+
+static void look(void *user, sd_device *device)
+{
+	struct board *board = user;
+
+	if (board->handle >= 0)
+		return;
+	hotplug_keep_trying(board->hotplug, false);
+
+	int result = board_find(board->serial, &board->found);
+	if (result == -ENODEV) {
+		set_absent(board);
+		return;
+	}
+	if (result >= 0)
+		result = board->handle = serial_port_open(board->found.tty);
+	if (result >= 0)
+		result = sd_event_add_io(board->loop, &board->watch, board->handle, EPOLLIN,
+					 on_opened, board);
+	if (result < 0)
+		lose_port(board, result);
+	else if (board->state.presence != PRESENCE_BLOCKED)
+		device_state_set(&board->state, PRESENCE_UNKNOWN, "%s: starting the board",
+				 board->found.tty);
+}
+
+static int start_looking(struct board *board)
+{
+	int error = hotplug_new(board->loop, "tty", look, board, &board->hotplug);
+
+	if (error >= 0)
+		look(board, NULL);
+	return error;
+}
+
+int board_new(sd_event *loop, const char *serial, struct board **result)
+{
+	struct board *board = malloc(sizeof(*board));
+
+	if (!board)
+		return -ENOMEM;
+	*board = (struct board){.loop = loop, .state.name = "board", .handle = -1, .fd = -1};
+	snprintf(board->serial, sizeof(board->serial), "%s", serial);
+	device_state_set(&board->state, PRESENCE_OFF, "not configured: see `beamctl board`");
+
+	int error = timer_new(loop, on_chore, board, &board->chore);
+	if (error >= 0 && serial[0])
+		error = start_looking(board);
+	if (error < 0) {
+		board_free(board);
+		return error;
+	}
+	*result = board;
+	return 0;
+}
+
+void board_free(struct board *board)
+{
+	if (!board)
+		return;
+	if (board->fd >= 0) {
+		board_session_leave(&board->session);
+		transmit(board);
+	}
+	sd_event_source_disable_unref(board->watch);
+	serial_port_close(board->handle);
+	hotplug_free(board->hotplug);
+	sd_event_source_disable_unref(board->chore);
+	free(board);
+}
+
+void board_show(struct board *board, const struct link_view *view)
+{
+	board->view = *view;
+	board->has_view = true;
+	if (board->fd < 0)
+		return;
+	board_session_show(&board->session, view);
+	/* The acknowledgements that would let the view go have most likely come already. */
+	carry_on(board, board_session_is_waiting(&board->session) ? receive(board) : 0);
+}
+
+void board_report(const struct board *board, json_t *devices)
+{
+	json_t *entry = device_state_report(&board->state, devices);
+
+	if (board->serial[0])
+		json_object_update_new(
+			entry,
+			json_pack("{ss sI sI sI}", "serial", board->serial, "connections",
+				  (json_int_t)board->connections, "updates",
+				  (json_int_t)(board->earlier_updates + board->session.updates),
+				  "bytes", (json_int_t)board->bytes));
+}

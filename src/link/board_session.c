@@ -1,0 +1,355 @@
+#include "link/board_session.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "link/resident.h"
+
+#define RAW_REPL "\001"
+#define FRIENDLY_REPL "\002"
+#define INTERRUPT "\003"
+#define END "\004"
+#define RAW_PASTE "\005A\001"
+
+/* Ticks come at whole seconds, so each wait can be a second shorter. */
+enum {
+	BOOT_SECONDS = 8, /* the SDK takes up to six, and Ctrl-C meanwhile leaves it half loaded */
+	SLOW_BOOT_SECONDS = 30,
+	ANSWER_SECONDS = 3,
+	START_SECONDS = 15,
+	REST_SECONDS_MAX = 64,
+	HEALTHY_SECONDS = 60,
+	LINE_SIZE_MAX = 2 * (1 + RAYBOX_POV_BYTES + RAYBOX_REGISTERS * RAYBOX_REGISTER_BYTES) + 1,
+};
+
+enum {
+	FLAG_DEBUG = 1,
+	FLAG_RESET = 2,
+	FLAG_POV = 4,
+};
+
+PRINTF_LIKE(3)
+static void report(struct board_session *session, enum presence presence, const char *format, ...)
+{
+	va_list arguments;
+
+	session->presence = presence;
+	va_start(arguments, format);
+	vsnprintf(session->detail, sizeof(session->detail), format, arguments);
+	va_end(arguments);
+}
+
+static size_t room(const struct board_session *session)
+{
+	return sizeof(session->out) - session->out_length;
+}
+
+/* There is no room only if the board has stopped reading, and then the phase will time out. */
+static void queue(struct board_session *session, const char *bytes, size_t count)
+{
+	if (count > room(session))
+		return;
+	memcpy(session->out + session->out_length, bytes, count);
+	session->out_length += count;
+}
+
+static void enter(struct board_session *session, enum board_phase phase, int seconds,
+		  const char *text)
+{
+	session->phase = phase;
+	session->seconds_left = seconds;
+	queue(session, text, strlen(text));
+}
+
+/* The carriage return ends a resident program that a killed daemon left behind. */
+static void knock(struct board_session *session, int seconds)
+{
+	enter(session, BOARD_KNOCKING, seconds, "\r" RAW_REPL);
+}
+
+/* A program that is reading may swallow the byte after Ctrl-C. */
+static void interrupt(struct board_session *session)
+{
+	session->out_length = 0;
+	enter(session, BOARD_INTERRUPTING, ANSWER_SECONDS, INTERRUPT "\r" INTERRUPT "\r" RAW_REPL);
+}
+
+/* Only a reset from the ordinary prompt runs main.py, which loads the SDK. */
+static void reboot(struct board_session *session)
+{
+	session->rebooted = true;
+	enter(session, BOARD_REBOOTING, 1, FRIENDLY_REPL END);
+}
+
+static void paste(struct board_session *session)
+{
+	size_t count = resident_program_size - session->pasted;
+
+	count = count < session->credit ? count : session->credit;
+	count = count < room(session) ? count : room(session);
+	queue(session, resident_program + session->pasted, count);
+	session->pasted += count;
+	session->credit -= count;
+	if (session->pasted == resident_program_size && room(session) > 0)
+		enter(session, BOARD_STARTING, START_SECONDS, END);
+}
+
+static void queue_hex(struct board_session *session, const uint8_t *bytes, size_t count)
+{
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < count; i++)
+		queue(session, (char[]){digits[bytes[i] >> 4], digits[bytes[i] & 15]}, 2);
+}
+
+static void stream(struct board_session *session)
+{
+	struct link_update update;
+
+	if (session->backlog == BOARD_BACKLOG_MAX || room(session) < LINE_SIZE_MAX ||
+	    !link_tracker_take(&session->tracker, &update))
+		return;
+
+	bool has_pov = update.word_count > 0 && update.words[0].port == RAYBOX_PORT_POV;
+	uint8_t flags = (update.debug ? FLAG_DEBUG : 0) | (update.in_reset ? FLAG_RESET : 0) |
+			(has_pov ? FLAG_POV : 0);
+
+	queue_hex(session, &flags, 1);
+	for (size_t i = 0; i < update.word_count; i++)
+		queue_hex(session, update.words[i].bytes, update.words[i].size);
+	queue(session, "\n", 1);
+	session->backlog++;
+	session->updates++;
+}
+
+static void fill(struct board_session *session)
+{
+	if (session->phase == BOARD_PASTING)
+		paste(session);
+	else if (session->phase == BOARD_STREAMING)
+		stream(session);
+}
+
+static bool program_is_running(const struct board_session *session)
+{
+	return session->phase >= BOARD_PASTING && session->phase <= BOARD_STREAMING;
+}
+
+static void on_ready(struct board_session *session, const char *version)
+{
+	report(session, PRESENCE_PRESENT, "TT04 demo board, SDK %s", version);
+	enter(session, BOARD_STREAMING, ANSWER_SECONDS, "");
+	session->backlog = 0;
+	session->healthy_seconds = 0;
+	link_tracker_doubt(&session->tracker);
+}
+
+static void on_switch(struct board_session *session, const char *inputs)
+{
+	report(session, PRESENCE_BLOCKED,
+	       "something holds ui_in %s high: turn all of the board's DIP switches off, and "
+	       "unplug "
+	       "its input PMOD",
+	       inputs);
+	enter(session, BOARD_SWITCHED_ON, START_SECONDS, "");
+}
+
+static void refuse(struct board_session *session)
+{
+	enter(session, BOARD_REFUSED, 0, FRIENDLY_REPL);
+}
+
+static void on_no_sdk(struct board_session *session, const char *nothing)
+{
+	if (!session->rebooted) {
+		reboot(session);
+		return;
+	}
+	report(session, PRESENCE_BLOCKED,
+	       "no Tiny Tapeout SDK starts on this Pico: check that chip.board names the demo "
+	       "board, "
+	       "or install the 2.x firmware, and replug it");
+	refuse(session);
+}
+
+static void on_sdk(struct board_session *session, const char *version)
+{
+	report(session, PRESENCE_BLOCKED,
+	       "SDK %s is neither 1.x nor 2.x: install the 2.x firmware, and replug the board",
+	       version);
+	refuse(session);
+}
+
+static void on_shuttle(struct board_session *session, const char *name)
+{
+	report(session, PRESENCE_BLOCKED,
+	       "the chip's shuttle is %s, not tt04: fit a TT04 chip; if it is one, turn all DIP "
+	       "switches off and replug the board",
+	       name);
+	refuse(session);
+}
+
+static void on_line(struct board_session *session, const char *line)
+{
+	static const struct {
+		const char *start;
+		void (*handle)(struct board_session *session, const char *rest);
+	} answers[] = {
+		{"beamd ready ", on_ready},     {"beamd switch ", on_switch},
+		{"beamd no-sdk", on_no_sdk},    {"beamd sdk ", on_sdk},
+		{"beamd shuttle ", on_shuttle},
+	};
+
+	snprintf(session->last_line, sizeof(session->last_line), "%s", line);
+	if (session->phase != BOARD_STARTING && session->phase != BOARD_SWITCHED_ON)
+		return;
+	for (size_t i = 0; i < COUNT_OF(answers); i++)
+		if (strncmp(line, answers[i].start, strlen(answers[i].start)) == 0)
+			answers[i].handle(session, line + strlen(answers[i].start));
+}
+
+/*
+ * A second failure in a row may come of a full heap, which a reboot empties. The board gets only
+ * one until it has run well, because some firmware logs each boot to its flash.
+ */
+static void on_traceback(struct board_session *session)
+{
+	report(session, PRESENCE_BLOCKED,
+	       "the program on the board stopped (%s); restarting it, but if this lasts, replug "
+	       "the "
+	       "board",
+	       session->last_line[0] ? session->last_line : "no traceback");
+	if (session->failures > 0 && !session->rebooted)
+		reboot(session);
+	else
+		enter(session, BOARD_RESTING, 1 << session->failures, FRIENDLY_REPL);
+	if (1 << session->failures < REST_SECONDS_MAX)
+		session->failures++;
+}
+
+static void on_end_mark(struct board_session *session)
+{
+	/* A board that can't compile the paste, for lack of memory say, ends it early. */
+	if (session->phase == BOARD_PASTING)
+		enter(session, BOARD_STARTING, START_SECONDS, END);
+	if (++session->end_marks == 3)
+		on_traceback(session);
+	session->last_line[0] = '\0';
+}
+
+static void on_program_reply(struct board_session *session, enum board_reply reply)
+{
+	if (reply == REPLY_CREDIT && session->credit < resident_program_size) {
+		session->credit += session->reader.window;
+	} else if (reply == REPLY_END_MARK) {
+		on_end_mark(session);
+	} else if (reply == REPLY_LINE) {
+		on_line(session, session->reader.line);
+	} else if (reply == REPLY_ACK && session->backlog > 0) {
+		session->backlog--;
+		session->seconds_left = ANSWER_SECONDS;
+	}
+}
+
+static void on_reply(struct board_session *session, enum board_reply reply)
+{
+	if (program_is_running(session)) {
+		on_program_reply(session, reply);
+	} else if (reply == REPLY_RAW_PROMPT && session->phase <= BOARD_INTERRUPTING) {
+		enter(session, BOARD_OPENING_PASTE, ANSWER_SECONDS, RAW_PASTE);
+	} else if (reply == REPLY_WINDOW && session->phase == BOARD_OPENING_PASTE) {
+		session->credit = session->reader.window;
+		session->pasted = 0;
+		session->end_marks = 0;
+		session->backlog = 0;
+		enter(session, BOARD_PASTING, START_SECONDS, "");
+	}
+}
+
+static void on_timeout(struct board_session *session)
+{
+	if (session->phase == BOARD_REBOOTING) {
+		knock(session, SLOW_BOOT_SECONDS);
+		return;
+	}
+	if (session->phase == BOARD_OPENING_PASTE)
+		report(session, PRESENCE_BLOCKED,
+		       "its MicroPython takes no raw paste: install the 2.x firmware");
+	else if (session->phase != BOARD_KNOCKING && session->phase != BOARD_RESTING)
+		report(session, PRESENCE_BLOCKED,
+		       "the board does not answer; interrupting it, but if this lasts, replug it");
+	interrupt(session);
+}
+
+void board_session_start(struct board_session *session)
+{
+	*session = (struct board_session){0};
+	report(session, PRESENCE_UNKNOWN, "starting the board");
+	knock(session, BOOT_SECONDS);
+}
+
+void board_session_hear(struct board_session *session, const uint8_t *bytes, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		on_reply(session, board_reply_take(&session->reader, bytes[i]));
+	fill(session);
+}
+
+void board_session_show(struct board_session *session, const struct link_view *view)
+{
+	link_tracker_want(&session->tracker, view);
+	fill(session);
+}
+
+static void tick_streaming(struct board_session *session)
+{
+	link_tracker_doubt(&session->tracker);
+	if (session->backlog == 0)
+		session->seconds_left = ANSWER_SECONDS;
+	if (session->healthy_seconds < HEALTHY_SECONDS) {
+		session->healthy_seconds++;
+	} else {
+		session->failures = 0;
+		session->rebooted = false;
+	}
+}
+
+void board_session_tick(struct board_session *session)
+{
+	if (session->phase == BOARD_REFUSED)
+		return;
+	if (session->phase == BOARD_STREAMING)
+		tick_streaming(session);
+	/* Only one question at a time: a second would reach a started program as an update. */
+	else if (session->phase == BOARD_SWITCHED_ON && session->seconds_left == START_SECONDS)
+		queue(session, "00\n", 3);
+	if (--session->seconds_left == 0)
+		on_timeout(session);
+	fill(session);
+}
+
+void board_session_sent(struct board_session *session, size_t count)
+{
+	session->out_length -= count;
+	memmove(session->out, session->out + count, session->out_length);
+	fill(session);
+}
+
+bool board_session_is_waiting(const struct board_session *session)
+{
+	if (session->phase == BOARD_STREAMING)
+		return link_tracker_is_behind(&session->tracker);
+	return session->phase <= BOARD_STARTING;
+}
+
+void board_session_leave(struct board_session *session)
+{
+	const char *goodbye = "";
+
+	if (session->phase == BOARD_OPENING_PASTE || session->phase == BOARD_PASTING)
+		goodbye = INTERRUPT FRIENDLY_REPL;
+	else if (session->phase <= BOARD_STREAMING)
+		goodbye = "\n" FRIENDLY_REPL;
+	enter(session, BOARD_REFUSED, 0, goodbye);
+}

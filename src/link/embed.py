@@ -1,0 +1,21 @@
+#!/usr/bin/env python3
+"""Usage: embed.py resident.py OUTPUT.c. Defines what resident.h declares."""
+
+import sys
+from pathlib import Path
+
+
+def main(source: Path, output: Path) -> None:
+    program = source.read_text(encoding="ascii")
+    if not program.replace("\n", "").isprintable():
+        sys.exit(f"{source}: the raw REPL would obey a control character in it")
+    values = ",".join(str(ord(character)) for character in program)
+    output.write_text(
+        '#include "link/resident.h"\n'
+        f"const char resident_program[] = {{{values}}};\n"
+        "const size_t resident_program_size = sizeof(resident_program);\n"
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

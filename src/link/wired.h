@@ -1,0 +1,15 @@
+/* A chip wired to the SPI master, with its VBLANK, reset and debug pins on optional GPIO lines. */
+#pragma once
+
+#include "link/link.h"
+
+struct wired;
+
+bool wired_is_configured(const struct link_settings *settings);
+
+/* Unless configured it is off, and does nothing. Returns 0 or a negative errno. */
+int wired_new(sd_event *loop, const struct link_settings *settings, struct wired **result);
+void wired_free(struct wired *wired);
+
+void wired_show(struct wired *wired, const struct link_view *view);
+void wired_report(const struct wired *wired, json_t *devices);
