@@ -6,6 +6,7 @@ PATH=$PATH:/usr/sbin
 rig=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 top=$(readlink -f "$rig/../../..")
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/beamd
+# shellcheck disable=SC2034
 host_suite=$(sed -n "s/^VERSION_CODENAME=//p" /etc/os-release)
 mkdir -p "$cache"
 
