@@ -1,0 +1,11 @@
+beamctl_sources = files('main.c', 'remote.c', 'request.c', 'script.c')
+beamctl_deps = [control_dep, files_dep]
+
+# Each tool's folder adds to the two lists.
+subdir('bench')
+subdir('board')
+subdir('doctor')
+subdir('import')
+subdir('render')
+
+executable('beamctl', beamctl_sources, dependencies: beamctl_deps)

@@ -1,6 +1,8 @@
 /* The subcommands that are more than one line to the daemon. Each returns the exit status. */
 #pragma once
 
+#include "base/problem.h"
+
 enum {
 	EXIT_DONE = 0,
 	EXIT_FAILED = 1,
@@ -16,3 +18,12 @@ int board_main(int argc, char **argv);
 
 /* `socket` is the --socket option, or NULL. */
 int doctor_main(int argc, char **argv, const char *socket);
+
+/* argv is one command for the daemon. */
+int remote_main(int argc, char **argv, const char *socket);
+
+/* `beamctl -`: the commands on standard input. */
+int script_main(int argc, char **argv, const char *socket);
+
+/* Prints the problem as beamctl's, after any output that waits, and returns `status`. */
+int tool_fail(int status, const struct problem *problem);

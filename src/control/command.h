@@ -47,6 +47,7 @@ struct spi_command {
 struct pin_command {
 	enum command_pin pin;
 	bool on;
+	bool toggle; /* in place of `on`: the opposite of its level now */
 };
 
 struct command {
@@ -58,6 +59,7 @@ struct command {
 		struct beam_command beam;
 		struct play_command play;
 		bool status_as_json;
+		uint32_t watch_count; /* 0 for no end */
 	};
 };
 
@@ -83,3 +85,9 @@ struct parsed_command {
 
 /* Parses one line, which it cuts up. Returns 1, 0 for a blank line or comment, or -EINVAL. */
 int command_parse(char *line, struct parsed_command *parsed, struct problem *problem);
+
+/* Cuts a byte order mark, a comment and outer white space from a line. Returns the new start. */
+char *command_strip(char *line);
+
+/* Whether a stripped line's verb is of this kind. `arguments` gets the rest of it, unchecked. */
+bool command_is(const char *stripped, enum command_kind kind, const char **arguments);

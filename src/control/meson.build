@@ -1,1 +1,17 @@
-control_dep = declare_dependency(dependencies: [base_dep, chips_dep])
+control_dep = declare_dependency(
+  link_with: static_library(
+    'control',
+    'beam_command.c',
+    'client.c',
+    'command.c',
+    'line_reader.c',
+    'play_command.c',
+    'scene.c',
+    'screenshot.c',
+    'socket_path.c',
+    'status_text.c',
+    'values.c',
+    dependencies: [base_dep, chips_dep],
+  ),
+  dependencies: [base_dep, chips_dep],
+)

@@ -1,0 +1,82 @@
+/* One command from the command line. It is checked first, so wrong usage needs no daemon. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "beamctl/request.h"
+#include "beamctl/tools.h"
+#include "control/client.h"
+#include "control/command.h"
+
+static int join_words(int argc, char **argv, char *text, size_t size, struct problem *problem)
+{
+	size_t length = 0;
+
+	for (int i = 0; i < argc; i++) {
+		length += (size_t)snprintf(text + length, size - length, i ? " %s" : "%s", argv[i]);
+		if (length >= size)
+			return problem_set(problem, -EINVAL, "a command may have %zu bytes",
+					   size - 1);
+	}
+	if (strchr(text, '\n'))
+		return problem_set(problem, -EINVAL,
+				   "a command is one line; give several to 'beamctl -'");
+	return 0;
+}
+
+static int check(const char *line, struct parsed_command *parsed, struct problem *problem)
+{
+	char copy[COMMAND_LINE_MAX + 1];
+
+	snprintf(copy, sizeof(copy), "%s", line);
+
+	int found = command_parse(copy, parsed, problem);
+	return found == 0 ? problem_set(problem, -EINVAL, "no command; see beamctl --help") : found;
+}
+
+/* The first line came as the reply. */
+static int keep_watching(struct client *client, uint32_t count, struct problem *problem)
+{
+	for (uint64_t seen = 1; fflush(stdout) == 0 && seen != count; seen++) {
+		const char *reply;
+		int error = client_receive(client, &reply, problem);
+
+		if (error < 0)
+			return error;
+		puts(reply);
+	}
+	return 0;
+}
+
+static int run(struct client *client, const struct request *request, const struct command *command,
+	       struct problem *problem)
+{
+	const char *reply;
+	int error = client_ask(client, request->line, &reply, problem);
+
+	if (error == 0)
+		error = request_finish(request, reply, problem);
+	if (error == 0 && command->kind == COMMAND_WATCH)
+		error = keep_watching(client, command->watch_count, problem);
+	return error;
+}
+
+int remote_main(int argc, char **argv, const char *socket)
+{
+	char text[COMMAND_LINE_MAX + 1] = "";
+	struct parsed_command parsed;
+	struct request request;
+	struct problem problem;
+	struct client *client;
+
+	if (join_words(argc, argv, text, sizeof(text), &problem) < 0 ||
+	    request_read(&request, text, &problem) < 0 ||
+	    check(request.line, &parsed, &problem) < 0)
+		return tool_fail(EXIT_USAGE, &problem);
+	if (client_open(socket, &client, &problem) < 0)
+		return tool_fail(EXIT_FAILED, &problem);
+
+	int error = run(client, &request, &parsed.command, &problem);
+	client_close(client);
+	return error < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+}

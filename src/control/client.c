@@ -1,0 +1,203 @@
+#include "control/client.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "control/command.h"
+#include "control/screenshot.h"
+#include "control/socket_path.h"
+
+struct client {
+	int fd;
+	struct sockaddr_un address;
+	struct line_reader replies;
+	char buffer[SCREENSHOT_TEXT_SIZE + 16]; /* the longest reply */
+};
+
+void client_set_patience(struct client *client, int seconds)
+{
+	struct timeval limit = {.tv_sec = seconds};
+
+	setsockopt(client->fd, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof(limit));
+	setsockopt(client->fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
+}
+
+int client_explain_loss(const struct client *client, int error, struct problem *problem)
+{
+	if (error == -EAGAIN)
+		return problem_set(problem, -ETIMEDOUT, "the daemon at %s does not answer",
+				   client_path(client));
+	if (error == 0 || error == -ECONNRESET || error == -EPIPE)
+		return problem_set(problem, -ECONNRESET, "the daemon at %s closed the connection",
+				   client_path(client));
+	return problem_set(problem, -EIO, "cannot talk to the daemon at %s: %s",
+			   client_path(client), strerror(-error));
+}
+
+static int connect_to_address(struct client *client, struct problem *problem)
+{
+	if (connect(client->fd, (struct sockaddr *)&client->address, sizeof(client->address)) == 0)
+		return 0;
+	if (errno == ENOENT || errno == ECONNREFUSED)
+		return problem_set(problem, -ENOENT, "no daemon listens at %s; start beamd first",
+				   client_path(client));
+	if (errno == EACCES)
+		return problem_set(problem, -EACCES,
+				   "permission denied for %s; for the system's daemon, run 'sudo "
+				   "adduser $USER beamd' and log in again",
+				   client_path(client));
+	return client_explain_loss(client, -errno, problem);
+}
+
+static int connect_to_path(struct client *client, const char *path, struct problem *problem)
+{
+	int error = socket_path_address(path, &client->address, problem);
+
+	return error < 0 ? error : connect_to_address(client, problem);
+}
+
+static int connect_unaided(struct client *client, struct problem *problem)
+{
+	for (int home = 0; home < SOCKET_HOMES; home++) {
+		if (socket_path_in_home(home, false, &client->address, problem) < 0)
+			continue;
+
+		int error = connect_to_address(client, problem);
+		if (error != -ENOENT)
+			return error;
+	}
+
+	int error = connect_to_path(client, SOCKET_PATH_SYSTEM, problem);
+	if (error == -ENOENT)
+		return problem_set(problem, error,
+				   "no daemon is running, neither yours nor the system's at %s; "
+				   "start beamd, or name its socket with --socket",
+				   SOCKET_PATH_SYSTEM);
+	return error;
+}
+
+int client_open(const char *path, struct client **result, struct problem *problem)
+{
+	struct client *client = calloc(1, sizeof(*client));
+
+	if (!client)
+		return problem_set(problem, -ENOMEM, "out of memory");
+	client->replies =
+		(struct line_reader){.data = client->buffer, .size = sizeof(client->buffer)};
+	client->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+	int error;
+	if (client->fd < 0) {
+		error = problem_set(problem, -EIO, "cannot make a socket: %s", strerror(errno));
+	} else {
+		client_set_patience(client, CLIENT_PATIENCE_S);
+		path = socket_path_chosen(path);
+		error = path ? connect_to_path(client, path, problem)
+			     : connect_unaided(client, problem);
+	}
+	if (error < 0)
+		client_close(client);
+	else
+		*result = client;
+	return error;
+}
+
+void client_close(struct client *client)
+{
+	if (client && client->fd >= 0)
+		close(client->fd);
+	free(client);
+}
+
+const char *client_path(const struct client *client)
+{
+	return client->address.sun_path;
+}
+
+int client_fd(const struct client *client)
+{
+	return client->fd;
+}
+
+struct line_reader *client_replies(struct client *client)
+{
+	return &client->replies;
+}
+
+int client_parse_reply(const char *line, const char **reply, struct problem *problem)
+{
+	if (strncmp(line, "error ", 6) == 0)
+		return problem_set(problem, -EINVAL, "%s", line + 6);
+	if (strcmp(line, "ok") != 0 && strncmp(line, "ok ", 3) != 0)
+		return problem_set(problem, -EPROTO, "that socket is not beamd's: it said '%.60s'",
+				   line);
+	if (reply)
+		*reply = line[2] ? line + 3 : "";
+	return 0;
+}
+
+int client_receive(struct client *client, const char **reply, struct problem *problem)
+{
+	char *line;
+	int found;
+
+	while ((found = line_reader_next(&client->replies, &line, problem)) == 0) {
+		ssize_t count = line_reader_fill(&client->replies, client->fd);
+
+		if (count <= 0 && count != -EINTR)
+			return client_explain_loss(client, (int)count, problem);
+	}
+	return found < 0 ? found : client_parse_reply(line, reply, problem);
+}
+
+static int send_all(int fd, const char *bytes, size_t length)
+{
+	while (length > 0) {
+		ssize_t sent = send(fd, bytes, length, MSG_NOSIGNAL);
+
+		if (sent < 0 && errno != EINTR)
+			return -errno;
+		if (sent > 0) {
+			bytes += sent;
+			length -= (size_t)sent;
+		}
+	}
+	return 0;
+}
+
+int client_ask(struct client *client, const char *line, const char **reply, struct problem *problem)
+{
+	/* One write, so that the daemon wakes once. */
+	char whole[COMMAND_LINE_MAX + 2];
+	int length = snprintf(whole, sizeof(whole), "%s\n", line);
+
+	if (length >= (int)sizeof(whole))
+		return problem_set(problem, -EINVAL, "a command may have %d bytes",
+				   COMMAND_LINE_MAX);
+
+	int error = send_all(client->fd, whole, (size_t)length);
+	/* A daemon that turns us away says why before it hangs up. */
+	if (error < 0 && error != -EPIPE)
+		return client_explain_loss(client, error, problem);
+	return client_receive(client, reply, problem);
+}
+
+int client_parse_status(const char *reply, json_t **status, struct problem *problem)
+{
+	json_error_t mistake;
+
+	*status = json_loads(reply, 0, &mistake);
+	return *status ? 0 : problem_set(problem, -EPROTO, "unreadable status: %s", mistake.text);
+}
+
+int client_ask_status(struct client *client, json_t **status, struct problem *problem)
+{
+	const char *reply = NULL;
+	int error = client_ask(client, "status --json", &reply, problem);
+
+	return error < 0 ? error : client_parse_status(reply, status, problem);
+}

@@ -1,0 +1,49 @@
+/* A program's connection to the daemon. Calls block, and return 0 or a negative errno. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/problem.h"
+#include "control/line_reader.h"
+
+enum {
+	CLIENT_PATIENCE_S = 30 /* long enough for systemd to restart the daemon */
+};
+
+struct client;
+
+/*
+ * Connects to `path`; for NULL or "", to BEAMD_SOCKET, else the user's daemon, else the system's.
+ * -ENOENT means that no daemon listens, and -EACCES that this user may not use it.
+ */
+int client_open(const char *path, struct client **result, struct problem *problem);
+void client_close(struct client *client);
+
+const char *client_path(const struct client *client);
+
+/* How long a call waits for the daemon before it gives -ETIMEDOUT. */
+void client_set_patience(struct client *client, int seconds);
+
+/*
+ * Sends one line, given without its LF, and lends what follows "ok " until the next call; `reply`
+ * may be NULL. -EINVAL is the daemon's refusal. After any other error, close the client.
+ */
+int client_ask(struct client *client, const char *line, const char **reply,
+	       struct problem *problem);
+
+/* The second half of client_ask(), for the further lines of `watch`. */
+int client_receive(struct client *client, const char **reply, struct problem *problem);
+
+/* Gives a new object, which the caller frees. */
+int client_ask_status(struct client *client, json_t **status, struct problem *problem);
+
+/* For callers that poll, and so keep many lines in flight. Both are borrowed. */
+int client_fd(const struct client *client);
+struct line_reader *client_replies(struct client *client);
+
+/* Read what the daemon sent, as client_ask() and client_ask_status() do. */
+int client_parse_reply(const char *line, const char **reply, struct problem *problem);
+int client_parse_status(const char *reply, json_t **status, struct problem *problem);
+
+/* Explains an error on the connection, where 0 is its end. Returns a negative errno. */
+int client_explain_loss(const struct client *client, int error, struct problem *problem);

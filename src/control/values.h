@@ -1,0 +1,20 @@
+/* The chip's register values as people type them. Each call returns 0, or -EINVAL with the range.
+ */
+#pragma once
+
+#include "base/problem.h"
+#include "chips/raybox_registers.h"
+
+/* `X Y FX FY VX VY`, or `X Y --angle DEG [--zoom Z]`. */
+int pov_parse(int argc, char **argv, struct raybox_pov *pov, struct problem *problem);
+
+/* The 20 hex digits that `status` shows. */
+int pov_parse_hex(const char *text, struct raybox_pov *pov, struct problem *problem);
+
+/* 0..63, 0x2a, or #rrggbb for the nearest. */
+int colour_parse(const char *text, uint8_t *colour, struct problem *problem);
+
+int leak_parse(const char *text, uint8_t *leak, struct problem *problem);
+
+/* Pairs of hex digits, after an optional 0x. Returns how many bytes it stored, or -EINVAL. */
+int hex_parse(const char *text, uint8_t *bytes, size_t room, struct problem *problem);
