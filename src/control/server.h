@@ -7,6 +7,11 @@
 #include "chips/vga.h"
 #include "control/command.h"
 
+enum {
+	SERVER_CLIENTS_MAX = 64,
+	SERVER_PRIORITY = SD_EVENT_PRIORITY_NORMAL + 10, /* frames and devices go first */
+};
+
 struct server;
 
 /* What the server needs of the daemon. Every call gets `commands.user`. */
