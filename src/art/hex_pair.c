@@ -85,9 +85,9 @@ static int open_pair(const char *folder, struct half *frames, struct half *colou
 
 	if (result == 0)
 		result = open_half(frames, folder, NEW_FRAMES, problem);
-	else
+	else if (result == -ENOENT)
 		result = open_half(colours, folder, HEX_PAIR_COLOURS, problem);
-	if (colours->stream && !frames->stream)
+	if (colours->stream && !frames->stream && (result == 0 || result == -ENOENT))
 		result = open_half(frames, folder, HEX_PAIR_FRAMES, problem);
 	if (result == 0 && !is_still_in_place(colours))
 		result = problem_set(problem, -EAGAIN, "%s is being replaced", folder);

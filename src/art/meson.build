@@ -14,3 +14,5 @@ art_dep = declare_dependency(
   ),
   dependencies: [base_dep, chips_dep],
 )
+
+subdir('import')

@@ -1,0 +1,16 @@
+/* Full colour into 16 of the chip's 64. */
+#pragma once
+
+#include "art/import/fit.h"
+#include "art/reel.h"
+
+struct palette_report {
+	bool rounded; /* some colour was not one of the 64 */
+	int wanted;   /* how many of the 64 the pictures would use */
+};
+
+/* Adds a fixed pattern that mixes neighbouring colours. Being fixed, it does not flicker. */
+void palette_dither(struct rgb_image *image);
+
+/* Fills the reel's palette and images. One palette serves all frames; index 0 is the commonest. */
+struct palette_report palette_reduce(const struct rgb_image *images, int count, struct reel *reel);
