@@ -162,6 +162,9 @@ static int read_arrays(struct source *source)
 	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END) {
 		int number = frame_number(scanner);
 
+		if (scanner->token == TOKEN_STRING && scanner->length == NYANCAT_CELLS)
+			return scanner_refuse(scanner,
+					      "this row is in no array named frame0, frame1...");
 		if (number >= 0 || at_word(scanner, "frames"))
 			result = enter_array(scanner);
 		if (result > 0)

@@ -11,8 +11,10 @@
  */
 #include "art/hex_pair.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -143,11 +145,25 @@ static bool put_in_place(int folder)
 	       fsync(folder) == 0;
 }
 
+/* With the lock held, a draft can only be one that a crash left. */
+static void remove_drafts(const char *folder)
+{
+	DIR *listing = opendir(folder);
+
+	if (!listing)
+		return;
+	for (const struct dirent *entry; (entry = readdir(listing));)
+		if (fnmatch("nyancat-*.hex.new.part-??????", entry->d_name, 0) == 0)
+			unlinkat(dirfd(listing), entry->d_name, 0);
+	closedir(listing);
+}
+
 static int replace_pair(int fd, const char *folder, const struct nyancat_rom *rom,
 			struct problem *problem)
 {
 	if (flock(fd, LOCK_EX) < 0 || !put_in_place(fd))
 		return fail("write in", folder, problem);
+	remove_drafts(folder);
 
 	int result = write_half(folder, NEW_FRAMES, hex_write_frames, rom, problem);
 	if (result == 0 && fsync(fd) < 0)

@@ -7,7 +7,7 @@
  * that a block is `cells` long and a cell is `blocks` long, so that every overlap is a whole
  * number.
  */
-struct span {
+struct cover {
 	int start, end;
 	int block_length;
 };
@@ -74,25 +74,25 @@ struct fit fit_plan(int width, int height, int block, enum fit_mode mode)
 	return fit;
 }
 
-static struct span span_of(int cell, int cells, int blocks)
+static struct cover cover_of(int cell, int cells, int blocks)
 {
 	int start = cell * blocks;
 
 	/* Enlarging takes the one block at the cell's middle, so that edges stay sharp. */
 	if (blocks < cells)
-		return (struct span){start + blocks / 2, start + blocks / 2 + 1, cells};
-	return (struct span){start, start + blocks, cells};
+		return (struct cover){start + blocks / 2, start + blocks / 2 + 1, cells};
+	return (struct cover){start, start + blocks, cells};
 }
 
-static uint32_t overlap(struct span span, int block)
+static uint32_t overlap(struct cover cover, int block)
 {
-	return (uint32_t)(int_min(span.end, (block + 1) * span.block_length) -
-			  int_max(span.start, block * span.block_length));
+	return (uint32_t)(int_min(cover.end, (block + 1) * cover.block_length) -
+			  int_max(cover.start, block * cover.block_length));
 }
 
-/* Adds up the spans' blocks: their colours weighted by opacity, and in [3] the opacity itself. */
-static void add_blocks(const struct fit *fit, const struct bitmap *frame, struct span across,
-		       struct span down, uint64_t sums[4])
+/* Adds up the covered blocks: their colours weighted by opacity, and in [3] the opacity itself. */
+static void add_blocks(const struct fit *fit, const struct bitmap *frame, struct cover across,
+		       struct cover down, uint64_t sums[4])
 {
 	int first = across.start / across.block_length;
 
@@ -119,8 +119,8 @@ static void add_blocks(const struct fit *fit, const struct bitmap *frame, struct
 static bool fit_cell(const struct fit *fit, const struct bitmap *frame, int column, int row,
 		     uint8_t cell[3])
 {
-	struct span across = span_of(column, fit->to.width, fit->from.width);
-	struct span down = span_of(row, fit->to.height, fit->from.height);
+	struct cover across = cover_of(column, fit->to.width, fit->from.width);
+	struct cover down = cover_of(row, fit->to.height, fit->from.height);
 	uint64_t whole =
 		(uint64_t)(across.end - across.start) * (uint64_t)(down.end - down.start) * 255;
 	uint64_t sums[4] = {0};
