@@ -1,0 +1,1 @@
+unit_tests += {'art': [files('test_art.c'), [art_import_dep, zlib, threads]]}

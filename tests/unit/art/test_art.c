@@ -1,0 +1,183 @@
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "art/animation.h"
+#include "art/hex_pair.h"
+#include "art/import/fit.h"
+#include "art/import/timing.h"
+#include "base/random.h"
+#include "unit.h"
+
+static char folder[] = "/tmp/beamd-art-XXXXXX";
+
+static int enter_folder(void **state)
+{
+	return mkdtemp(folder) && chdir(folder) == 0 ? mkdir("art", 0700) : -1;
+}
+
+static int remove_folder(void **state)
+{
+	unlink("art/" HEX_PAIR_FRAMES);
+	unlink("art/" HEX_PAIR_COLOURS);
+	return rmdir("art") | rmdir(folder);
+}
+
+/* Each image's first two cells hold its number. */
+static struct reel *random_reel(uint64_t seed, int count)
+{
+	struct reel *reel = reel_new();
+
+	reel->rom.image_count = count;
+	reel->rom.image_ms = NYANCAT_IMAGE_MS_MIN + (int)random_below(&seed, 1000);
+	for (int index = 0; index < NYANCAT_COLOURS; index++)
+		reel->rom.palette[index] = (uint8_t)random_below(&seed, 64);
+	for (int cell = 0; cell < count * REEL_IMAGE_CELLS; cell++)
+		((uint8_t *)reel->images)[cell] = (uint8_t)random_below(&seed, NYANCAT_COLOURS);
+	for (int image = 0; image < count; image++)
+		memcpy(reel->images[image].index, (uint8_t[]){image / 16, image % 16}, 2);
+	return reel;
+}
+
+static int number_of(const struct nyancat_image *image)
+{
+	return image->index[0][0] * 16 + image->index[0][1];
+}
+
+static bool are_equal(const struct nyancat_rom *a, const struct nyancat_rom *b)
+{
+	return a->image_count == b->image_count && a->image_ms == b->image_ms &&
+	       memcmp(a->palette, b->palette, sizeof(a->palette)) == 0 &&
+	       memcmp(a->images, b->images, (size_t)a->image_count * sizeof(*a->images)) == 0;
+}
+
+static void the_stock_rom_is_the_chips(void **state)
+{
+	const struct nyancat_rom *rom = &nyancat_stock_rom;
+
+	assert_int_equal(rom->image_count, NYANCAT_STOCK_IMAGES);
+	assert_int_equal(rom->image_ms, NYANCAT_STOCK_IMAGE_MS);
+	assert_int_equal(crc32(0, (const uint8_t *)rom->images, 12 * REEL_IMAGE_CELLS), 0xa2adacb1);
+}
+
+static void what_is_written_loads_again(void **state)
+{
+	static const int counts[] = {NYANCAT_IMAGES_MAX, 1, 13};
+	struct nyancat_rom *loaded;
+	struct problem problem;
+
+	for (size_t i = 0; i < COUNT_OF(counts); i++) {
+		struct reel *reel = random_reel(i, counts[i]);
+
+		assert_int_equal(hex_pair_write("art", &reel->rom, &problem), 0);
+		assert_int_equal(animation_load(".", "art", &loaded, &problem), 0);
+		assert_true(are_equal(loaded, &reel->rom));
+		animation_free(loaded);
+		reel_free(reel);
+	}
+	assert_int_equal(animation_load(".", "other", &loaded, &problem), -ENOENT);
+	assert_non_null(strstr(problem.text, "beamctl import"));
+}
+
+static void *write_in_turn(void *user)
+{
+	struct reel **reels = user;
+	struct problem problem;
+
+	for (int turn = 1; turn < 20; turn++)
+		hex_pair_write("art", &reels[turn % 2]->rom, &problem);
+	return NULL;
+}
+
+static void a_reader_never_sees_a_mixed_pair(void **state)
+{
+	struct reel *reels[] = {random_reel(1, 1), random_reel(2, 1)};
+	struct nyancat_rom *loaded;
+	struct problem problem;
+	pthread_t writer;
+
+	assert_int_equal(hex_pair_write("art", &reels[0]->rom, &problem), 0);
+	assert_int_equal(pthread_create(&writer, NULL, write_in_turn, reels), 0);
+	while (pthread_tryjoin_np(writer, NULL) != 0) {
+		/* Writers that never pause may outrun a reader, which then says so. */
+		if (animation_load(".", "art", &loaded, &problem) < 0)
+			continue;
+		assert_true(are_equal(loaded, &reels[0]->rom) || are_equal(loaded, &reels[1]->rom));
+		animation_free(loaded);
+	}
+	assert_int_equal(animation_load(".", "art", &loaded, &problem), 0);
+	assert_true(are_equal(loaded, &reels[1]->rom));
+	animation_free(loaded);
+	reel_free(reels[0]);
+	reel_free(reels[1]);
+}
+
+static void any_delays_keep_every_image_in_order(void **state)
+{
+	for (uint64_t round = 0, seed = 1; round < 40; round++) {
+		int count = 1 + (int)random_below(&seed, round % 2 ? NYANCAT_IMAGES_MAX : 8);
+		int delays_ms[NYANCAT_IMAGES_MAX], frame = 0;
+		struct reel *reel = random_reel(round, count);
+
+		for (int image = 0; image < count; image++)
+			delays_ms[image] =
+				20 + 10 * (int)random_below(&seed, round == 1 ? 65534 : 50);
+
+		int worst_ms = timing_keep_delays(reel, delays_ms);
+		assert_in_range(reel->rom.image_count, count, NYANCAT_IMAGES_MAX);
+		assert_in_range(reel->rom.image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX);
+		for (int image = 0; image < count; image++) {
+			int first = frame;
+
+			while (frame < reel->rom.image_count &&
+			       number_of(&reel->images[frame]) == image)
+				frame++;
+			assert_true(frame > first);
+			assert_true(abs((frame - first) * reel->rom.image_ms - delays_ms[image]) <=
+				    worst_ms);
+		}
+		assert_int_equal(frame, reel->rom.image_count);
+		reel_free(reel);
+	}
+}
+
+static void any_size_of_one_colour_fits_as_that_colour(void **state)
+{
+	static const uint8_t colour[4] = {255, 100, 1, 255}, background[3] = {1, 2, 3};
+	static struct rgb_image image;
+
+	for (uint64_t round = 0, seed = 1; round < 90; round++) {
+		int width = round < 3 ? DECODER_SIDE_MAX : 1 + (int)random_below(&seed, 200);
+		int height = round < 3 ? 1 : 1 + (int)random_below(&seed, 200);
+		uint8_t(*pixels)[4] = calloc((size_t)width * (size_t)height, 4);
+		struct bitmap frame = {(const uint8_t(*)[4])pixels, (size_t)width, width, height};
+		struct fit fit = fit_plan(width, height, 1, (enum fit_mode)(round % 3));
+		int coloured = 0;
+
+		for (int pixel = 0; pixel < width * height; pixel++)
+			memcpy(pixels[pixel], colour, 4);
+		assert_false(fit_frame(&fit, &frame, background, &image));
+		for (int cell = 0; cell < REEL_IMAGE_CELLS; cell++)
+			coloured += memcmp(image.cells[cell / 64][cell % 64], colour, 3) == 0;
+		assert_int_equal(coloured, fit.to.width * fit.to.height);
+		assert_in_range(int_max(fit.to.width, fit.to.height), 33, NYANCAT_CELLS);
+		free(pixels);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_stock_rom_is_the_chips),
+		cmocka_unit_test(what_is_written_loads_again),
+		cmocka_unit_test(a_reader_never_sees_a_mixed_pair),
+		cmocka_unit_test(any_delays_keep_every_image_in_order),
+		cmocka_unit_test(any_size_of_one_colour_fits_as_that_colour),
+	};
+
+	return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}
