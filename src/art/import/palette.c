@@ -2,8 +2,8 @@
  * Each cell first goes to the nearest of the 64 colours. If more than 16 are then in use, the
  * palette starts as the 16 commonest, and any one is swapped for another for as long as that lowers
  * the error. A colour's share of the error grows with the square root of its area, not the area:
- * in a sky of 10,000 cells in many blues, two red eyes of 4 cells count as 2 against 100, and
- * being far from every blue they win an entry.
+ * red eyes of 16 cells count as 4, and one of many blues over 200 cells as 14. The eyes are far
+ * from any blue, and the blue is next to another, so the eyes win the entry.
  */
 #include "art/import/palette.h"
 

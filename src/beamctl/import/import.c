@@ -1,0 +1,233 @@
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "art/hex_pair.h"
+#include "art/import/import.h"
+#include "art/import/preview.h"
+#include "base/text.h"
+#include "beamctl/tools.h"
+
+static const char usage[] =
+	"Usage: beamctl import FILE... -o FOLDER [OPTION]...\n"
+	"Writes " HEX_PAIR_FRAMES " and " HEX_PAIR_COLOURS " in FOLDER, from a GIF, PNG\n"
+	"frames or a sprite sheet, an animation.c, or another such pair or its folder.\n"
+	"\n"
+	"  -o, --output FOLDER       " BEAMD_ANIMATION_DIR "/NAME makes the scene NAME\n"
+	"      --preview FILE        the result as a .png or .gif; works without -o too\n"
+	"      --frame-ms N          show each frame once, for N ms\n"
+	"      --frames N            repeat or drop frames to make N; the Verilog plays 12\n"
+	"For pictures:\n"
+	"      --sheet COLUMNSxROWS  cut each into that many frames; strips need no telling\n"
+	"      --fit MODE            pad (the default), crop or stretch\n"
+	"      --background #RRGGBB  for margins and transparent parts; black by default\n"
+	"      --dither              mix colours in a fine pattern, for photographs\n";
+
+static const struct option options[] = {
+	{"output", required_argument, NULL, 'o'},
+	{"preview", required_argument, NULL, 'p'},
+	{"frame-ms", required_argument, NULL, 'm'},
+	{"frames", required_argument, NULL, 'n'},
+	{"sheet", required_argument, NULL, 's'},
+	{"fit", required_argument, NULL, 'f'},
+	{"background", required_argument, NULL, 'b'},
+	{"dither", no_argument, NULL, 'd'},
+	{"help", no_argument, NULL, 'h'},
+	{0},
+};
+
+struct order {
+	char **paths;
+	int count;
+	const char *folder, *preview;
+	struct import_settings settings;
+	bool help;
+};
+
+static int read_number(const char *option, const char *text, int low, int high, int *number,
+		       struct problem *problem)
+{
+	long long value;
+
+	if (!text_to_integer(text, low, high, &value))
+		return problem_set(problem, -EINVAL, "%s must be %d to %d, not '%s'", option, low,
+				   high, text);
+	*number = (int)value;
+	return 0;
+}
+
+static int read_sheet(const char *text, struct import_settings *settings, struct problem *problem)
+{
+	char *end;
+	long columns = strtol(text, &end, 10);
+	long rows = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+
+	if (*end || columns < 1 || rows < 1 || columns > NYANCAT_IMAGES_MAX / rows)
+		return problem_set(
+			problem, -EINVAL,
+			"--sheet takes COLUMNSxROWS, such as 4x3, for at most %d frames, "
+			"not '%s'",
+			NYANCAT_IMAGES_MAX, text);
+	settings->columns = (int)columns;
+	settings->rows = (int)rows;
+	return 0;
+}
+
+static int read_fit(const char *text, enum fit_mode *mode, struct problem *problem)
+{
+	static const char *const names[] = {
+		[FIT_PAD] = "pad", [FIT_CROP] = "crop", [FIT_STRETCH] = "stretch"};
+	int found = text_find_name(text, names, COUNT_OF(names));
+
+	if (found < 0)
+		return problem_set(problem, -EINVAL, "--fit must be pad, crop or stretch, not '%s'",
+				   text);
+	*mode = (enum fit_mode)found;
+	return 0;
+}
+
+/* The # is optional, as a shell takes it for a comment. */
+static int read_background(const char *text, uint8_t background[3], struct problem *problem)
+{
+	const char *digits = text + (text[0] == '#');
+
+	if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
+		return problem_set(problem, -EINVAL,
+				   "--background takes six hex digits, such as 000055, not '%s'",
+				   text);
+
+	unsigned long rgb = strtoul(digits, NULL, 16);
+	for (int channel = 0; channel < 3; channel++)
+		background[channel] = (uint8_t)(rgb >> (16 - 8 * channel));
+	return 0;
+}
+
+static int read_option(int option, const char *word, struct order *order, struct problem *problem)
+{
+	struct import_settings *settings = &order->settings;
+
+	switch (option) {
+	case 'o':
+		order->folder = optarg;
+		return 0;
+	case 'p':
+		order->preview = optarg;
+		return preview_check_name(optarg, problem);
+	case 'm':
+		return read_number("--frame-ms", optarg, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX,
+				   &settings->frame_ms, problem);
+	case 'n':
+		return read_number("--frames", optarg, 1, NYANCAT_IMAGES_MAX, &settings->frames,
+				   problem);
+	case 's':
+		return read_sheet(optarg, settings, problem);
+	case 'f':
+		return read_fit(optarg, &settings->fit, problem);
+	case 'b':
+		return read_background(optarg, settings->background, problem);
+	case 'd':
+		settings->dither = true;
+		return 0;
+	case 'h':
+		order->help = true;
+		return 0;
+	default:
+		return problem_set(problem, -EINVAL, "%s %s; see beamctl import --help", word,
+				   option == ':' ? "needs a value" : "is not an option");
+	}
+}
+
+static bool is_same_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
+static int read_order(int argc, char **argv, struct order *order, struct problem *problem)
+{
+	for (int option; (option = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;)
+		if (read_option(option, argv[optind - 1], order, problem) < 0)
+			return -EINVAL;
+	order->paths = argv + optind;
+	order->count = argc - optind;
+	if (!order->help && (order->count == 0 || (!order->folder && !order->preview)))
+		return problem_set(problem, -EINVAL,
+				   "import needs a FILE and -o FOLDER; see beamctl import --help");
+	for (int i = 0; order->preview && i < order->count; i++)
+		if (is_same_file(order->preview, order->paths[i]))
+			return problem_set(problem, -EINVAL,
+					   "the preview would replace %s; give it another name",
+					   order->paths[i]);
+	return 0;
+}
+
+static int make_folders(const char *folder, struct problem *problem)
+{
+	char path[PATH_MAX];
+
+	for (const char *end = folder; *end;) {
+		end = strchrnul(end + 1, '/');
+		snprintf(path, sizeof(path), "%.*s", (int)(end - folder), folder);
+		if (mkdir(path, 0777) < 0 && errno != EEXIST)
+			return problem_set(problem, -errno, "cannot make %s: %s", path,
+					   strerror(errno));
+	}
+	return 0;
+}
+
+static int write_pair(const char *folder, const struct nyancat_rom *rom, struct problem *problem)
+{
+	int result = make_folders(folder, problem);
+
+	if (result == 0)
+		result = hex_pair_write(folder, rom, problem);
+	if (result == -EACCES)
+		return problem_set(problem, result, "%s; try it with sudo", problem->text);
+	if (result == 0)
+		printf("Wrote %d frame%s of %d ms to %s.\n", rom->image_count,
+		       rom->image_count == 1 ? "" : "s", rom->image_ms, folder);
+	return result;
+}
+
+/* The preview goes first, so that any failure leaves the old animation in place. */
+static int carry_out(const struct order *order, struct reel *reel, struct problem *problem)
+{
+	int result =
+		import_files(order->paths, order->count, &order->settings, reel, stdout, problem);
+
+	if (result == 0 && order->preview) {
+		result = preview_write(order->preview, &reel->rom, problem);
+		if (result == 0)
+			printf("Wrote a preview to %s.\n", order->preview);
+	}
+	if (result == 0 && order->folder)
+		result = write_pair(order->folder, &reel->rom, problem);
+	return result;
+}
+
+int import_main(int argc, char **argv)
+{
+	struct order order = {0};
+	struct problem problem;
+
+	if (read_order(argc, argv, &order, &problem) < 0)
+		return tool_fail(EXIT_USAGE, &problem);
+	if (order.help) {
+		fputs(usage, stdout);
+		return EXIT_DONE;
+	}
+	/* Past a limit on file size, fail the write and tidy up instead of dying. */
+	signal(SIGXFSZ, SIG_IGN);
+
+	struct reel *reel = reel_new();
+	int result = reel ? carry_out(&order, reel, &problem)
+			  : problem_set(&problem, -ENOMEM, "out of memory");
+	reel_free(reel);
+	return result < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+}
