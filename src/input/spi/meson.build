@@ -1,1 +1,15 @@
-spi_in_dep = declare_dependency(dependencies: [base_dep, control_dep])
+spi_in_uses = [base_dep, control_dep, gpio_dep, spidev_node_dep, threads]
+
+spi_in_dep = declare_dependency(
+  link_with: static_library(
+    'spi_in',
+    'spi_decoder.c',
+    'spi_gpio.c',
+    'spi_in.c',
+    'spi_reader.c',
+    'spi_target.c',
+    'spi_way.c',
+    dependencies: spi_in_uses,
+  ),
+  dependencies: spi_in_uses,
+)

@@ -1,0 +1,80 @@
+#include "input/spi/spi_in.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "input/spi/spi_gpio.h"
+#include "input/spi/spi_target.h"
+
+struct spi_in {
+	struct spi_in_settings settings;
+	struct spi_way target_ways[RAYBOX_PORTS], gpio_way;
+	struct spi_target *targets[RAYBOX_PORTS];
+	struct spi_gpio *gpio;
+};
+
+static int start_target(struct spi_in *in, sd_event *loop, enum raybox_port port, const char *path)
+{
+	if (!*path)
+		return 0;
+	return spi_target_new(loop, path, in->settings.mode, port, &in->target_ways[port],
+			      &in->targets[port]);
+}
+
+static int start_gpio(struct spi_in *in, sd_event *loop)
+{
+	const struct spi_in_settings *settings = &in->settings;
+
+	if (settings->sclk == GPIO_NONE || settings->mosi == GPIO_NONE ||
+	    (settings->select == GPIO_NONE && settings->register_select == GPIO_NONE))
+		return 0;
+	return spi_gpio_new(loop, settings, &in->gpio_way, &in->gpio);
+}
+
+static struct spi_way way_named(const char *name, struct command_sink sink)
+{
+	return (struct spi_way){.state.name = name, .sink = sink};
+}
+
+int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct command_sink sink,
+	       struct spi_in **result)
+{
+	struct spi_in *in = malloc(sizeof(*in));
+
+	if (!in)
+		return -ENOMEM;
+	*in = (struct spi_in){
+		.settings = *settings,
+		.target_ways[RAYBOX_PORT_POV] = way_named("spi-target", sink),
+		.target_ways[RAYBOX_PORT_REGISTERS] = way_named("spi-register-target", sink),
+		.gpio_way = way_named("spi-gpio", sink),
+	};
+
+	int error = start_target(in, loop, RAYBOX_PORT_POV, in->settings.target);
+	if (error >= 0)
+		error = start_target(in, loop, RAYBOX_PORT_REGISTERS, in->settings.register_target);
+	if (error >= 0)
+		error = start_gpio(in, loop);
+	if (error < 0)
+		spi_in_free(in);
+	else
+		*result = in;
+	return error;
+}
+
+void spi_in_free(struct spi_in *in)
+{
+	if (!in)
+		return;
+	spi_gpio_free(in->gpio);
+	for (int port = 0; port < RAYBOX_PORTS; port++)
+		spi_target_free(in->targets[port]);
+	free(in);
+}
+
+void spi_in_report(const struct spi_in *in, json_t *devices)
+{
+	for (int port = 0; port < RAYBOX_PORTS; port++)
+		spi_way_report(&in->target_ways[port], devices);
+	spi_way_report(&in->gpio_way, devices);
+}

@@ -1,0 +1,32 @@
+/* A thread that reads words from a spidev slave, whose reads block and can't be polled. */
+#pragma once
+
+#include "chips/raybox_registers.h"
+
+enum {
+	SPI_READER_QUEUE = 1024
+};
+
+struct spi_reader;
+
+struct spi_batch {
+	uint8_t words[SPI_READER_QUEUE][RAYBOX_POV_BYTES];
+	size_t count;
+	uint64_t overrun; /* older words that the queue had no room for */
+	int error;        /* the negative errno that ended the thread, or 0 */
+};
+
+/* Takes `fd`, even on failure. Returns 0 or a negative errno. */
+int spi_reader_new(int fd, size_t word_bytes, struct spi_reader **result);
+
+/* Stops the thread, even in the middle of a read. */
+void spi_reader_free(struct spi_reader *reader);
+
+/* Readable when there is something to collect. Borrowed. */
+int spi_reader_fd(const struct spi_reader *reader);
+
+/* Never blocks. */
+void spi_reader_collect(struct spi_reader *reader, struct spi_batch *batch);
+
+/* Abandons the read in progress, with any part of a word that it holds, and starts another. */
+void spi_reader_restart(struct spi_reader *reader);

@@ -1,0 +1,13 @@
+/* SPI in on a spidev slave: one port's words, each padded to whole bytes. */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "input/spi/spi_way.h"
+
+struct spi_target;
+
+/* Borrows `path` and `way`. Missing hardware is no error. Returns 0 or a negative errno. */
+int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
+		   struct spi_way *way, struct spi_target **result);
+void spi_target_free(struct spi_target *target);
