@@ -14,6 +14,16 @@ typedef uint32_t uwords;
 #define CHOOSE(comparison, yes, no) ((comparison) ? (yes) : (no))
 #define LANE(vector, i) (vector)
 
+LANES_INLINE bytes bytes_of(int value)
+{
+	return value;
+}
+
+LANES_INLINE bytes bytes_not_negative(bytes value)
+{
+	return value > 0 ? value : 0;
+}
+
 LANES_INLINE bool words_any(words comparison)
 {
 	return comparison;

@@ -64,6 +64,16 @@ typedef int8_t group __attribute__((vector_size(16)));
 
 #define LANE(vector, i) (vector)[i]
 
+LANES_INLINE bytes bytes_of(int value)
+{
+	return (bytes){0} + (int8_t)value;
+}
+
+LANES_INLINE bytes bytes_not_negative(bytes value)
+{
+	return value & (value > 0);
+}
+
 LANES_INLINE bool words_any(words comparison)
 {
 	uint64_t any = 0;

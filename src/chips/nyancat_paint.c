@@ -32,7 +32,7 @@ struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
 	}
 	/* Whole vectors are quicker to pass on than exact edges. */
 	scanline_spell_out(line, buffer);
-	line.detail = (struct span){left & -LANES_MAX, (line.detail.to + 15) & -16};
+	line.detail = span_widened(line.detail, lanes_width);
 	return line;
 }
 

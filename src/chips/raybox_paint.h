@@ -19,6 +19,15 @@ static inline struct span raybox_wall_span(const struct raybox_column *column)
 	return (struct span){RAYBOX_HORIZON - column->size, RAYBOX_HORIZON + column->size + 1};
 }
 
+/* Covers the pixels that differ between two columns' lines, if the registers paint alike. */
+static inline struct span raybox_column_change(const struct raybox_column *before,
+					       const struct raybox_column *after)
+{
+	if (memcmp(before, after, sizeof(*after)) == 0)
+		return (struct span){0, 0};
+	return raybox_wall_span(before->size > after->size ? before : after);
+}
+
 /* By wall_side, u and v. Filled before main() starts. */
 extern uint8_t raybox_textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
 

@@ -57,3 +57,9 @@ static inline uint8_t colour_from_rgb(uint32_t rgb)
 struct span {
 	int from, to;
 };
+
+/* Out to multiples of a power of two. */
+static inline struct span span_widened(struct span span, int multiple)
+{
+	return (struct span){span.from & -multiple, (span.to + multiple - 1) & -multiple};
+}

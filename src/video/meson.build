@@ -3,6 +3,7 @@ foreach width, flags : lanes_flags
   video_lanes += static_library(
     'video-lanes-' + width,
     'rows_lanes.c',
+    'transform_lanes.c',
     c_args: ['-DLANES=' + width, flags],
     include_directories: src_include,
   )

@@ -36,54 +36,13 @@ static struct transform transform_for(const struct surface *surface, struct orie
 	};
 }
 
-/* Whole vectors are quicker to write than exact edges. */
-static struct span widened(struct span span)
-{
-	return (struct span){span.from & -lanes_width, (span.to + lanes_width - 1) & -lanes_width};
-}
-
-static void draw_straight(const struct surface *surface, const struct picture *before,
-			  const struct picture *after, const struct palette *palette)
-{
-	struct line_buffer buffer;
-	struct band band;
-
-	for (int y = 0; y < VGA_HEIGHT; y += band.lines) {
-		band = picture_band(before, after, y);
-		if (band.change.from >= band.change.to)
-			continue;
-
-		struct scanline line = picture_line(after, y, &buffer);
-		LANES_PICK(rows_store)
-		(surface_row(surface, y), surface->pitch, band.lines, &line, widened(band.change),
-		 palette);
-	}
-}
-
-/* In the picture's own coordinates. */
-static struct rect changed_part(const struct picture *before, const struct picture *after)
-{
-	struct span x = {VGA_WIDTH, 0}, lines = {VGA_HEIGHT, 0};
-	struct band band;
-
-	for (int y = 0; y < VGA_HEIGHT; y += band.lines) {
-		band = picture_band(before, after, y);
-		if (band.change.from < band.change.to) {
-			x = (struct span){int_min(x.from, band.change.from),
-					  int_max(x.to, band.change.to)};
-			lines = (struct span){int_min(lines.from, y), y + band.lines};
-		}
-	}
-	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
-}
-
 static struct rect damage(const struct surface *surface, struct transform transform,
 			  const struct picture *before, const struct picture *after)
 {
 	if (!before)
 		return (struct rect){0, 0, surface->width, surface->height};
 
-	struct rect part = changed_part(before, after);
+	struct rect part = picture_change(before, after);
 	return rect_is_empty(part) ? (struct rect){0} : transform_rect(transform, part);
 }
 
@@ -91,20 +50,20 @@ static void draw(const struct surface *surface, struct orientation orientation,
 		 const struct picture *before, const struct picture *after)
 {
 	struct transform transform = transform_for(surface, orientation, after);
-	struct palette palette;
 
-	palette_init(&palette, surface->format);
 	if (transform.turns == 0 && surface->width == VGA_WIDTH && surface->height == VGA_HEIGHT) {
-		draw_straight(surface, before, after, &palette);
+		picture_paint_lines(after, before, (struct span){0, VGA_HEIGHT}, surface->pixels,
+				    surface->pitch, palette_of(surface->format));
 		return;
 	}
 
 	struct rect region = damage(surface, transform, before, after);
-	struct span x = widened((struct span){region.x, region.x + region.width});
+	/* Whole vectors are quicker to write than exact edges. */
+	struct span x = span_widened((struct span){region.x, region.x + region.width}, lanes_width);
 	region.x = x.from;
 	region.width = int_min(x.to, surface->width) - x.from;
 	if (!rect_is_empty(region))
-		transform_draw(transform, after, surface, region, &palette);
+		transform_draw(transform, after, surface, region);
 }
 
 void paint(const struct surface *surface, struct orientation orientation,

@@ -16,7 +16,7 @@ static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 	}
 }
 
-void palette_init(struct palette *palette, enum pixel_format format)
+static void palette_init(struct palette *palette, enum pixel_format format)
 {
 	palette->format = format;
 	for (int colour = 0; colour < VGA_COLOURS; colour++)
@@ -29,4 +29,15 @@ void palette_init(struct palette *palette, enum pixel_format format)
 				(uint8_t)(palette->pixel[pair << 2] >> 8 * byte);
 		}
 	}
+}
+
+const struct palette *palette_of(enum pixel_format format)
+{
+	static struct palette palettes[PIXEL_XBGR8888 + 1];
+	struct palette *palette = &palettes[format];
+
+	/* White is 0 in no format. */
+	if (palette->pixel[VGA_COLOURS - 1] == 0)
+		palette_init(palette, format);
+	return palette;
 }

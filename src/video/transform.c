@@ -7,6 +7,7 @@
 
 #include "base/util.h"
 #include "video/picture_lines.h"
+#include "video/transform_rows.h"
 
 /* One direction of the surface, and the direction of the picture that runs along it. */
 struct axis {
@@ -93,23 +94,32 @@ static int plan_stretch(struct axis axis)
 	return count;
 }
 
-static const uint8_t *whole_line(const struct picture *picture, int y, struct line_buffer *buffer)
+static void spell_out(const struct picture *picture, struct span lines, struct line_buffer *buffers)
 {
-	return scanline_spell_out(picture_line(picture, y, buffer), buffer).colours;
+	picture_paint_lines(picture, NULL, lines, buffers, sizeof(*buffers),
+			    palette_of(PIXEL_COLOUR));
 }
 
 static void transpose(const struct picture *picture)
 {
 	for (int y = 0; y < VGA_HEIGHT; y += TRANSPOSE_LINES) {
-		struct line_buffer buffers[TRANSPOSE_LINES];
-		const uint8_t *lines[TRANSPOSE_LINES];
+		struct line_buffer lines[TRANSPOSE_LINES];
 
-		for (int i = 0; i < TRANSPOSE_LINES; i++)
-			lines[i] = i > 0 && picture_lines_alike(picture, y + i - 1) > 1
-					   ? lines[i - 1]
-					   : whole_line(picture, y + i, &buffers[i]);
-		LANES_PICK(rows_transpose)(lines, (struct span){0, VGA_WIDTH}, y, scratch.columns);
+		spell_out(picture, (struct span){y, y + TRANSPOSE_LINES}, lines);
+		LANES_PICK(rows_transpose)(lines, y, scratch.columns);
 	}
+}
+
+/* The result points into `buffer`, the picture or the transposed picture. */
+static const uint8_t *source_row(struct transform transform, const struct picture *picture,
+				 int source, struct line_buffer *buffer)
+{
+	if (is_transposed(transform))
+		return scratch.columns[source];
+	if (picture->kind == PICTURE_CANVAS)
+		return picture->canvas.pixels->colour[source];
+	spell_out(picture, (struct span){source, source + 1}, buffer);
+	return buffer->colours;
 }
 
 /* How many of the surface's rows from y on, and before `end`, show the same. */
@@ -133,17 +143,14 @@ static struct scanline stretch_row(struct transform transform, const struct pict
 	struct line_buffer buffer;
 
 	LANES_PICK(rows_stretch)
-	(is_transposed(transform) ? scratch.columns[source] : whole_line(picture, source, &buffer),
-	 scratch.stretched, scratch.steps, steps);
+	(source_row(transform, picture, source, &buffer), scratch.stretched, scratch.steps, steps);
 	memset(scratch.stretched + right, 0, LANES_MAX);
-	return (struct scanline){
-		.colours = scratch.stretched,
-		.detail = {left & -LANES_MAX, (right + LANES_MAX - 1) & -LANES_MAX}};
+	return (struct scanline){.colours = scratch.stretched,
+				 .detail = span_widened((struct span){left, right}, LANES_MAX)};
 }
 
 void transform_draw(struct transform transform, const struct picture *picture,
-		    const struct surface *surface, struct rect region,
-		    const struct palette *palette)
+		    const struct surface *surface, struct rect region)
 {
 	int top = transform.area.y, bottom = top + transform.area.height;
 	int steps = plan_stretch(across(transform)), end = region.y + region.height;
@@ -162,6 +169,6 @@ void transform_draw(struct transform transform, const struct picture *picture,
 		}
 		LANES_PICK(rows_store)
 		(surface_row(surface, y), surface->pitch, count, &line,
-		 (struct span){region.x, region.x + region.width}, palette);
+		 (struct span){region.x, region.x + region.width}, palette_of(surface->format));
 	}
 }

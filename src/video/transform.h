@@ -2,7 +2,6 @@
 #pragma once
 
 #include "video/picture.h"
-#include "video/rows.h"
 
 struct transform {
 	int turns;        /* clockwise */
@@ -14,5 +13,4 @@ struct rect transform_rect(struct transform transform, struct rect part);
 
 /* Draws `region` of the surface, in black where it lies outside the area. */
 void transform_draw(struct transform transform, const struct picture *picture,
-		    const struct surface *surface, struct rect region,
-		    const struct palette *palette);
+		    const struct surface *surface, struct rect region);

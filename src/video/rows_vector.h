@@ -1,0 +1,112 @@
+/* For rows_lanes.c: colours into pixels of a format that is known when compiling. */
+#pragma once
+
+#include "chips/lanes_vector.h"
+#include "video/rows.h"
+
+/* A row being written, with the palette in the form that registers hold. */
+struct pen {
+	enum pixel_format format;
+	uint8_t *row;
+	const uint32_t *pixel;
+	bytes reds, greens, blues;
+};
+
+LANES_INLINE uint8_t *pen_at(const struct pen *pen, int x)
+{
+	return pen->row + (size_t)x * pixel_format_bytes(pen->format);
+}
+
+LANES_INLINE void pen_put_one(const struct pen *pen, int x, uint32_t pixel)
+{
+	memcpy(pen_at(pen, x), &pixel, pixel_format_bytes(pen->format));
+}
+
+LANES_INLINE struct pen pen_start(enum pixel_format format, void *row,
+				  const struct palette *palette)
+{
+	struct pen pen = {.format = format, .row = row, .pixel = palette->pixel};
+
+#if LANES > 1
+	pen.reds = table16_load(
+		palette->by_green_red[format == PIXEL_XRGB8888 ? 2 : format == PIXEL_RGB565]);
+	pen.greens = table16_load(palette->by_green_red[1]);
+	pen.blues = table16_load(palette->by_blue_green[format == PIXEL_XBGR8888 ? 2 : 0]);
+#endif
+	return pen;
+}
+
+#if LANES > 1
+/* Volatile keeps the compiler from swapping stores, which write-combined memory wants in order. */
+LANES_INLINE void store_in_order(uint8_t *to, bytes value)
+{
+	typedef int8_t unaligned __attribute__((vector_size(LANES), aligned(1), may_alias));
+
+	*(volatile unaligned *)to = value;
+}
+
+LANES_INLINE void store_zipped(uint8_t *to, bytes even, bytes odd)
+{
+	bytes zipped[2];
+
+	bytes_zip(even, odd, zipped);
+	store_in_order(to, zipped[0]);
+	store_in_order(to + LANES, zipped[1]);
+}
+
+/* Writes LANES pixels. It is a colours_sink whose context is a pen. */
+LANES_INLINE void pen_put(const void *context, int x, bytes colours)
+{
+	const struct pen *pen = context;
+	bool red_first = pen->format == PIXEL_XBGR8888;
+	uint8_t *to = pen_at(pen, x);
+	bytes outer[2], inner[2];
+
+	if (pen->format == PIXEL_COLOUR) {
+		store_in_order(to, colours);
+		return;
+	}
+	colours = pen->format == PIXEL_RGB565 ? bytes_deal_for_one_zip(colours)
+					      : bytes_deal_for_two_zips(colours);
+
+	bytes red = table16_look_up(pen->reds, colours);
+	bytes blue = table16_look_up(pen->blues, (bytes)((halves)colours >> 2) & 15);
+	if (pen->format == PIXEL_RGB565) {
+		store_zipped(to, blue, red);
+		return;
+	}
+	bytes_zip(red_first ? red : blue, red_first ? blue : red, outer);
+	bytes_zip(table16_look_up(pen->greens, colours), (bytes){0}, inner);
+	store_zipped(to, outer[0], inner[0]);
+	store_zipped(to + 2 * (size_t)LANES, outer[1], inner[1]);
+}
+#else
+LANES_INLINE void pen_put(const void *context, int x, bytes colour)
+{
+	const struct pen *pen = context;
+
+	pen_put_one(pen, x, pen->format == PIXEL_COLOUR ? (uint32_t)colour : pen->pixel[colour]);
+}
+#endif
+
+/* `whole_vectors` promises that the span's length is a multiple of LANES. */
+LANES_INLINE void pen_fill(const struct pen *pen, struct span span, uint8_t colour,
+			   bool whole_vectors)
+{
+	/* Without vectors, it is four words at a time. */
+	enum {
+		BLOCK = LANES > 1 ? LANES : 16
+	};
+	typedef uint32_t block __attribute__((vector_size(BLOCK), aligned(1), may_alias));
+	size_t size = pixel_format_bytes(pen->format);
+	uint32_t pixel = pen->pixel[colour];
+	block repeated = (block){0} + pixel * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);
+	int x = span.from;
+
+	for (; x + BLOCK <= span.to; x += BLOCK)
+#pragma GCC unroll 4
+		for (size_t i = 0; i < size; i++)
+			((volatile block *)pen_at(pen, x))[i] = repeated;
+	for (; (LANES == 1 || !whole_vectors) && x < span.to; x++)
+		pen_put_one(pen, x, pixel);
+}
