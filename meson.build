@@ -57,6 +57,9 @@ subdir('src/spidev')
 subdir('daemon')
 subdir('src/beamctl')
 
+# Declared here so that they are built at the top of the build folder.
+beamctl = executable('beamctl', beamctl_sources, dependencies: beamctl_deps, install: true)
+
 subdir('etc')
 subdir('systemd')
 subdir('packaging')

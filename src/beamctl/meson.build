@@ -7,5 +7,3 @@ subdir('board')
 subdir('doctor')
 subdir('import')
 subdir('render')
-
-executable('beamctl', beamctl_sources, dependencies: beamctl_deps)
