@@ -1,1 +1,13 @@
-world_dep = declare_dependency(dependencies: [base_dep, chips_dep])
+world_dep = declare_dependency(
+  link_with: static_library(
+    'world',
+    'maze.c',
+    'player.c',
+    'pose.c',
+    'route.c',
+    'shots.c',
+    'tour.c',
+    dependencies: chips_dep,
+  ),
+  dependencies: chips_dep,
+)
