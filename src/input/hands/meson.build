@@ -1,1 +1,20 @@
-hands_dep = declare_dependency(dependencies: [base_dep, control_dep])
+hands_needs = [base_dep, gpio_dep, control_dep, dependency('libevdev'), libm]
+
+hands_dep = declare_dependency(
+  link_with: static_library(
+    'hands',
+    'action.c',
+    'button.c',
+    'buttons.c',
+    'console_keys.c',
+    'hands.c',
+    'hands_settings.c',
+    'input_device.c',
+    'input_devices.c',
+    'keymap.c',
+    'mixer.c',
+    'sticks.c',
+    dependencies: hands_needs,
+  ),
+  dependencies: hands_needs,
+)

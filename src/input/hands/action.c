@@ -1,0 +1,94 @@
+#include "input/hands/action.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+static int find_hold(const char *name)
+{
+	static const char *const names[HOLDS - HOLD_FIRST_PIN] = {
+		[PIN_DEBUG] = "debug",
+		[PIN_INC_PX] = "inc_px",
+		[PIN_INC_PY] = "inc_py",
+		[PIN_REG] = "reg",
+		[PIN_RESET] = "reset",
+		[HOLD_WHEEL_SKY - HOLD_FIRST_PIN] = "wheel-sky",
+		[HOLD_WHEEL_FLOOR - HOLD_FIRST_PIN] = "wheel-floor",
+		[HOLD_WHEEL_LEAK - HOLD_FIRST_PIN] = "wheel-leak",
+		[HOLD_WHEEL_DOUBLE - HOLD_FIRST_PIN] = "wheel-double",
+	};
+	int found = text_find_name(name, names, COUNT_OF(names));
+
+	if (found >= 0)
+		return HOLD_FIRST_PIN + found;
+	found = play_action_find(name);
+	return found < HOLD_FIRST_PIN ? found : -1;
+}
+
+static bool needs_an_answer(const struct command *command)
+{
+	return command->kind == COMMAND_SYNC || command->kind == COMMAND_WATCH ||
+	       command->kind == COMMAND_STATUS || command->kind == COMMAND_SCREENSHOT;
+}
+
+/* Taken at its word, `play forward` on a button would walk for ever. */
+static bool starts_a_movement(const struct command *command)
+{
+	return command->kind == COMMAND_PLAY && (int)command->play.action < PLAY_MOVEMENTS &&
+	       !command->play.toggle && command->play.amount > 0;
+}
+
+static int parse_command(const char *text, struct action *action, struct problem *problem)
+{
+	const struct command *command = &action->parsed.command;
+	char line[ACTION_TEXT_SIZE];
+
+	if (snprintf(line, sizeof(line), "%s", text) >= ACTION_TEXT_SIZE)
+		return problem_set(problem, -EINVAL, "a binding takes at most %d characters",
+				   ACTION_TEXT_SIZE - 1);
+
+	int found = command_parse(line, &action->parsed, problem);
+	if (found <= 0)
+		return found;
+	if (needs_an_answer(command))
+		return problem_set(
+			problem, -EINVAL,
+			"'%s' only answers a client of the socket, so it can't be bound; "
+			"bind a command that changes something, such as next",
+			text);
+	action->kind = ACTION_COMMAND;
+	if (starts_a_movement(command)) {
+		action->kind = ACTION_HOLD;
+		action->hold = (int)command->play.action;
+	}
+	return 0;
+}
+
+int action_parse(const char *text, struct action *action, struct problem *problem)
+{
+	action->kind = ACTION_NONE;
+	action->hold = find_hold(text);
+	if (action->hold >= 0)
+		action->kind = ACTION_HOLD;
+	else if (strcasecmp(text, "capture") == 0)
+		action->kind = ACTION_CAPTURE;
+	else
+		return parse_command(text, action, problem);
+	return 0;
+}
+
+bool action_repeats(const struct action *action)
+{
+	const struct command *command = &action->parsed.command;
+
+	if (action->kind != ACTION_COMMAND)
+		return false;
+	if (command->kind == COMMAND_BEAM)
+		return command->beam.action == BEAM_STEP_CLOCKS ||
+		       command->beam.action == BEAM_STEP_LINES ||
+		       command->beam.action == BEAM_STEP_FRAMES;
+	return command->kind == COMMAND_PLAY && command->play.action >= PLAY_LOOK &&
+	       command->play.action <= PLAY_LEAK;
+}

@@ -1,0 +1,40 @@
+/* What a key or line is bound to: something held for as long as it is, or a command of the socket.
+ */
+#pragma once
+
+#include "control/command.h"
+
+enum {
+	ACTION_TEXT_SIZE = 128
+};
+
+/* The first holds are the game's, with the values of enum play_action up to PLAY_CRAWL. */
+enum hold {
+	HOLD_FIRST_PIN = PLAY_CRAWL + 1, /* plus an enum command_pin */
+	/* These only change what the mouse wheel does. */
+	HOLD_WHEEL_SKY = HOLD_FIRST_PIN + PINS,
+	HOLD_WHEEL_FLOOR,
+	HOLD_WHEEL_LEAK,
+	HOLD_WHEEL_DOUBLE,
+	HOLDS,
+};
+
+enum action_kind {
+	ACTION_NONE,
+	ACTION_HOLD,
+	ACTION_COMMAND,
+	ACTION_CAPTURE, /* of the pointer, by a window */
+};
+
+/* Don't copy one. */
+struct action {
+	enum action_kind kind;
+	int hold;
+	struct parsed_command parsed;
+};
+
+/* Empty text is ACTION_NONE. Returns 0 or -EINVAL. */
+int action_parse(const char *text, struct action *action, struct problem *problem);
+
+/* Whether a key's auto-repeat should do it again: steps yes, toggles no. */
+bool action_repeats(const struct action *action);

@@ -1,0 +1,25 @@
+/* The operator's way to the text console and back: Ctrl+Alt+Esc. */
+#pragma once
+
+#include <libevdev/libevdev.h>
+
+#include "input/hands/hands.h"
+
+/* Starts as {.settings = ..., .changed = ..., .user = ...}. */
+struct console_keys {
+	const struct hands_settings *settings;
+	void (*changed)(void *user);
+	void *user;
+
+	bool at_console;
+	sd_event_source *chord_timer, *idle_timer;
+};
+
+/* Returns 0 or a negative errno. Close it either way. */
+int console_keys_open(struct console_keys *keys, sd_event *loop);
+void console_keys_close(struct console_keys *keys);
+
+/* A key of `keyboard` went up or down. NULL means that a keyboard has gone. */
+void console_keys_note(struct console_keys *keys, const struct libevdev *keyboard);
+
+int keys_down(const struct libevdev *keyboard);

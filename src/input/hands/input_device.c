@@ -1,0 +1,198 @@
+#include "input/hands/input_device.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/timer.h"
+
+#define GRAB_PATIENCE_NS NS_PER_S
+
+static bool has_key_between(const struct libevdev *evdev, unsigned first, unsigned last)
+{
+	for (unsigned code = first; code <= last; code++)
+		if (libevdev_has_event_code(evdev, EV_KEY, code))
+			return true;
+	return false;
+}
+
+/* A USB keyboard's power key is a device of its own. The machine's own button is left alone. */
+static bool is_keyboard(const struct libevdev *evdev)
+{
+	int bus = libevdev_get_id_bustype(evdev);
+
+	return has_key_between(evdev, KEY_ESC, KEY_DELETE) ||
+	       ((bus == BUS_USB || bus == BUS_BLUETOOTH) &&
+		has_key_between(evdev, KEY_MUTE, BTN_MISC - 1));
+}
+
+static unsigned kinds_of(const struct libevdev *evdev)
+{
+	bool gamepad = has_key_between(evdev, BTN_JOYSTICK, BTN_THUMBR);
+
+	if (libevdev_has_property(evdev, INPUT_PROP_ACCELEROMETER))
+		return 0;
+	return (is_keyboard(evdev) ? INPUT_KEYBOARD : 0U) |
+	       (libevdev_has_event_code(evdev, EV_REL, REL_X) ? INPUT_MOUSE : 0U) |
+	       (gamepad ? INPUT_GAMEPAD : 0U);
+}
+
+static void close_device(struct input_device *device)
+{
+	if (!device->evdev)
+		return;
+	mixer_let_go(device->context->mixer, &device->hand);
+	if (device->grabbed)
+		console_keys_note(&device->context->console, NULL);
+	device->events = sd_event_source_disable_unref(device->events);
+	close(libevdev_get_fd(device->evdev));
+	libevdev_free(device->evdev);
+	device->evdev = NULL;
+	device->grabbed = false;
+	device->waiting_since_ns = 0;
+}
+
+static void take_key_change(struct input_device *device)
+{
+	struct input_context *context = device->context;
+
+	if (device->kinds & INPUT_KEYBOARD)
+		console_keys_note(&context->console, device->evdev);
+	if (device->waiting_since_ns != 0)
+		timer_start_at(context->review, 0);
+}
+
+static void take_event(struct input_device *device, const struct input_event *event)
+{
+	struct mixer *mixer = device->context->mixer;
+	/* The chord that ends the operator's turn is still the operator's. */
+	bool operators = device->context->console.at_console;
+
+	if (event->type == EV_KEY && event->value != KEY_CHANGE_REPEAT)
+		take_key_change(device);
+	if (operators)
+		mixer_let_go(mixer, &device->hand);
+	else if (event->type == EV_KEY)
+		mixer_key(mixer, &device->hand, event->code, (enum key_change)event->value);
+	else if (event->type == EV_REL)
+		mixer_motion(mixer, &device->hand, event->code, event->value);
+	else if (event->type == EV_ABS && device->kinds & INPUT_GAMEPAD)
+		sticks_move(&device->sticks, device->evdev, event->code, mixer, &device->hand);
+}
+
+/* After SYN_DROPPED, libevdev makes up the events that lead to the device's true state. */
+static void resync(struct input_device *device)
+{
+	struct input_event event;
+
+	device->context->resyncs++;
+	while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
+	       LIBEVDEV_READ_STATUS_SYNC)
+		take_event(device, &event);
+}
+
+static int on_events(sd_event_source *source, int fd, uint32_t events, void *user)
+{
+	struct input_device *device = user;
+	struct input_event event;
+	int status;
+
+	while ((status = libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_NORMAL, &event)) >=
+	       0)
+		if (status == LIBEVDEV_READ_STATUS_SYNC)
+			resync(device);
+		else
+			take_event(device, &event);
+	if (status != -EAGAIN) {
+		close_device(device);
+		timer_start_chore(device->context->review);
+	}
+	return 0;
+}
+
+static int open_device(struct input_device *device)
+{
+	struct input_context *context = device->context;
+	int fd = open(device->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd < 0)
+		return -errno;
+
+	int error = libevdev_new_from_fd(fd, &device->evdev);
+	if (error < 0) {
+		close(fd);
+		return error;
+	}
+	snprintf(device->hand.name, sizeof(device->hand.name), "%s",
+		 libevdev_get_name(device->evdev));
+	text_make_printable(device->hand.name);
+	device->kinds = kinds_of(device->evdev);
+	sticks_init(&device->sticks, device->evdev, context->mixer->settings->dead_zone_percent);
+	error = sd_event_add_io(context->loop, &device->events, fd, EPOLLIN, on_events, device);
+	if (error < 0)
+		close_device(device);
+	return error;
+}
+
+/*
+ * Whoever saw a key go down should see it come up, or the console is left with a stuck Ctrl, or
+ * with the operator's Esc repeating. But a jammed key must not keep the console within reach.
+ */
+static bool waits_for_keys(struct input_device *device, bool grab)
+{
+	if (keys_down(device->evdev) == 0)
+		return false;
+	if (device->waiting_since_ns == 0)
+		device->waiting_since_ns = clock_now_ns();
+	return !grab || clock_now_ns() - device->waiting_since_ns < GRAB_PATIENCE_NS;
+}
+
+static bool set_grab(struct input_device *device, bool grab)
+{
+	if (grab != device->grabbed) {
+		if (waits_for_keys(device, grab))
+			return false;
+		device->error =
+			libevdev_grab(device->evdev, grab ? LIBEVDEV_GRAB : LIBEVDEV_UNGRAB);
+		if (device->error < 0)
+			return false;
+	}
+	device->grabbed = grab;
+	device->waiting_since_ns = 0;
+	return true;
+}
+
+bool input_device_use(struct input_device *device, unsigned read, unsigned grab)
+{
+	device->error = device->kinds & read && !device->evdev ? open_device(device) : 0;
+	if (device->error < 0)
+		return false;
+	if (device->kinds & read)
+		return set_grab(device, device->kinds & grab);
+	close_device(device);
+	return true;
+}
+
+struct input_device *input_device_new(struct input_context *context, const char *path, ino_t inode)
+{
+	struct input_device *device = malloc(sizeof(*device));
+
+	if (!device)
+		return NULL;
+	*device = (struct input_device){.context = context, .inode = inode, .kinds = INPUT_UNKNOWN};
+	snprintf(device->path, sizeof(device->path), "%s", path);
+	return device;
+}
+
+void input_device_free(struct input_device *device)
+{
+	if (!device)
+		return;
+	close_device(device);
+	free(device);
+}

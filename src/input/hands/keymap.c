@@ -1,0 +1,108 @@
+#include "input/hands/keymap.h"
+
+#include <linux/input-event-codes.h>
+
+/* A terminal has no modifiers, keypad or mouse, so each of their actions has a plain key too. */
+static const struct {
+	unsigned code;
+	const char *action;
+} defaults[] = {
+	{KEY_W, "forward"},
+	{KEY_UP, "forward"},
+	{KEY_S, "back"},
+	{KEY_DOWN, "back"},
+	{KEY_A, "left"},
+	{KEY_D, "right"},
+	{KEY_Q, "turn-left"},
+	{KEY_LEFT, "turn-left"},
+	{KEY_E, "turn-right"},
+	{KEY_RIGHT, "turn-right"},
+	{KEY_LEFTSHIFT, "run"},
+	{KEY_RIGHTSHIFT, "run"},
+	{KEY_X, "play run toggle"},
+	{KEY_LEFTALT, "crawl"},
+	{KEY_RIGHTALT, "crawl"},
+	{KEY_Z, "play crawl toggle"},
+	{KEY_F, "play fire"},
+	{KEY_ENTER, "play fire"},
+	{KEY_I, "zoom-in"},
+	{KEY_O, "zoom-out"},
+	{KEY_TAB, "play map toggle"},
+	{KEY_C, "play noclip toggle"},
+
+	{KEY_4, "play sky -1"},
+	{KEY_KP7, "play sky -1"},
+	{KEY_5, "play sky 1"},
+	{KEY_KP9, "play sky 1"},
+	{KEY_6, "play floor -1"},
+	{KEY_KP1, "play floor -1"},
+	{KEY_7, "play floor 1"},
+	{KEY_KP3, "play floor 1"},
+	{KEY_8, "play leak -1"},
+	{KEY_9, "play leak 1"},
+	{KEY_0, "wheel-sky"},
+	{KEY_1, "wheel-floor"},
+	{KEY_2, "wheel-leak"},
+	{KEY_LEFTCTRL, "wheel-double"},
+	{KEY_RIGHTCTRL, "wheel-double"},
+
+	{KEY_GRAVE, "pin debug toggle"},
+	{KEY_LEFTBRACE, "inc_px"},
+	{KEY_RIGHTBRACE, "inc_py"},
+	{KEY_R, "reset"},
+	{KEY_N, "next"},
+	{KEY_T, "tour"},
+	{KEY_M, "capture"},
+	{KEY_F12, "capture"},
+
+	{KEY_B, "beam toggle"},
+	{KEY_SPACE, "beam toggle-pause"},
+	{KEY_F11, "beam toggle-pause"},
+	{KEY_COMMA, "beam step clock"},
+	{KEY_DOT, "beam step line"},
+	{KEY_SLASH, "beam step frame"},
+	{KEY_MINUS, "beam slower"},
+	{KEY_KPMINUS, "beam slower"},
+	{KEY_EQUAL, "beam faster"},
+	{KEY_KPPLUS, "beam faster"},
+
+	{BTN_LEFT, "play fire"},
+	{BTN_RIGHT, "forward"},
+
+	{BTN_DPAD_UP, "forward"},
+	{BTN_DPAD_DOWN, "back"},
+	{BTN_DPAD_LEFT, "turn-left"},
+	{BTN_DPAD_RIGHT, "turn-right"},
+	{BTN_TL, "left"},
+	{BTN_TR, "right"},
+	{BTN_SOUTH, "play fire"},
+	{BTN_EAST, "run"},
+	{BTN_WEST, "crawl"},
+	{BTN_NORTH, "play map toggle"},
+	{BTN_THUMBL, "zoom-out"},
+	{BTN_THUMBR, "zoom-in"},
+	{BTN_START, "next"},
+	{BTN_SELECT, "tour"},
+
+	/* Joysticks, arcade encoders and plain USB pads number their buttons from here. */
+	{BTN_TRIGGER, "play fire"},
+	{BTN_THUMB, "run"},
+	{BTN_THUMB2, "crawl"},
+	{BTN_TOP, "play map toggle"},
+	{BTN_TOP2, "left"},
+	{BTN_PINKIE, "right"},
+	{BTN_BASE, "zoom-out"},
+	{BTN_BASE2, "zoom-in"},
+	{BTN_BASE3, "tour"},
+	{BTN_BASE4, "next"},
+};
+
+const char *keymap_action(const struct bindings *configured, unsigned code)
+{
+	const char *action = bindings_find(configured, (int)code);
+
+	for (size_t i = 0; !action && i < COUNT_OF(defaults); i++)
+		if (defaults[i].code == code)
+			action = defaults[i].action;
+	return action ? action : "";
+}
