@@ -10,7 +10,7 @@ enum {
 	PICTURE_HEIGHT = VGA_HEIGHT / PROBE_SHRINK,
 	TRACE_GAP = 3,
 	TRACE_SWING = 5,
-	LEGEND_TOP = TOP + PROBE_RASTER_HEIGHT + 16,
+	LEGEND_TOP = TOP + PROBE_RASTER_HEIGHT + 18,
 };
 
 /* A zone's stretch along one axis, in pixels of the raster. */
@@ -85,6 +85,17 @@ static void draw_sync_trace(struct canvas *canvas, struct span whole, struct spa
 	}
 }
 
+static void name_sync_traces(struct canvas *canvas, struct rect picture, struct point corner)
+{
+	struct font_style style = {INK_ORANGE, 1, FONT_LEFT};
+	static const char name[] = "vsync";
+
+	font_print(canvas, picture.x, corner.y + TRACE_GAP + 2, style, "hsync");
+	for (int i = 0; name[i]; i++)
+		font_print(canvas, corner.x + TRACE_GAP + 3, picture.y + i * (FONT_HEIGHT - 1),
+			   style, "%c", name[i]);
+}
+
 static void draw_sync_traces(struct canvas *canvas, const struct pinout *pinout, struct rect whole)
 {
 	struct rect sync = zone_rect(pinout, ZONE_SYNC, ZONE_SYNC);
@@ -94,6 +105,8 @@ static void draw_sync_traces(struct canvas *canvas, const struct pinout *pinout,
 			(struct span){sync.x, sync.x + sync.width}, bottom, false);
 	draw_sync_trace(canvas, (struct span){whole.y, bottom},
 			(struct span){sync.y - 1, sync.y + sync.height + 1}, right, true);
+	name_sync_traces(canvas, zone_rect(pinout, ZONE_VISIBLE, ZONE_VISIBLE),
+			 (struct point){right, bottom});
 }
 
 static void draw_legend(struct canvas *canvas)

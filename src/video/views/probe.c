@@ -178,6 +178,11 @@ void probe_start(struct probe *probe, const struct beam_subject *subject)
 	/* The count wraps round to 0 at the end of this run. */
 	probe->clocks = -clocks;
 	probe_run(probe, subject, clocks);
+	/* Unlike a view, an animation would have moved on by that frame. */
+	if (subject->nyancat) {
+		probe->nyancat.chip.clock -= frame;
+		look_at_beam(probe);
+	}
 }
 
 static enum zone zone_of(const struct vga_axis *axis, int first, int counter)

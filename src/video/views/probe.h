@@ -54,7 +54,7 @@ struct probe {
 	uint8_t raster[PROBE_RASTER_HEIGHT][PROBE_RASTER_WIDTH];
 };
 
-/* Copies the subject, and runs the copy through one whole frame to the start of the next. */
+/* Copies the subject at the start of its next frame, with one frame already on the raster. */
 void probe_start(struct probe *probe, const struct beam_subject *subject);
 
 /* Whether it was started from this kind of chip. An all-zero probe was not. */

@@ -1,0 +1,196 @@
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "beamctl/render/progress.h"
+#include "beamctl/tools.h"
+#include "video/files/pin_player.h"
+#include "video/files/vcd_file.h"
+
+static const char help[] =
+	"Usage: beamctl replay --scene raybox|silicon FILE.pins [--vcd FILE [--no-clock]]\n"
+	"\n"
+	"Plays a pin script (- is standard input) through the ray caster, and prints the checksum\n"
+	"at each = line but the first. Exits 1 if a checksum that the script gives is another.\n"
+	"\n"
+	"  --scene NAME   raybox is the chip as designed, silicon as fabricated\n"
+	"  --vcd FILE     also write every pin as a waveform\n"
+	"  --no-clock     leave clk out of it, for a file a tenth of the size\n"
+	"\n"
+	"A script:\n"
+	"  8 0 04 10      hold rst_n, ui_in and uio_in (hex) for 8 clocks\n"
+	"  = - -          the checksum since the last =, as designed and as fabricated\n";
+
+enum {
+	PROGRESS_CLOCKS = 1 << 18 /* between two looks at the time */
+};
+
+struct replay {
+	const char *path, *vcd_path;
+	enum raybox_variant variant;
+	bool no_clock, wants_help;
+
+	struct pin_script *script;
+	struct vcd_file *vcd;
+	struct pin_player player;
+	struct progress progress;
+	uint64_t played, reported;
+	size_t checks, mismatches;
+};
+
+static bool is_same_file(const char *one, const char *other)
+{
+	struct stat a, b;
+
+	return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static int check_options(struct replay *replay, const char *scene, struct problem *problem)
+{
+	static const char *const scenes[] = {
+		[RAYBOX_DESIGN] = "raybox", [RAYBOX_SILICON] = "silicon"};
+	int variant = scene ? text_find_name(scene, scenes, COUNT_OF(scenes)) : -1;
+
+	if (variant < 0)
+		return problem_set(problem, -EINVAL,
+				   "replay needs --scene raybox or --scene silicon");
+	if (replay->no_clock && !replay->vcd_path)
+		return problem_set(problem, -EINVAL, "--no-clock applies only with --vcd");
+	if (replay->vcd_path && is_same_file(replay->path, replay->vcd_path))
+		return problem_set(problem, -EINVAL, "--vcd %s would overwrite the script",
+				   replay->vcd_path);
+	replay->variant = (enum raybox_variant)variant;
+	return 0;
+}
+
+static int parse_options(int argc, char **argv, struct replay *replay, struct problem *problem)
+{
+	static const struct option options[] = {
+		{"scene", required_argument, NULL, 's'},
+		{"vcd", required_argument, NULL, 'v'},
+		{"no-clock", no_argument, NULL, 'c'},
+		{"help", no_argument, NULL, 'h'},
+		{0},
+	};
+	const char *scene = NULL;
+
+	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+		if (option == '?')
+			return problem_set(problem, -EINVAL, "see 'beamctl replay --help'");
+		scene = option == 's' ? optarg : scene;
+		replay->vcd_path = option == 'v' ? optarg : replay->vcd_path;
+		replay->no_clock |= option == 'c';
+		replay->wants_help |= option == 'h';
+	}
+	if (replay->wants_help)
+		return 0;
+	if (argc - optind != 1)
+		return problem_set(problem, -EINVAL,
+				   "replay takes one pin script; see 'beamctl replay --help'");
+	replay->path = argv[optind];
+	return check_options(replay, scene, problem);
+}
+
+static int play_hold(struct replay *replay, struct pin_hold hold, struct problem *problem)
+{
+	int error = 0;
+
+	while (hold.clocks > 0 && error == 0) {
+		size_t count = pin_player_play(&replay->player, &hold);
+
+		replay->played += count;
+		if (replay->vcd)
+			error = vcd_file_add_raybox(replay->vcd, hold.inputs,
+						    replay->player.outputs, count, problem);
+		if (error == 0 && replay->played - replay->reported >= PROGRESS_CLOCKS) {
+			replay->reported = replay->played;
+			error = progress_update(&replay->progress, replay->played, problem);
+		}
+	}
+	return error;
+}
+
+static void play_check(struct replay *replay, const struct pin_step *step)
+{
+	uint32_t checksum;
+	bool agrees = pin_player_check(&replay->player, &step->check, &checksum);
+
+	if (replay->checks++ > 0) {
+		progress_make_room(&replay->progress);
+		printf("%08" PRIx32 "\n", checksum);
+	}
+	if (!agrees) {
+		struct problem mismatch;
+
+		problem_set(&mismatch, -EINVAL,
+			    "%.200s:%d: the checksum is %08" PRIx32 ", not %08" PRIx32,
+			    replay->path, step->line, checksum,
+			    step->check.expected[replay->variant]);
+		progress_make_room(&replay->progress);
+		tool_fail(EXIT_FAILED, &mismatch);
+		replay->mismatches++;
+	}
+}
+
+static int open_vcd(struct replay *replay, struct problem *problem)
+{
+	if (replay->script->clocks > VCD_CLOCKS_MAX)
+		return problem_set(
+			problem, -EFBIG,
+			"a waveform may last %d clocks at most, and the script has %" PRIu64,
+			VCD_CLOCKS_MAX, replay->script->clocks);
+	return vcd_file_open(replay->vcd_path, &raybox_pinout, !replay->no_clock, &replay->vcd,
+			     problem);
+}
+
+/* A waveform is kept after a mismatch, which is when it is most wanted. */
+static int play(struct replay *replay, struct problem *problem)
+{
+	progress_start(&replay->progress, replay->script->clocks, "clocks");
+	pin_player_start(&replay->player, replay->variant);
+
+	int error = replay->vcd_path ? open_vcd(replay, problem) : 0;
+	for (size_t i = 0; i < replay->script->count && error == 0; i++) {
+		const struct pin_step *step = &replay->script->steps[i];
+
+		if (step->is_check)
+			play_check(replay, step);
+		else
+			error = play_hold(replay, step->hold, problem);
+	}
+	if (error == 0 && replay->vcd)
+		error = vcd_file_commit(replay->vcd, problem);
+	vcd_file_destroy(replay->vcd);
+	progress_end(&replay->progress, error == 0);
+	return error;
+}
+
+int replay_main(int argc, char **argv)
+{
+	struct replay replay = {0};
+	struct problem problem;
+
+	if (parse_options(argc, argv, &replay, &problem) < 0)
+		return tool_fail(EXIT_USAGE, &problem);
+	if (replay.wants_help) {
+		fputs(help, stdout);
+		return EXIT_DONE;
+	}
+
+	int error = pin_script_load(replay.path, &replay.script, &problem);
+	if (error == 0)
+		error = play(&replay, &problem);
+	pin_script_destroy(replay.script);
+	if (error < 0)
+		return tool_fail(EXIT_FAILED, &problem);
+	if (replay.checks < 2 && !replay.vcd_path)
+		fputs("beamctl: nothing to print: the first = line only starts the checksum, so "
+		      "end "
+		      "the script with another\n",
+		      stderr);
+	return replay.mismatches ? EXIT_FAILED : EXIT_DONE;
+}

@@ -1,0 +1,183 @@
+#include "beam.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "subjects.h"
+#include "unit.h"
+
+#define FRAME_NS (NS_PER_S / 50)
+
+static struct beam beam;
+static struct raybox raybox;
+static struct beam_subject subject;
+
+static int parse(const char *line, struct beam_command *command)
+{
+	char text[80], *words[8], *rest;
+	struct problem problem;
+	int count = 0;
+
+	snprintf(text, sizeof(text), "%s", line);
+	for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+		words[count++] = word;
+	return beam_command_parse(count, words, command, &problem);
+}
+
+static bool say(const char *line)
+{
+	struct beam_command command;
+
+	assert_int_equal(parse(line, &command), 0);
+	beam_take(&beam, &command);
+	return beam_advance(&beam, &subject, FRAME_NS);
+}
+
+/* Returns how many of the frames had something new. */
+static int wait_frames(int frames)
+{
+	int drawn = 0;
+
+	while (frames-- > 0)
+		drawn += beam_advance(&beam, &subject, FRAME_NS);
+	return drawn;
+}
+
+static json_int_t reported(const char *key)
+{
+	json_t *report = beam_report(&beam);
+	json_t *value = json_object_get(report, key);
+
+	assert_true(json_is_integer(value));
+	json_int_t number = json_integer_value(value);
+	json_decref(report);
+	return number;
+}
+
+static int start(void **state)
+{
+	memset(&beam, 0, sizeof(beam));
+	subject = raybox_subject(&raybox, RAYBOX_DESIGN);
+	return 0;
+}
+
+static void bad_words_are_refused(void **state)
+{
+	static const char *const lines[] = {
+		"",         "up",       "on off",          "step 0",       "step -1",
+		"step 1 2", "step 1.5", "step line frame", "step 1000001", "step pixel",
+		"speed",    "speed 0",  "speed 31500001",  "speed 1 2",    "speed nan"};
+	struct beam_command command;
+
+	for (size_t i = 0; i < COUNT_OF(lines); i++)
+		assert_int_equal(parse(lines[i], &command), -EINVAL);
+}
+
+static void steps_add_up_and_then_cost_nothing(void **state)
+{
+	assert_true(say("step"));
+	say("step clock 4");
+	say("STEP 10 Lines");
+	say("step frame 1000000");
+	assert_int_equal(reported("x"), 5);
+	assert_int_equal(reported("y"), 10);
+	assert_int_equal(reported("clocks"), 1000000LL * RAYBOX_FRAME_CLOCKS + 8005);
+	assert_false(beam_is_moving(&beam));
+	assert_int_equal(wait_frames(100), 0);
+}
+
+static void a_speed_is_kept_exactly(void **state)
+{
+	say("speed 3");
+	assert_int_equal(wait_frames(500), 30);
+	assert_int_equal(reported("clocks"), 30);
+	say("speed full");
+	assert_int_equal(reported("speed"), raybox_timing.clock_hz);
+	assert_int_equal(reported("clocks"), 30 + raybox_timing.clock_hz / 50);
+}
+
+static void a_pause_is_not_made_up_for(void **state)
+{
+	say("speed 800");
+	say("toggle-pause");
+	beam_take(&beam, &(struct beam_command){.action = BEAM_RUN});
+	beam_advance(&beam, &subject, 3600 * NS_PER_S);
+	assert_int_equal(reported("clocks"), 0);
+	wait_frames(50);
+	assert_int_equal(reported("clocks"), 800);
+}
+
+static void faster_and_slower_stop_at_the_ends(void **state)
+{
+	say("speed 500");
+	say("faster");
+	assert_int_equal(reported("speed"), 800);
+	say("speed 500");
+	say("slower");
+	assert_int_equal(reported("speed"), 300);
+	for (int i = 0; i < 20; i++)
+		say("slower");
+	assert_int_equal(reported("speed"), 1);
+	for (int i = 0; i < 20; i++)
+		say("faster");
+	assert_int_equal(reported("speed"), raybox_timing.clock_hz);
+	say("slower");
+	assert_int_equal(reported("speed"), 4000000);
+}
+
+static void left_alone_it_shows_both_frames_and_pixels(void **state)
+{
+	json_int_t slowest = BEAM_SPEED_MAX;
+
+	say("speed 5");
+	say("pause");
+	say("toggle");
+	assert_false(beam.on);
+	say("toggle");
+	for (int second = 0; second < 20; second++) {
+		assert_true(wait_frames(50) >= 9);
+		slowest = reported("speed") < slowest ? reported("speed") : slowest;
+	}
+	assert_in_range(slowest, 1, 10);
+	assert_in_range(reported("y"), VGA_HEIGHT / 3, VGA_HEIGHT);
+}
+
+/* A scene's ROM is freed when it ends, and a screenshot may come before the next advance. */
+static void drawing_needs_no_rom(void **state)
+{
+	static struct canvas before, after;
+	struct nyancat_image *image = malloc(sizeof(*image));
+	struct nyancat_rom rom = {image, 1, NYANCAT_STOCK_IMAGE_MS, {0, 0x30}};
+	struct nyancat nyancat;
+
+	assert_non_null(image);
+	memset(image, 1, sizeof(*image));
+	say("step");
+	subject = nyancat_subject(&nyancat, &rom);
+	say("step line 100");
+	assert_int_equal(reported("clocks"), 100 * NYANCAT_LINE_CLOCKS);
+	beam_draw(&beam, &before);
+	memset(&rom, 0, sizeof(rom));
+	free(image);
+	beam_restart(&beam);
+	beam_draw(&beam, &after);
+	assert_memory_equal(&before, &after, sizeof(before));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(bad_words_are_refused),
+		cmocka_unit_test_setup(steps_add_up_and_then_cost_nothing, start),
+		cmocka_unit_test_setup(a_speed_is_kept_exactly, start),
+		cmocka_unit_test_setup(a_pause_is_not_made_up_for, start),
+		cmocka_unit_test_setup(faster_and_slower_stop_at_the_ends, start),
+		cmocka_unit_test_setup(left_alone_it_shows_both_frames_and_pixels, start),
+		cmocka_unit_test_setup(drawing_needs_no_rom, start),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
