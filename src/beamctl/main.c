@@ -37,6 +37,7 @@ static const char help[] =
 	"  screenshot FILE             the chip's frame, as .png or .raw\n"
 	"  sync                        wait until all earlier writes are on screen\n"
 	"  watch [COUNT]               print FRAME MICROSECONDS at each vblank\n"
+	"  reload                      read the configuration again\n"
 	"  -                           run the commands on standard input, one a line\n"
 	"\n"
 	"Tools that need no daemon (each has its own --help):\n"

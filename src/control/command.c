@@ -169,6 +169,7 @@ static const struct verb verbs[] = {
 	{"tour", COMMAND_TOUR, 0, 0, "", NULL},
 	{"beam", COMMAND_BEAM, 0, WORDS_MAX, "", parse_beam},
 	{"play", COMMAND_PLAY, 0, WORDS_MAX, "", parse_play},
+	{"reload", COMMAND_RELOAD, 0, 0, "", NULL},
 	{"sync", COMMAND_SYNC, 0, 0, "", NULL},
 	{"watch", COMMAND_WATCH, 0, 1, " [COUNT]", parse_watch},
 	{"status", COMMAND_STATUS, 0, 1, " [--json]", parse_status},

@@ -26,6 +26,7 @@ enum command_kind {
 	COMMAND_WATCH,
 	COMMAND_STATUS,
 	COMMAND_SCREENSHOT,
+	COMMAND_RELOAD,
 };
 
 enum command_pin {

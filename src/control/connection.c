@@ -170,6 +170,8 @@ static enum debt take_command(struct connection *connection, const struct comman
 		return DEBT_VBLANKS;
 	case COMMAND_STATUS:
 		return command->status_as_json ? DEBT_STATUS_JSON : DEBT_STATUS;
+	case COMMAND_RELOAD:
+		return host->reload(host->commands.user, &connection->problem) < 0 ? DEBT_ERROR : DEBT_NONE;
 	default:
 		return host->commands.take(host->commands.user, command, ORIGIN_SCRIPT,
 					   connection->name, &connection->problem) < 0

@@ -1,0 +1,15 @@
+config_deps = [control_dep, display_dep, hands_dep, link_dep, dependency('inih')]
+config_dep = declare_dependency(
+  link_with: static_library(
+    'config',
+    'conflicts.c',
+    'ini_file.c',
+    'keys.c',
+    'load.c',
+    'playlist_text.c',
+    include_directories: '..',
+    dependencies: config_deps,
+  ),
+  include_directories: '..',
+  dependencies: config_deps,
+)
