@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "control/virtual_spi.h"
 
 #define BUTTONS_PREFIX "buttons."
-#define VIRTUAL_BUS "/dev/spidev9."
 
 /* A key that asks for something that only one may have: a line of a GPIO chip, or a device. */
 struct claim {
@@ -118,7 +118,7 @@ static int settle(struct config *config, const json_t *places, const struct clai
 /* The daemon would wait for a write that only it can answer. */
 static int check_not_virtual(const json_t *places, const struct claim *claim, struct problem *problem)
 {
-	if (strncmp(claim->holder, VIRTUAL_BUS, strlen(VIRTUAL_BUS)) != 0)
+	if (strncmp(claim->holder, VIRTUAL_SPI_BUS, strlen(VIRTUAL_SPI_BUS)) != 0)
 		return 0;
 	return problem_set(problem, -EINVAL,
 			   "%s: %s is beamd's own virtual device, which scripts can use with no "

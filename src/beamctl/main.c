@@ -59,7 +59,7 @@ static const struct {
 	int (*main)(int argc, char **argv);
 } tools[] = {
 	{"render", render_main}, {"replay", replay_main}, {"import", import_main},
-	{"board", board_main},   {"bench", bench_main},
+	   {"bench", bench_main},
 };
 
 int tool_fail(int status, const struct problem *problem)
@@ -81,6 +81,8 @@ static int run_command(int argc, char **argv, const char *socket)
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		if (strcasecmp(argv[0], tools[i].name) == 0)
 			return tools[i].main(argc, argv);
+	if (strcasecmp(argv[0], "board") == 0)
+		return board_main(argc, argv, socket);
 	if (strcasecmp(argv[0], "doctor") == 0)
 		return doctor_main(argc, argv, socket);
 	if (strcasecmp(argv[0], "help") == 0 || strcmp(argv[argc - 1], "--help") == 0)

@@ -14,9 +14,9 @@ int render_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int import_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
-int board_main(int argc, char **argv);
 
 /* `socket` is the --socket option, or NULL. */
+int board_main(int argc, char **argv, const char *socket);
 int doctor_main(int argc, char **argv, const char *socket);
 
 /* argv is one command for the daemon. */

@@ -89,6 +89,7 @@ static void reply_status(struct connection *connection)
 	json_t *status = host->status(host->commands.user);
 	FILE *room = fmemopen(outbox_begin_line(&connection->outbox, "ok"), OUTBOX_LINE_MAX, "w");
 
+	virtual_spi_report(&connection->owner->tally, json_object_get(status, "devices"));
 	if (room && connection->debt == DEBT_STATUS_JSON)
 		json_dumpf(status, room, 0);
 	else if (room)
@@ -172,6 +173,10 @@ static enum debt take_command(struct connection *connection, const struct comman
 		return command->status_as_json ? DEBT_STATUS_JSON : DEBT_STATUS;
 	case COMMAND_RELOAD:
 		return host->reload(host->commands.user, &connection->problem) < 0 ? DEBT_ERROR : DEBT_NONE;
+	case COMMAND_TALLY:
+		connection->owner->tally.taken += command->tally.taken;
+		connection->owner->tally.dropped += command->tally.dropped;
+		return DEBT_NONE;
 	default:
 		return host->commands.take(host->commands.user, command, ORIGIN_SCRIPT,
 					   connection->name, &connection->problem) < 0

@@ -11,6 +11,7 @@ struct connection_owner {
 	struct server_host host;
 	uint64_t ticket_shown;
 	int unsent_screenshots;
+	struct word_tally tally;
 	/* It began or stopped watching, or has finished and wants to be freed. */
 	void (*changed)(struct connection_owner *owner);
 };

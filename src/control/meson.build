@@ -15,6 +15,7 @@ control_dep = declare_dependency(
     'socket_path.c',
     'status_text.c',
     'values.c',
+    'virtual_spi.c',
     dependencies: [base_dep, chips_dep],
   ),
   dependencies: [base_dep, chips_dep],
