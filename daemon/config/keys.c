@@ -96,8 +96,9 @@ static int set_device(const struct setting *setting)
 {
 	if (says(setting, "none"))
 		return store_text(setting, "");
-	return setting->value[0] == '/' ? store_text(setting, setting->value)
-					: refuse(setting, "a full path such as /dev/spidev0.0, or none");
+	return setting->value[0] == '/'
+		       ? store_text(setting, setting->value)
+		       : refuse(setting, "a full path such as /dev/spidev0.0, or none");
 }
 
 static int set_board(const struct setting *setting)
@@ -146,7 +147,8 @@ static int set_upright(const struct setting *setting)
 	return 0;
 }
 
-#define FIELD(name) .offset = offsetof(struct config, name), .size = sizeof((struct config){0}.name)
+#define FIELD(name)                                                                                \
+	.offset = offsetof(struct config, name), .size = sizeof(((struct config *)NULL)->name)
 #define LINE(name) set_line, FIELD(name), "none", "a GPIO line; or none", 0, GPIO_LINE_MAX
 
 static const struct key keys[] = {
@@ -217,9 +219,10 @@ static int unknown_key(const char *section, const char *name, struct problem *pr
 		problem_set(problem, 0, "there is no section [%.40s];", section);
 	else
 		problem_set(problem, 0, "'%.40s' needs a [section] above it;", name);
-	return problem_set(problem, -EINVAL,
-			   "%s the sections are kiosk, display, animations, buttons, input, spi, chip",
-			   problem->text);
+	return problem_set(
+		problem, -EINVAL,
+		"%s the sections are kiosk, display, animations, buttons, input, spi, chip",
+		problem->text);
 }
 
 int config_set_key(struct config *config, const char *section, const char *key, const char *value,
