@@ -116,7 +116,8 @@ static int settle(struct config *config, const json_t *places, const struct clai
 }
 
 /* The daemon would wait for a write that only it can answer. */
-static int check_not_virtual(const json_t *places, const struct claim *claim, struct problem *problem)
+static int check_not_virtual(const json_t *places, const struct claim *claim,
+			     struct problem *problem)
 {
 	if (strncmp(claim->holder, VIRTUAL_SPI_BUS, strlen(VIRTUAL_SPI_BUS)) != 0)
 		return 0;

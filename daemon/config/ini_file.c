@@ -31,11 +31,13 @@ static int next_line(struct reading *reading, char **line)
 		ssize_t count = line_reader_fill(&reading->lines, reading->fd);
 
 		if (count < 0)
-			return problem_set(reading->problem, (int)count, "%s", strerror((int)-count));
+			return problem_set(reading->problem, (int)count, "%s",
+					   strerror((int)-count));
 		reading->bytes += (size_t)count;
 		if (reading->bytes > INI_FILE_MAX)
 			return problem_set(reading->problem, -EFBIG,
-					   "the file is larger than the limit, %d bytes", INI_FILE_MAX);
+					   "the file is larger than the limit, %d bytes",
+					   INI_FILE_MAX);
 	}
 	/* Such a file is one line to us, and all a comment if it starts with one. */
 	if (found > 0 && strchr(text_trim(*line), '\r'))
@@ -80,7 +82,8 @@ static int take_entry(void *user, const char *section, const char *key, const ch
 	/* A value may be a command, and only their parser can tell `sky #ff0000` from a comment. */
 	snprintf(text, sizeof(text), "%s", value);
 
-	struct ini_entry entry = {section, key, without_quotes(command_strip(text)), reading->place};
+	struct ini_entry entry = {section, key, without_quotes(command_strip(text)),
+				  reading->place};
 	reading->error = reading->handler(reading->user, &entry, reading->problem);
 	return reading->error == 0;
 }

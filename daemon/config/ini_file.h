@@ -17,4 +17,5 @@ struct ini_entry {
 typedef int ini_entry_handler(void *user, const struct ini_entry *entry, struct problem *problem);
 
 /* Stops at the first mistake. Returns 0, or a negative errno with the place in `problem`. */
-int ini_file_read(const char *path, ini_entry_handler *handler, void *user, struct problem *problem);
+int ini_file_read(const char *path, ini_entry_handler *handler, void *user,
+		  struct problem *problem);

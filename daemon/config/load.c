@@ -43,8 +43,8 @@ static int take_entry(void *user, const struct ini_entry *entry, struct problem 
 	int error = config_set_key(&loading->config, section, key, entry->value, problem);
 
 	snprintf(name, sizeof(name), "%s.%s", section, key);
-	if (error == 0 &&
-	    json_object_set_new_nocheck(loading->places, name, json_string_nocheck(entry->place)) < 0)
+	if (error == 0 && json_object_set_new_nocheck(loading->places, name,
+						      json_string_nocheck(entry->place)) < 0)
 		return problem_set(problem, -ENOMEM, "out of memory");
 	return error;
 }
@@ -83,8 +83,8 @@ static int read_drop_ins(struct loading *loading, const char *main_file, struct 
 				       : problem_set(problem, -errno, "cannot read %s: %s", folder,
 						     strerror(errno));
 	if (count > DROP_INS_MAX)
-		error = problem_set(problem, -E2BIG, "%s has %d .conf files; the limit is %d", folder,
-				    count, DROP_INS_MAX);
+		error = problem_set(problem, -E2BIG, "%s has %d .conf files; the limit is %d",
+				    folder, count, DROP_INS_MAX);
 	for (int i = 0; i < count; i++) {
 		if (error == 0)
 			error = read_drop_in(loading, folder, entries[i]->d_name, problem);
@@ -115,16 +115,18 @@ static int take_override(struct loading *loading, const char *override, struct p
 
 	const char *section = strsep(&key, ".");
 	if (!key || !rest)
-		return problem_set(problem, -EINVAL,
-				   "--set takes SECTION.KEY=VALUE, such as kiosk.idle=60, not '%.60s'",
-				   override);
+		return problem_set(
+			problem, -EINVAL,
+			"--set takes SECTION.KEY=VALUE, such as kiosk.idle=60, not '%.60s'",
+			override);
 
 	int error = take_entry(loading, &(struct ini_entry){section, key, text_trim(rest), place},
 			       problem);
 	return error < 0 ? problem_set(problem, error, "%s: %s", place, problem->text) : 0;
 }
 
-int config_load(struct config *config, const struct config_sources *sources, struct problem *problem)
+int config_load(struct config *config, const struct config_sources *sources,
+		struct problem *problem)
 {
 	struct loading loading = {.places = json_object()};
 

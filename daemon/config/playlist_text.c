@@ -20,11 +20,12 @@ static int parse_entry(const char *text, int length, struct playlist_entry *entr
 	long long seconds = SECONDS_DEFAULT;
 
 	if (snprintf(copy, sizeof(copy), "%.*s", length, text) >= (int)sizeof(copy))
-		return problem_set(problem, -EINVAL,
-				   "playlist entry '%.40s...' is too long; put commas between scenes",
-				   text);
+		return problem_set(
+			problem, -EINVAL,
+			"playlist entry '%.40s...' is too long; put commas between scenes", text);
 	if (scene_parse(text_trim(strsep(&rest, ":")), &entry->scene, problem) < 0)
-		return problem_set(problem, -EINVAL, "%s; put commas between scenes", problem->text);
+		return problem_set(problem, -EINVAL, "%s; put commas between scenes",
+				   problem->text);
 	for (bool timed = false; rest;) {
 		const char *part = text_trim(strsep(&rest, ":"));
 
@@ -33,10 +34,11 @@ static int parse_entry(const char *text, int length, struct playlist_entry *entr
 		else if (!timed && text_to_integer(part, 1, SECONDS_MAX, &seconds))
 			timed = true;
 		else
-			return problem_set(problem, -EINVAL,
-					   "a playlist entry is SCENE[:SECONDS][:beam], with SECONDS "
-					   "in 1..%d, not '%.*s'",
-					   SECONDS_MAX, length, text);
+			return problem_set(
+				problem, -EINVAL,
+				"a playlist entry is SCENE[:SECONDS][:beam], with SECONDS "
+				"in 1..%d, not '%.*s'",
+				SECONDS_MAX, length, text);
 	}
 	entry->seconds = (int)seconds;
 	return 0;

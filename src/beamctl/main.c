@@ -58,8 +58,10 @@ static const struct {
 	const char *name;
 	int (*main)(int argc, char **argv);
 } tools[] = {
-	{"render", render_main}, {"replay", replay_main}, {"import", import_main},
-	   {"bench", bench_main},
+	{"render", render_main},
+	{"replay", replay_main},
+	{"import", import_main},
+	{"bench", bench_main},
 };
 
 int tool_fail(int status, const struct problem *problem)

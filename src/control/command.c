@@ -156,13 +156,15 @@ static int parse_status(int argc, char **argv, struct parsed_command *parsed,
 	return 0;
 }
 
-static int parse_tally(int argc, char **argv, struct parsed_command *parsed, struct problem *problem)
+static int parse_tally(int argc, char **argv, struct parsed_command *parsed,
+		       struct problem *problem)
 {
 	long long taken, dropped;
 
 	if (!text_to_integer(argv[0], 0, UINT32_MAX, &taken) ||
 	    !text_to_integer(argv[1], 0, UINT32_MAX, &dropped))
-		return problem_set(problem, -EINVAL, "TAKEN and DROPPED must be whole numbers in 0..%u", UINT32_MAX);
+		return problem_set(problem, -EINVAL,
+				   "TAKEN and DROPPED must be whole numbers in 0..%u", UINT32_MAX);
 	parsed->command.tally = (struct word_tally){(uint64_t)taken, (uint64_t)dropped};
 	return 0;
 }

@@ -172,7 +172,8 @@ static enum debt take_command(struct connection *connection, const struct comman
 	case COMMAND_STATUS:
 		return command->status_as_json ? DEBT_STATUS_JSON : DEBT_STATUS;
 	case COMMAND_RELOAD:
-		return host->reload(host->commands.user, &connection->problem) < 0 ? DEBT_ERROR : DEBT_NONE;
+		return host->reload(host->commands.user, &connection->problem) < 0 ? DEBT_ERROR
+										   : DEBT_NONE;
 	case COMMAND_TALLY:
 		connection->owner->tally.taken += command->tally.taken;
 		connection->owner->tally.dropped += command->tally.dropped;
