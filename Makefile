@@ -21,7 +21,7 @@ check: window all
 	$(PYTEST) -q -ra tests/cli
 
 check-vm: all
-	@$(INSTALL) test vm
+	@$(INSTALL) test vm vm-tools
 	tests/vm/run $(ARGS)
 
 deb:
