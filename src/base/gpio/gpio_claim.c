@@ -125,7 +125,7 @@ static int request(struct gpio_claim *claim)
 	for (size_t i = 0; i < plan->output_count && error == 0; i++)
 		error = gpio_request_output(claim->chip, plan->outputs[i].line,
 					    plan->outputs[i].level, &claim->outputs[i]);
-	if (error < 0 || !claim->inputs)
+	if (error < 0 || !claim->inputs || plan->polled)
 		return error;
 	return sd_event_add_io(claim->loop, &claim->source, gpio_fd(claim->inputs), EPOLLIN,
 			       on_readable, claim);

@@ -21,6 +21,7 @@ struct gpio_plan {
 	size_t input_count;
 	struct gpio_output outputs[GPIO_OUTPUTS_MAX];
 	size_t output_count;
+	bool polled; /* edges wait in the kernel for gpio_claim_poll(), and wake nobody */
 	struct device_state *state; /* the caller's, which the claim keeps up to date */
 	/* Either may be NULL. Neither may free the claim. */
 	void (*changed)(void *user, bool held);
