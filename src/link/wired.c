@@ -175,6 +175,7 @@ static int claim_lines(struct wired *wired, sd_event *loop)
 {
 	const struct link_settings *settings = &wired->settings;
 	struct gpio_plan plan = {.state = &wired->lines_state,
+				 .polled = true,
 				 .changed = on_lines_changed,
 				 .edges = on_edges,
 				 .user = wired};
