@@ -2,10 +2,7 @@
 #pragma once
 
 #include "chips/raybox_registers.h"
-
-struct spi_tally {
-	uint64_t taken, dropped;
-};
+#include "control/virtual_spi.h"
 
 /* Whether a select that rises after `bits` cuts a word short. Padding to a byte is not a word. */
 static inline bool spi_cuts_word_short(enum raybox_port port, uint64_t bits)

@@ -7,7 +7,7 @@
 
 struct spi_way {
 	struct device_state state;
-	struct spi_tally tally;
+	struct word_tally tally;
 	struct command_sink sink;
 };
 

@@ -1,0 +1,6 @@
+install_data(
+  'look.sh',
+  'orbit.py',
+  'pico_master.py',
+  install_dir: get_option('datadir') / 'doc/beamd/examples',
+)

@@ -1,0 +1,22 @@
+/* Passes words on to the daemon's control socket. */
+#pragma once
+
+#include "control/client.h"
+#include "spidev/spidev_bus.h"
+
+/* Starts as {.path = ...}, with NULL for the default socket. */
+struct forwarder {
+	const char *path;
+	struct client *client; /* NULL between connections */
+	uint64_t lost;         /* words dropped that no daemon has been told of */
+	bool failing;
+};
+
+/*
+ * A spidev_deliver. It returns once the daemon has the words, so that they stay in order with all
+ * that the script does next. -ESHUTDOWN if there is no daemon, and -ETIMEDOUT if it hangs.
+ */
+int forwarder_deliver(void *forwarder, enum raybox_port port, const uint8_t *bytes, size_t length,
+		      struct word_tally tally);
+
+void forwarder_disconnect(struct forwarder *forwarder);

@@ -1,0 +1,146 @@
+/* beamd-spidev: two spidev devices whose far end is the daemon's emulated chip. */
+#include <errno.h>
+#include <getopt.h>
+#include <grp.h>
+#include <poll.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "spidev/forwarder.h"
+#include "spidev/node.h"
+
+enum {
+	EXIT_USAGE = 2,
+	KEEP_GOING = -1,
+};
+
+static const char usage[] =
+	"Usage: beamd-spidev [--socket PATH] [--user NAME]\n"
+	"Makes /dev/spidev9.0 (POV) and /dev/spidev9.1 (registers), and passes what is written\n"
+	"to them on to beamd. It needs root to start.\n"
+	"\n"
+	"  --socket PATH   the daemon's control socket; by default, the one beamctl would use\n"
+	"  --user NAME     become this user once /dev/cuse is open\n"
+	"  --help, --version\n";
+
+struct service {
+	const char *user;
+	struct forwarder forwarder;
+	struct spidev_bus buses[RAYBOX_PORTS];
+	struct node *nodes[RAYBOX_PORTS];
+};
+
+static int print(FILE *stream, const char *text, int status)
+{
+	fputs(text, stream);
+	return status;
+}
+
+/* Returns an exit status, or KEEP_GOING. */
+static int parse_options(int argc, char **argv, struct service *service)
+{
+	static const struct option options[] = {
+		{"socket", required_argument, NULL, 's'},
+		{"user", required_argument, NULL, 'u'},
+		{"help", no_argument, NULL, 'h'},
+		{"version", no_argument, NULL, 'V'},
+		{0},
+	};
+
+	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) >= 0;) {
+		if (option == 's')
+			service->forwarder.path = optarg;
+		else if (option == 'u')
+			service->user = optarg;
+		else if (option == 'h')
+			return print(stdout, usage, EXIT_SUCCESS);
+		else if (option == 'V')
+			return print(stdout, "beamd-spidev " BEAMD_VERSION "\n", EXIT_SUCCESS);
+		else
+			return print(stderr, usage, EXIT_USAGE);
+	}
+	return optind < argc ? print(stderr, usage, EXIT_USAGE) : KEEP_GOING;
+}
+
+static int open_nodes(struct service *service, struct problem *problem)
+{
+	static const char *const paths[RAYBOX_PORTS] = {VIRTUAL_SPI_BUS "0", VIRTUAL_SPI_BUS "1"};
+	int error = 0;
+
+	for (int port = 0; port < RAYBOX_PORTS && error == 0; port++) {
+		spidev_bus_init(&service->buses[port], port, forwarder_deliver,
+				&service->forwarder);
+		error = node_new(paths[port], &service->buses[port], &service->nodes[port],
+				 problem);
+	}
+	return error;
+}
+
+static int become(const struct passwd *user, struct problem *problem)
+{
+	if (setgroups(0, NULL) < 0 || setgid(user->pw_gid) < 0 || setuid(user->pw_uid) < 0)
+		return problem_set(problem, -errno, "cannot become %s: %s", user->pw_name,
+				   strerror(errno));
+	return 0;
+}
+
+static int start(struct service *service, struct problem *problem)
+{
+	const struct passwd *user = service->user ? getpwnam(service->user) : NULL;
+
+	if (service->user && !user)
+		return problem_set(problem, -ENOENT, "there is no user %s", service->user);
+
+	int error = open_nodes(service, problem);
+	if (error == 0 && user)
+		error = become(user, problem);
+	for (int port = 0; port < RAYBOX_PORTS && error == 0; port++)
+		error = node_serve(service->nodes[port], problem);
+	return error;
+}
+
+/* Returns only if it fails. */
+static void serve(struct service *service, struct problem *problem)
+{
+	struct pollfd channels[RAYBOX_PORTS];
+
+	for (int port = 0; port < RAYBOX_PORTS; port++)
+		channels[port] = (struct pollfd){node_fd(service->nodes[port]), POLLIN, 0};
+	sd_notify(0, "READY=1");
+	while (poll(channels, RAYBOX_PORTS, -1) >= 0 || errno == EINTR)
+		for (int port = 0; port < RAYBOX_PORTS; port++)
+			if (channels[port].revents && node_serve(service->nodes[port], problem) < 0)
+				return;
+	problem_set(problem, -errno, "cannot wait for requests: %s", strerror(errno));
+}
+
+/* Even in the middle of a wait for the daemon. The kernel removes the devices. */
+static void leave(int number)
+{
+	_exit(EXIT_SUCCESS);
+}
+
+int main(int argc, char **argv)
+{
+	static struct service service;
+	struct problem problem;
+	int status = parse_options(argc, argv, &service);
+
+	if (status != KEEP_GOING)
+		return status;
+	signal(SIGINT, leave);
+	signal(SIGTERM, leave);
+	if (start(&service, &problem) == 0)
+		serve(&service, &problem);
+	log_error("%s", problem.text);
+	for (int port = 0; port < RAYBOX_PORTS; port++)
+		node_free(service.nodes[port]);
+	forwarder_disconnect(&service.forwarder);
+	return EXIT_FAILURE;
+}
