@@ -1,0 +1,91 @@
+/* What the daemon says of its devices. Only it knows which of them are configured. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "beamctl/doctor/checkup.h"
+
+static const struct kind {
+	const char *prefix; /* of the device's name in `status` */
+	bool optional;      /* looked for unasked, so it may well be absent */
+	const char *advice;
+} kinds[] = {
+	{"display", false, "see 'screen' below; if that is fine, check [display] in beamd.conf"},
+	{"buttons", true, "see 'gpio' and 'permissions' below, or change [buttons] in beamd.conf"},
+	{"input", true,
+	 "put beamd's user in the group input, and stop any program that grabs keys"},
+	{"spi", false, "see 'gpio' and 'spi' below, or change [spi] in beamd.conf"},
+	{"chip", false,
+	 "check the wires, see 'gpio' and 'spi' below, or change [chip] in beamd.conf"},
+	{"board", false, "see 'usb' below; the cable must carry data, not just power"},
+	{"", false, "read the daemon's log: journalctl -u beamd"},
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const struct kind *kind_of(const char *name)
+{
+	const struct kind *kind = kinds;
+
+	while (!starts_with(name, kind->prefix))
+		kind++;
+	return kind;
+}
+
+static const char *text_of(const json_t *device, const char *key)
+{
+	const char *text = json_string_value(json_object_get(device, key));
+
+	return text ? text : "";
+}
+
+static enum verdict judge(const char *name, const json_t *device)
+{
+	const char *state = text_of(device, "state");
+
+	if (strcmp(state, "present") == 0)
+		return VERDICT_OK;
+	if (strcmp(state, "blocked") == 0 ||
+	    (strcmp(state, "absent") == 0 && !kind_of(name)->optional))
+		return VERDICT_WRONG;
+	return VERDICT_NOTE;
+}
+
+void check_devices(struct checkup *checkup)
+{
+	const char *name;
+	json_t *device;
+
+	json_object_foreach (checkup->devices, name, device) {
+		enum verdict verdict = judge(name, device);
+
+		if (strcmp(text_of(device, "state"), "off") == 0)
+			continue;
+		checkup_say(checkup, verdict, name, "%s", text_of(device, "detail"));
+		if (verdict == VERDICT_WRONG)
+			checkup_advise("%s", kind_of(name)->advice);
+	}
+}
+
+/* With no daemon to ask: by default it takes the buttons, and the screen unless on a desktop. */
+static bool is_used_by_default(const struct checkup *checkup, const char *device)
+{
+	bool on_desktop =
+		!checkup->about_service && (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY"));
+
+	return strcmp(device, "buttons") == 0 || (strcmp(device, "display") == 0 && !on_desktop);
+}
+
+enum verdict obstacle_to(const struct checkup *checkup, const char *device)
+{
+	const char *name;
+	json_t *each;
+
+	json_object_foreach (checkup->devices, name, each)
+		if (starts_with(name, device) && judge(name, each) == VERDICT_WRONG)
+			return VERDICT_WRONG;
+	return !checkup->devices && is_used_by_default(checkup, device) ? VERDICT_WRONG
+									: VERDICT_NOTE;
+}

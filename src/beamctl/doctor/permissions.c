@@ -1,0 +1,80 @@
+/* Whether this user could open the devices that beamd uses. None is opened to find out. */
+#include <glob.h>
+#include <grp.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "beamctl/doctor/checkup.h"
+
+static const struct {
+	const char *pattern;
+	const char *device; /* as `status` names it */
+} nodes[] = {
+	{"/dev/dri/card*", "display"}, {"/dev/input/event*", "input"},
+	{"/dev/gpiochip*", "buttons"}, {"/dev/spidev*", "chip"},
+	{"/dev/ttyACM*", "board"},
+};
+
+static bool is_listed_in(const struct group *group)
+{
+	const struct passwd *user = getpwuid(geteuid());
+
+	for (char **member = group->gr_mem; user && *member; member++)
+		if (strcmp(*member, user->pw_name) == 0)
+			return true;
+	return false;
+}
+
+static void advise_on(const char *path)
+{
+	struct stat node;
+	bool for_group = stat(path, &node) == 0 && node.st_gid != 0 && (node.st_mode & 060) == 060;
+	const struct group *group = for_group ? getgrgid(node.st_gid) : NULL;
+
+	if (!group)
+		checkup_advise("sudo setfacl -m u:$USER:rw %s, which lasts until a reboot; the "
+			       "package's service needs no such step",
+			       path);
+	else if (is_listed_in(group))
+		checkup_advise("log in again, to take up the group %s", group->gr_name);
+	else
+		checkup_advise("sudo adduser $USER %s, and log in again", group->gr_name);
+}
+
+/* Reports the first that is forbidden, as the others nearly always have the same cause. */
+static bool may_use_all(struct checkup *checkup, const char *pattern, const char *device)
+{
+	glob_t paths;
+	bool allowed = true;
+
+	if (glob(pattern, 0, NULL, &paths) != 0)
+		return true;
+	for (size_t i = 0; i < paths.gl_pathc && allowed; i++) {
+		allowed = access(paths.gl_pathv[i], R_OK | W_OK) == 0;
+		if (allowed)
+			continue;
+		checkup_say(checkup, obstacle_to(checkup, device), "permissions",
+			    "you may not use %s", paths.gl_pathv[i]);
+		advise_on(paths.gl_pathv[i]);
+	}
+	globfree(&paths);
+	return allowed;
+}
+
+void check_permissions(struct checkup *checkup)
+{
+	bool allowed = true;
+
+	if (checkup->about_service) {
+		checkup_say(
+			checkup, VERDICT_NOTE, "permissions",
+			"the service has its own, and its devices above show any that it lacks");
+		return;
+	}
+	for (size_t i = 0; i < COUNT_OF(nodes); i++)
+		allowed &= may_use_all(checkup, nodes[i].pattern, nodes[i].device);
+	if (allowed)
+		checkup_say(checkup, VERDICT_OK, "permissions", "you may use every device found");
+}
