@@ -31,3 +31,5 @@ foreach name, parts : unit_tests
   program = executable('test-' + name, parts[0], dependencies: [unit_dep, parts[1]])
   test(name, program, env: test_env, suite: 'unit', timeout: 120)
 endforeach
+
+subdir('fuzz')

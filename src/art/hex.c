@@ -38,7 +38,7 @@ static int read_value(struct scanner *scanner, int highest, const char *what)
 		digit += 2;
 	for (; isxdigit((unsigned char)*digit) && value <= highest; digit++)
 		value = value * 16 + (*digit <= '9' ? *digit - '0' : (*digit | 0x20) - 'a' + 10);
-	if (scanner->token != TOKEN_WORD || digit != scanner->text + scanner->length ||
+	if (scanner->token != TOKEN_WORD || (size_t)(digit - scanner->text) != scanner->length ||
 	    value > highest)
 		return scanner_refuse(scanner, "'%s' is not %s, which is 0 to %x in hex",
 				      scanner->text, what, (unsigned)highest);

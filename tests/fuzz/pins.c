@@ -1,0 +1,34 @@
+/* Pin scripts. */
+#include <stdlib.h>
+
+#include "fuzz.h"
+#include "video/files/pin_script.h"
+
+static void check_script(const struct pin_script *script)
+{
+	uint64_t clocks = 0;
+
+	for (size_t i = 0; i < script->count; i++) {
+		if (script->steps[i].is_check)
+			continue;
+		assert(script->steps[i].hold.clocks <= PIN_SCRIPT_CLOCKS_MAX);
+		clocks += script->steps[i].hold.clocks;
+	}
+	assert(clocks == script->clocks && clocks <= PIN_SCRIPT_CLOCKS_MAX);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct pin_script *script = NULL;
+	struct problem problem = {0};
+	char *text = fuzz_text(data, size);
+	int result = pin_script_parse(text, size, "input", &script, &problem);
+
+	fuzz_check_refusal(result, &problem);
+	if (result == 0) {
+		check_script(script);
+		pin_script_destroy(script);
+	}
+	free(text);
+	return 0;
+}
