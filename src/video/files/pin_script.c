@@ -20,14 +20,20 @@ struct words {
 	char *at[HOLD_WORDS];
 };
 
+/* Words are a few bytes long, and setting up strtok() for each would take longer than this. */
 static struct words split(char *line)
 {
 	struct words words = {0};
-	char *rest;
 
-	for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
-		if (words.count++ < HOLD_WORDS)
-			words.at[words.count - 1] = word;
+	for (bool in_word = false; *line; line++) {
+		bool is_gap = *line == ' ' || *line == '\t';
+
+		if (is_gap)
+			*line = '\0';
+		else if (!in_word && words.count++ < HOLD_WORDS)
+			words.at[words.count - 1] = line;
+		in_word = !is_gap;
+	}
 	return words;
 }
 

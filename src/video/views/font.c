@@ -1,5 +1,6 @@
 #include "video/views/font.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -101,33 +102,38 @@ static const char sheet[][FONT_HEIGHT][BAND_LETTERS * FONT_ADVANCE] = {
 	},
 };
 
-/* Without a branch on the dot, as letters are the one thing that a processor cannot predict. */
-static inline void draw_dots(uint8_t *pixels, const char *dots, uint8_t colour, int size)
+static inline void draw_dot(struct canvas *canvas, int x, int y, uint8_t colour, int size)
 {
-#pragma GCC unroll 5
-	for (int dot = 0; dot < FONT_WIDTH; dot++) {
-		uint8_t ink = dots[dot] == '#' ? 0xff : 0;
-
-		for (int i = 0; i < size; i++, pixels++)
-			*pixels = (uint8_t)((*pixels & ~ink) | (colour & ink));
-	}
+	for (int row = 0; row < size; row++)
+		memset(&canvas->colour[y + row][x], colour, (size_t)size);
 }
 
-static void draw_letter(struct canvas *canvas, int x, int y, struct font_style style, char letter)
+static inline __attribute__((always_inline)) void draw_dots(struct canvas *canvas, int x, int y,
+							    size_t index, uint8_t colour, int size)
 {
-	size_t index = (size_t)((letter > ' ' && letter <= '~' ? letter : '?') - ' ');
-
 	for (int row = 0; row < FONT_HEIGHT; row++) {
 		const char *dots =
 			&sheet[index / BAND_LETTERS][row][index % BAND_LETTERS * FONT_ADVANCE];
 
-		if (style.size == 1)
-			draw_dots(&canvas->colour[y + row][x], dots, style.colour, 1);
-		else
-			for (int i = 0; i < style.size; i++)
-				draw_dots(&canvas->colour[y + row * style.size + i][x], dots,
-					  style.colour, style.size);
+#pragma GCC unroll 5
+		for (int dot = 0; dot < FONT_WIDTH; dot++)
+			if (dots[dot] == '#')
+				draw_dot(canvas, x + dot * size, y + row * size, colour, size);
 	}
+}
+
+/* A constant size turns each row of a dot into one store. */
+static void draw_letter(struct canvas *canvas, int x, int y, struct font_style style, char letter)
+{
+	size_t index = (size_t)((letter > ' ' && letter <= '~' ? letter : '?') - ' ');
+
+	assert(style.size >= 1 && style.size <= 3);
+	if (style.size == 1)
+		draw_dots(canvas, x, y, index, style.colour, 1);
+	else if (style.size == 2)
+		draw_dots(canvas, x, y, index, style.colour, 2);
+	else
+		draw_dots(canvas, x, y, index, style.colour, 3);
 }
 
 void font_print(struct canvas *canvas, int x, int y, struct font_style style, const char *format,

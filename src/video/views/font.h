@@ -18,7 +18,7 @@ enum font_align {
 
 struct font_style {
 	uint8_t colour;
-	int size; /* pixels a dot */
+	int size; /* pixels a dot, 1..3 */
 	enum font_align align;
 };
 

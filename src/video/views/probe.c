@@ -19,12 +19,6 @@ uint16_t probe_pins(const struct probe *probe, int ago)
 	return probe->history[(probe->clocks - (uint64_t)ago) % PROBE_HISTORY];
 }
 
-uint8_t probe_colour(const struct probe *probe, uint16_t pins)
-{
-	return probe_is_raybox(probe) ? (uint8_t)pins >> RAYBOX_UO_COLOUR_SHIFT
-				      : colour_swap_red_blue((uint8_t)pins);
-}
-
 static void take_registers(struct raybox *chip, const struct raybox_registers *registers)
 {
 	uint8_t word[RAYBOX_POV_BYTES];
@@ -71,13 +65,14 @@ static void remember(struct probe *probe, const uint16_t *pins, int count)
 {
 	int at = (int)(probe->clocks % PROBE_HISTORY), first = int_min(count, PROBE_HISTORY - at);
 	struct point beam = probe->beam;
-	uint8_t *row = probe->raster[beam.y / PROBE_SHRINK];
+	uint8_t *pixel =
+		probe->raster[beam.y / PROBE_SHRINK] + (beam.x + PROBE_SHRINK - 1) / PROBE_SHRINK;
 
 	memcpy(&probe->history[at], pins, (size_t)first * sizeof(*pins));
 	memcpy(probe->history, &pins[first], (size_t)(count - first) * sizeof(*pins));
 	if (beam.y % PROBE_SHRINK == 0)
 		for (int i = beam.x % PROBE_SHRINK; i < count; i += PROBE_SHRINK)
-			row[(beam.x + i) / PROBE_SHRINK] = probe_colour(probe, pins[i]);
+			*pixel++ = probe_colour(probe, pins[i]);
 }
 
 static void run_in_line(struct probe *probe, const struct beam_subject *subject, int count)
@@ -169,6 +164,9 @@ void probe_start(struct probe *probe, const struct beam_subject *subject)
 	else
 		probe->nyancat.chip = *subject->nyancat;
 	probe->beam = position(probe);
+	for (int byte = 0; byte <= UINT8_MAX; byte++)
+		probe->colour_of[byte] = subject->raybox ? (uint8_t)(byte >> RAYBOX_UO_COLOUR_SHIFT)
+							 : colour_swap_red_blue((uint8_t)byte);
 
 	const struct vga_timing *timing = probe->pinout->timing;
 	uint64_t frame = vga_frame_clocks(timing);

@@ -48,8 +48,9 @@ struct probe {
 		struct probe_raybox raybox;
 		struct probe_nyancat nyancat;
 	};
-	struct point beam; /* by the chip's own counters */
-	uint64_t clocks;   /* since probe_start() */
+	struct point beam;                /* by the chip's own counters */
+	uint64_t clocks;                  /* since probe_start() */
+	uint8_t colour_of[UINT8_MAX + 1]; /* by the first byte of the pins */
 	uint16_t history[PROBE_HISTORY];
 	uint8_t raster[PROBE_RASTER_HEIGHT][PROBE_RASTER_WIDTH];
 };
@@ -73,7 +74,11 @@ static inline bool probe_is_raybox(const struct probe *probe)
 
 /* The outputs of `ago` clocks before the beam's, 0..PROBE_HISTORY - 1. */
 uint16_t probe_pins(const struct probe *probe, int ago);
-uint8_t probe_colour(const struct probe *probe, uint16_t pins);
+
+static inline uint8_t probe_colour(const struct probe *probe, uint16_t pins)
+{
+	return probe->colour_of[(uint8_t)pins];
+}
 
 enum zone probe_zone_across(const struct probe *probe, int x);
 enum zone probe_zone_down(const struct probe *probe, int y);
