@@ -20,9 +20,9 @@ enum {
 	UNREACHED = UINT16_MAX,
 	LINGER_BEATS = 1,
 	LEG_BEATS_MIN = 8,
-	FAMILIAR = 120,
-	FORGETTING = 4, /* a leg, so some thirty legs in all */
-	WHIM_MAX = 24,
+	FAMILIAR = 150,
+	FORGETTING = 5, /* a leg, so some thirty legs in all */
+	WHIM_MAX = 48,
 	GOAL_WHIM_MAX = 40,
 };
 
@@ -61,7 +61,7 @@ static void try_moves(struct search *search, const struct route *route, int from
 	for (int i = 0; i < count; i++) {
 		int to = moves[i].to;
 		int cost = search->cost[from] + moves[i].cost + search->whim[to / SHOT_HEADINGS] +
-			   route->familiarity[outlook_of(to)] / 2;
+			   route->familiarity[outlook_of(to)];
 
 		/* Once on good ground, the search stays there. */
 		if (shot_leads_on(from) && (moves[i].cost >= SHOT_COST_UGLY || !shot_leads_on(to)))

@@ -6,19 +6,21 @@
 #include "base/util.h"
 #include "world/maze.h"
 
-/* A wall nearer than 0.8 cells fills the picture from top to bottom. */
-#define CLEAR_AHEAD 1.3
+#define FILLING_DISTANCE 0.8 /* a wall this near fills the picture from top to bottom */
+#define BEST_WALL_SHARE 0.42
+#define ENOUGH_RARE_SHARE 0.15
+#define CLEAR_AHEAD 1.2
 #define CLEAR_AROUND 1.0 /* a little to each side, where the spline may stray */
 #define STRAY_RADIANS 0.14
 #define HALF_VIEW_RADIANS 0.42
 #define PORTRAIT_NEAREST 1.4
-#define PORTRAIT_FARTHEST 3.0
+#define PORTRAIT_FARTHEST 2.6
 
 enum {
 	TURN_MAX = 2,  /* headings in a beat */
 	SLANT_MAX = 3, /* headings between where the camera looks and where it goes */
 	HALVES = 2 * RAYBOX_MAP_SIZE,
-	DULLNESS_MAX = 40,
+	RAYS = 7,
 };
 
 /* All of it follows from the map, which never changes. */
@@ -75,13 +77,14 @@ static int add_turns(struct place from, int dx, int dy, int course, struct shot_
 
 	for (int turn = -TURN_MAX; turn <= TURN_MAX; turn++) {
 		struct place to = {from.x + dx, from.y + dy, from.heading + turn};
-		int slant = stays ? 0 : abs(from.heading + to.heading - 2 * course);
+		int slant =
+			stays ? 0 : int_max(abs(from.heading - course), abs(to.heading - course));
 		int shot = shot_at(to.x, to.y, to.heading);
 		bool ugly = !is_clear(from, to) || !is_clear(to, to);
 
-		if (stays ? turn != 0 : !ugly && slant <= 2 * SLANT_MAX)
+		if (stays ? turn != 0 : slant <= (ugly ? 0 : SLANT_MAX))
 			moves[count++] = (struct shot_move){
-				shot, (stays ? 30 : 10) + 4 * turn * turn + slant * slant +
+				shot, (stays ? 30 : 10) + 7 * turn * turn + 3 * slant * slant +
 					      survey.shots[shot].dullness +
 					      (ugly ? SHOT_COST_UGLY : 0)};
 	}
@@ -122,25 +125,41 @@ static uint32_t find_clear_headings(double x, double y)
 	return clear;
 }
 
-/* A picture is dull by the share of it that near walls take up. */
-static void judge(int shot)
+/* Shares of the picture, from 0 to 1. */
+struct composition {
+	double wall;
+	double rare_wall; /* the blue and the purple */
+	double looming;   /* of the width, taken by walls that fill the height */
+};
+
+static struct composition compose(const struct pose *pose)
 {
-	enum {
-		RAYS = 7
-	};
-	struct pose pose = shot_pose(shot);
-	struct maze_hit ahead = maze_cast(pose.x, pose.y, pose.heading);
-	double crowding = 0;
+	struct composition shares = {0};
 
 	for (int i = 0; i < RAYS; i++) {
 		double aside = HALF_VIEW_RADIANS * (2.0 * i / (RAYS - 1) - 1);
-		double distance = maze_cast(pose.x, pose.y, pose.heading + aside).distance;
+		struct maze_hit hit = maze_cast(pose->x, pose->y, pose->heading + aside);
+		double height = FILLING_DISTANCE / fmax(hit.distance, FILLING_DISTANCE);
 
-		crowding += 1 / fmax(distance * distance, 1) / RAYS;
+		shares.wall += height / RAYS;
+		shares.rare_wall += hit.wall > 1 ? height / RAYS : 0;
+		shares.looming += hit.distance < CLEAR_AROUND ? 1.0 / RAYS : 0;
 	}
-	survey.shots[shot].dullness = (uint8_t)lround(DULLNESS_MAX * 2 * crowding);
+	return shares;
+}
+
+/* A thin strip of far walls between grey and grey is as dull as one wall from close up. */
+static void judge(int shot)
+{
+	struct pose pose = shot_pose(shot);
+	struct composition shares = compose(&pose);
+	struct maze_hit ahead = maze_cast(pose.x, pose.y, pose.heading);
+
+	survey.shots[shot].dullness =
+		(uint8_t)lround(200 * fabs(shares.wall - BEST_WALL_SHARE) + 40 * shares.looming +
+				100 * fmax(ENOUGH_RARE_SHARE - shares.rare_wall, 0));
 	if (ahead.distance >= PORTRAIT_NEAREST && ahead.distance <= PORTRAIT_FARTHEST &&
-	    crowding < 0.3)
+	    shares.looming < 0.2)
 		survey.shots[shot].subject = ahead.wall & 3;
 }
 

@@ -27,12 +27,6 @@ static int find_hold(const char *name)
 	return found < HOLD_FIRST_PIN ? found : -1;
 }
 
-static bool needs_an_answer(const struct command *command)
-{
-	return command->kind == COMMAND_SYNC || command->kind == COMMAND_WATCH ||
-	       command->kind == COMMAND_STATUS || command->kind == COMMAND_SCREENSHOT;
-}
-
 /* Taken at its word, `play forward` on a button would walk for ever. */
 static bool starts_a_movement(const struct command *command)
 {
@@ -52,12 +46,11 @@ static int parse_command(const char *text, struct action *action, struct problem
 	int found = command_parse(line, &action->parsed, problem);
 	if (found <= 0)
 		return found;
-	if (needs_an_answer(command))
-		return problem_set(
-			problem, -EINVAL,
-			"'%s' only answers a client of the socket, so it can't be bound; "
-			"bind a command that changes something, such as next",
-			text);
+	if (command->kind >= COMMAND_SYNC)
+		return problem_set(problem, -EINVAL,
+				   "'%s' is only for a client of the socket, so it can't be bound; "
+				   "bind a command that changes something, such as next",
+				   text);
 	action->kind = ACTION_COMMAND;
 	if (starts_a_movement(command)) {
 		action->kind = ACTION_HOLD;

@@ -1,0 +1,39 @@
+/* A game that is played with the words of the socket. */
+#pragma once
+
+#include <math.h>
+#include <stdio.h>
+
+#include "control/command.h"
+#include "play.h"
+#include "unit.h"
+
+struct game {
+	struct play play;
+	struct raybox_registers registers;
+};
+
+static inline void game_start(struct game *game, double x, double y, double degrees)
+{
+	play_init(&game->play, 1);
+	game->registers = raybox_reset_registers;
+	game->registers.pov = raybox_pov_look(x, y, degrees * M_PI / 180, 1);
+}
+
+static inline void game_say(struct game *game, const char *words)
+{
+	struct parsed_command parsed;
+	struct problem problem;
+	char line[80];
+
+	snprintf(line, sizeof(line), "play %s", words);
+	assert_int_equal(command_parse(line, &parsed, &problem), 1);
+	play_take(&game->play, &parsed.command.play);
+}
+
+static inline struct pose game_run(struct game *game, double seconds, int frames)
+{
+	for (int i = 0; i < frames; i++)
+		play_game(&game->play, seconds / frames, &game->registers);
+	return pose_from_pov(&game->registers.pov);
+}

@@ -1,0 +1,236 @@
+#include <string.h>
+
+#include "heard.h"
+#include "input/hands/keymap.h"
+#include "input/hands/sticks.h"
+
+static struct hands_settings settings;
+static struct mixer mixer;
+static struct hand first, second;
+
+static int set_up(void **state)
+{
+	hands_settings_set_defaults(&settings);
+	mixer = (struct mixer){.settings = &settings, .host = &listener};
+	first = second = (struct hand){.name = "a device"};
+	memset(&heard, 0, sizeof(heard));
+	return 0;
+}
+
+static void down(const struct hand *hand, unsigned code)
+{
+	mixer_key(&mixer, hand, code, KEY_CHANGE_DOWN);
+}
+
+static void up(const struct hand *hand, unsigned code)
+{
+	mixer_key(&mixer, hand, code, KEY_CHANGE_UP);
+}
+
+static void every_default_binding_parses(void **state)
+{
+	struct action action;
+	struct problem problem;
+
+	for (unsigned code = 0; code < KEY_CNT; code++) {
+		const char *text = keymap_action(&settings.keys, code);
+
+		assert_int_equal(action_parse(text, &action, &problem), 0);
+		assert_int_equal(action.kind != ACTION_NONE, *text != '\0');
+	}
+}
+
+static void a_hold_ends_with_its_last_holder(void **state)
+{
+	down(&first, KEY_W);
+	down(&first, KEY_UP);
+	down(&second, KEY_W);
+	up(&first, KEY_W);
+	up(&second, KEY_W);
+	expect_play(PLAY_FORWARD, 1);
+	expect_nothing();
+	up(&first, KEY_UP);
+	expect_play(PLAY_FORWARD, 0);
+}
+
+static void unplugging_lets_go_of_only_that_device(void **state)
+{
+	down(&first, KEY_R);
+	down(&first, KEY_LEFTBRACE);
+	down(&second, KEY_LEFTBRACE);
+	expect_pin(PIN_RESET, true);
+	expect_pin(PIN_INC_PX, true);
+	mixer_let_go(&mixer, &first);
+	expect_pin(PIN_RESET, false);
+	expect_nothing();
+	mixer_let_go(&mixer, &second);
+	expect_pin(PIN_INC_PX, false);
+}
+
+static void more_grips_than_there_is_room_for_leave_nothing_stuck(void **state)
+{
+	for (unsigned code = 0; code < 2 * GRIPS_MAX; code++)
+		mixer_grip(&mixer, &first, code, PLAY_BACK, 1);
+	mixer_let_go(&mixer, &first);
+	expect_play(PLAY_BACK, 1);
+	expect_play(PLAY_BACK, 0);
+}
+
+static void stray_input_says_nothing(void **state)
+{
+	static const unsigned strays[] = {KEY_POWER, KEY_SLEEP,    KEY_ESC, KEY_F2,
+					  KEY_SYSRQ, KEY_LEFTCTRL, KEY_CNT};
+
+	for (size_t i = 0; i < COUNT_OF(strays); i++) {
+		down(&first, strays[i]);
+		up(&first, strays[i]);
+	}
+	up(&first, KEY_W);
+	up(&first, KEY_N);
+	for (int i = 0; i < 100; i++)
+		mixer_motion(&mixer, &first, REL_X, i % 2 ? 3 : -3);
+	mixer_motion(&mixer, &first, REL_Y, 500);
+	expect_nothing();
+}
+
+static void steps_repeat_and_toggles_do_not(void **state)
+{
+	static const unsigned keys[] = {KEY_N, KEY_TAB, KEY_GRAVE, KEY_W, KEY_M, KEY_9, KEY_DOT};
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		mixer_key(&mixer, &first, keys[i], KEY_CHANGE_REPEAT);
+	expect_play(PLAY_LEAK, 1);
+	assert_int_equal(expect(COMMAND_BEAM)->beam.action, BEAM_STEP_LINES);
+	expect_nothing();
+	assert_int_equal(heard.captures, 0);
+	down(&first, KEY_M);
+	assert_int_equal(heard.captures, 1);
+}
+
+static void held_keys_choose_and_multiply_the_wheel(void **state)
+{
+	mixer_motion(&mixer, &second, REL_WHEEL, 1);
+	expect_play(PLAY_ZOOM, 1);
+	down(&first, KEY_2);
+	down(&first, KEY_LEFTCTRL);
+	mixer_motion(&mixer, &second, REL_WHEEL, -1);
+	expect_play(PLAY_LEAK, -2);
+	down(&first, KEY_0);
+	down(&first, KEY_LEFTSHIFT);
+	mixer_motion(&mixer, &second, REL_WHEEL, 1);
+	expect_play(PLAY_RUN, 1);
+	expect_play(PLAY_SKY, 8);
+}
+
+static void the_mouse_looks_along_the_chosen_axis(void **state)
+{
+	mixer_motion(&mixer, &first, REL_X, 100);
+	expect_play(PLAY_LOOK, 11.46);
+	mixer_motion(&mixer, &first, REL_X, -1);
+	expect_play(PLAY_LOOK, -0.11);
+	settings.vertical_mouse = true;
+	settings.mouse_percent = 50;
+	mixer_motion(&mixer, &first, REL_X, 100);
+	mixer_motion(&mixer, &first, REL_Y, 100);
+	expect_play(PLAY_LOOK, 5.73);
+	expect_nothing();
+}
+
+static void a_flipped_monitor_swaps_sides_and_colours(void **state)
+{
+	settings.flipped = true;
+	down(&first, KEY_A);
+	down(&first, KEY_RIGHT);
+	down(&first, KEY_W);
+	down(&first, KEY_KP9);
+	mixer_motion(&mixer, &first, REL_X, 100);
+	expect_play(PLAY_RIGHT, 1);
+	expect_play(PLAY_TURN_LEFT, 1);
+	expect_play(PLAY_FORWARD, 1);
+	expect_play(PLAY_FLOOR, 1);
+	expect_play(PLAY_LOOK, -11.46);
+}
+
+static void keys_can_be_bound_and_unbound(void **state)
+{
+	struct problem problem;
+
+	assert_int_equal(hands_settings_set(&settings, "input", "key_r", "None", &problem), 0);
+	assert_int_equal(hands_settings_set(&settings, "input", "key_f1", "sky 3", &problem), 0);
+	assert_int_equal(hands_settings_set(&settings, "input", "btn_z", "play back", &problem), 0);
+	down(&first, KEY_R);
+	down(&first, KEY_F1);
+	assert_int_equal(expect(COMMAND_SPI)->spi.port, RAYBOX_PORT_REGISTERS);
+	down(&first, BTN_Z);
+	up(&first, BTN_Z);
+	expect_play(PLAY_BACK, 1);
+	expect_play(PLAY_BACK, 0);
+}
+
+static struct sticks sticks;
+
+static struct libevdev *new_stick(int resting_at)
+{
+	struct libevdev *pad = libevdev_new();
+	struct input_absinfo range = {.value = resting_at, .maximum = 1000};
+
+	libevdev_enable_event_code(pad, EV_ABS, ABS_X, &range);
+	sticks_init(&sticks, pad, settings.dead_zone_percent);
+	return pad;
+}
+
+static void push(struct libevdev *pad, int value)
+{
+	libevdev_set_event_value(pad, EV_ABS, ABS_X, value);
+	sticks_move(&sticks, pad, ABS_X, &mixer, &first);
+}
+
+static void a_stick_rises_from_its_dead_zone(void **state)
+{
+	struct libevdev *pad = new_stick(500);
+
+	for (int value = 400; value <= 600; value++)
+		push(pad, value);
+	expect_nothing();
+	push(pad, 800);
+	expect_play(PLAY_TURN_RIGHT, 0.5);
+	push(pad, -50);
+	expect_play(PLAY_TURN_LEFT, 1);
+	expect_play(PLAY_TURN_RIGHT, 0);
+	push(pad, 520);
+	expect_play(PLAY_TURN_LEFT, 0);
+	libevdev_free(pad);
+}
+
+static void an_axis_counts_once_it_has_been_centred(void **state)
+{
+	struct libevdev *pad = new_stick(0);
+
+	push(pad, 3);
+	push(pad, 500);
+	expect_nothing();
+	push(pad, 0);
+	expect_play(PLAY_TURN_LEFT, 1);
+	libevdev_free(pad);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_setup(every_default_binding_parses, set_up),
+		cmocka_unit_test_setup(a_hold_ends_with_its_last_holder, set_up),
+		cmocka_unit_test_setup(unplugging_lets_go_of_only_that_device, set_up),
+		cmocka_unit_test_setup(more_grips_than_there_is_room_for_leave_nothing_stuck,
+				       set_up),
+		cmocka_unit_test_setup(stray_input_says_nothing, set_up),
+		cmocka_unit_test_setup(steps_repeat_and_toggles_do_not, set_up),
+		cmocka_unit_test_setup(held_keys_choose_and_multiply_the_wheel, set_up),
+		cmocka_unit_test_setup(the_mouse_looks_along_the_chosen_axis, set_up),
+		cmocka_unit_test_setup(a_flipped_monitor_swaps_sides_and_colours, set_up),
+		cmocka_unit_test_setup(keys_can_be_bound_and_unbound, set_up),
+		cmocka_unit_test_setup(a_stick_rises_from_its_dead_zone, set_up),
+		cmocka_unit_test_setup(an_axis_counts_once_it_has_been_centred, set_up),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
