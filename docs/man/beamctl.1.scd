@@ -1,0 +1,169 @@
+beamctl(1)
+
+# NAME
+
+beamctl - control beamd, and draw, replay and import without it
+
+# SYNOPSIS
+
+*beamctl* [*--socket* _PATH_] _COMMAND_ [_ARGUMENT_]...
+
+*beamctl* [*--socket* _PATH_] *-*
+
+# DESCRIPTION
+
+*beamctl* sends a command to *beamd*(1) and prints the answer, if there is one.
+Commands take any letter case. A value that is out of range is refused with the
+range, and changes nothing.
+
+Writes take effect when the chip next latches its registers, once a frame. A
+command that changes the picture takes over from the playlist until *tour*.
+
+# OPTIONS
+
+*--socket* _PATH_
+	The daemon's socket. Without it, *beamctl* takes *BEAMD_SOCKET* from the
+	environment, or else finds your own daemon, or else the system's. For that
+	one, be root or in the group *beamd*.
+
+*--help*, *--version*
+	Print that and exit.
+
+# MOVING THE VIEW
+
+*pov* _X_ _Y_ _FX_ _FY_ _VX_ _VY_
+	Set the place (0..63.998; the maze repeats every 16), the facing vector and
+	the view plane (-2..1.998), each to the nearest 1/512.
+
+*pov* _X_ _Y_ *--angle* _DEG_ [*--zoom* _Z_]
+	The same, with a facing of _Z_ (sin _DEG_, cos _DEG_) and a view plane of
+	(-cos _DEG_, sin _DEG_) / 2. _Z_ is 0.002..1.998, and 1 if left out.
+
+*sky* _COLOUR_, *floor* _COLOUR_
+	_COLOUR_ is the chip's six bits, BBGGRR, as 0..63 or 0x00..0x3f; or #rrggbb
+	for the nearest. A shell needs quotes around the #.
+
+*leak* _N_
+	Let the floor rise _N_ texels up the walls, 0..63.
+
+*spi* pov|reg _HEX_
+	Send up to 4096 bytes to that port under one select, as the chip would take
+	them. There must be enough for a word: 10 bytes for *pov*, 2 for *reg*.
+
+*pin* debug|inc_px|inc_py|reg|reset on|off|toggle
+	Hold one of the ray caster's input pins, or let it go.
+
+*reset*
+	Reset the chip.
+
+*play* _ACTION_ [_AMOUNT_]
+	Act as a visitor's keys do, so that walls stop the player.
+
+	*forward*, *back*, *left*, *right*, *turn-left*, *turn-right*, *zoom-in*,
+	*zoom-out*, *run*, *crawl*, *map* and *noclip* last until changed, and take
+	*on*, *off*, *toggle* or a strength of 0..1. *look* takes degrees to the
+	right. *zoom*, *sky*, *floor* and *leak* take steps, -63..63. *fire* and
+	*stop* take nothing.
+
+# CHOOSING WHAT SHOWS
+
+*scene* _NAME_
+	Show *raybox*, *silicon*, *compare*, *nyancat* or an imported animation.
+
+*next*
+	Go to the playlist's next scene.
+
+*tour*
+	Hand back to the playlist and its tour.
+
+*beam* on|off|toggle
+	Show the whole raster, blanking included, as the beam draws it. The other
+	*beam* commands switch this view on too.
+
+*beam* pause|run|toggle-pause|faster|slower
+	Stop the beam, start it, or change its pace.
+
+*beam step* [clock|line|frame] [_COUNT_]
+	Move the beam on, up to 1000000 steps, and pause.
+
+*beam speed* _CLOCKS_|full
+	Run so many clocks a second, 1..31500000.
+
+# ASKING THE DAEMON
+
+*status* [*--json*]
+	Print the scene, the frame number, who moves the view, the pins, every
+	device, and the registers as last latched. To see a write there, *sync*
+	first.
+
+*screenshot* _FILE_
+	Save the chip's 640x480 frame, with all earlier writes in it. A _.png_ file
+	gets a picture; a _.raw_ file gets the chip's colour pins, a byte a pixel.
+
+*sync*
+	Return once all earlier writes are on screen.
+
+*watch* [_COUNT_]
+	At each vblank, print the frame number and the time in microseconds on
+	CLOCK_MONOTONIC: _COUNT_ times, or without end.
+
+*reload*
+	Have the daemon read its configuration again, and print any mistake in it.
+
+*tally* _TAKEN_ _DROPPED_
+	Add to the counts of words that *status* shows for the virtual spidev. Its
+	service sends this.
+
+*-*
+	Run the commands on standard input, one a line, without waiting for each.
+	Blank lines are skipped, and # starts a comment where no colour is due.
+	Later lines wait for a *sync*, a *screenshot* or a *watch* _COUNT_.
+
+	An error is printed with its line number, the other lines still run, and the
+	exit status is 1. Reading stops at a line that is not text or is longer than
+	8448 bytes.
+
+# TOOLS
+
+These need no daemon. Each describes all of its options on *--help*.
+
+*render* *--scene* _NAME_ [_OPTION_]... *-o* _FILE_
+	Draw into a _.png_, _.raw_, _.gif_ or _.vcd_ file. For the maze, give the
+	registers with *--pov*, *--pov-hex*, *--sky*, *--floor*, *--leak* and
+	*--debug*, or take a *--tour*. For an animation, choose a *--frame*.
+
+*replay* *--scene* raybox|silicon _FILE_ [*--vcd* _FILE_]
+	Run a pin script through the ray caster, and print the checksum of each *=*
+	line but the first. The exit status is 1 if one that is given differs.
+
+*import* _FILE_... *-o* _FOLDER_
+	Turn a GIF, PNG frames or a sheet into the two ROM files of an animation.
+	*--preview* _FILE_ shows what the chip will make of it.
+
+*board* [*adopt* [_SERIAL_]]
+	List the USB devices that may be a TT04 demo board, opening none. *adopt*
+	configures the daemon to use one.
+
+*doctor*
+	Check this machine, and give the next step for each thing wrong.
+
+*bench* [*--views* _FILE_] [*--json*]
+	Time a full redraw of each scene, beside a memset of the same buffer.
+
+# EXIT STATUS
+
+0 when done, 1 on a failure, 2 for wrong usage, such as a value out of range.
+
+# EXAMPLES
+
+```
+beamctl pov 11.5 10.5 --angle 135
+beamctl sky '#5555ff'
+beamctl screenshot view.png
+seq -f 'pov 11.5 10.5 --angle %g' 0 359 | sed 'a sync' | beamctl -
+beamctl tour
+```
+
+# SEE ALSO
+
+*beamd*(1), *beamd.conf*(5), and _scripting.md_ in _/usr/share/doc/beamd_.

@@ -1,0 +1,175 @@
+beamd.conf(5)
+
+# NAME
+
+beamd.conf - the configuration of beamd
+
+# DESCRIPTION
+
+*beamd*(1) reads _/etc/beamd/beamd.conf_, then _/etc/beamd/conf.d/\*.conf_ in the
+order of their names, then each *--set*. A later setting replaces an earlier one.
+No file and no setting is required.
+
+A file has *[section]* headings and *key = value* lines, in any letter case. A #
+or ; starts a comment, at the start of a line or after a space. A switch is *on*
+or *off*, or *yes* or *no*. A _LINE_ is a GPIO line, 0..511, or *none*: on a
+Raspberry Pi, the number in "GPIO 22", not the number of the header's pin.
+
+A mistake is reported with its file, its line and the fix. The daemon then does
+not start, or on a reload keeps the configuration that it has.
+
+No two keys may name one GPIO line or one device. A button that is left at its
+default gives up its line to a key that asks for it, and the log says so.
+
+A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
+
+# [kiosk]
+
+*playlist* = _SCENE_[:_SECONDS_][:beam], ...
+	Up to 64 scenes to show in turn, each for 1..86400 seconds (60 if left out),
+	and with *beam* in the beam view. A scene is *raybox*, *silicon*, *compare*,
+	*nyancat* or the name of an imported animation. Default: those four.
+
+*idle* = _SECONDS_
+	From a visitor's last touch until the playlist resumes, 1..86400. Default: 30.
+
+# [display]
+
+*output* = auto|drm|fbdev|window|terminal|none
+	Default: *auto*, the best that is there.
+
+*connector* = _NAME_|auto
+	Such as HDMI-A-1. Default: *auto*, the first with a screen.
+
+*mode* = auto|chip|preferred|_MODE_
+	A _MODE_ is a size with or without a rate, such as 1280x720 or 640x480@60.
+	Default: *auto*, which is the chip's own mode if the screen lists it or lists
+	nothing; else 640x480@60; else the screen's preferred mode, scaled.
+
+*rotate* = 0|90|180|270
+	Degrees clockwise, for a mounted screen. Default: 0.
+
+*upright* = auto|yes|no
+	The ray caster draws on its side, and *yes* stands it up. Default: *auto*,
+	which does so only in a window or a terminal.
+
+# [animations]
+
+*folder* = _PATH_
+	Holds a folder for each animation, as *beamctl import* writes them. Default:
+	_/var/lib/beamd/animations_.
+
+*frame_ms* = _MILLISECONDS_|auto
+	How long each frame shows, 14..60000. Default: *auto*, the animation's own.
+
+*no_tear* = _SWITCH_
+	Change frames only between pictures, which the circuit does not. Default: no.
+
+*all_rows* = _SWITCH_
+	Draw smaller, to show the four rows that the circuit cuts off. Default: no.
+
+# [buttons]
+
+*chip* = _LABEL_|auto|none
+	The GPIO chip, as *gpiodetect* shows it in brackets. Default: *auto*, which is
+	a Raspberry Pi's header, and *none* elsewhere.
+
+*inc_px*, *inc_py*, *debug*, *reset*, *next* = _LINE_
+	The first four hold the chip's pins of those names; *next* changes scene.
+	Defaults: 22, 23, 24, 25 and 26.
+
+*lineN* = _ACTION_
+	A further button on line N, up to 32 of them. See *ACTIONS*.
+
+*active* = low|high
+	Default: *low*, for switches to ground. *high* is for switches to 3.3 V.
+
+*pull* = _SWITCH_
+	Whether to use the built-in pull resistors. Default: on.
+
+*debounce* = _MILLISECONDS_
+	0..1000. Default: 5.
+
+# [input]
+
+*keyboards*, *gamepads* = auto|always|off
+	When to read them; mice go with keyboards. Default: *auto*, while the picture
+	covers the console.
+
+*console* = _SWITCH_
+	Whether holding Ctrl+Alt+Esc for 3 seconds gives the text console. Default: on.
+
+*console_idle* = _SECONDS_
+	Without a key until the picture returns, 1..86400. Default: 600.
+
+*flipped* = _SWITCH_
+	For a monitor that lies on its other side. Default: off.
+
+*vertical_mouse* = _SWITCH_
+	Turn with the mouse's other axis. Default: off.
+
+*mouse_speed* = _PERCENT_
+	0..1000. Default: 100.
+
+*dead_zone* = _PERCENT_
+	Of a stick's travel, 1..90. Default: 20.
+
+*key\_NAME*, *btn\_NAME* = _ACTION_
+	Bind a key by the name that *evtest* shows, such as key_f1 or btn_south, up to
+	32 of them. See *ACTIONS*.
+
+# [spi]
+
+Words from an outside master. Scripts on the same machine need no setting.
+
+*target*, *register_target* = _PATH_|none
+	The spidev devices in target mode that take POV words and register words.
+	Default: *none*.
+
+*mode* = 0|1|2|3
+	Their SPI mode. Default: 0.
+
+*sclk*, *mosi*, *select*, *register_select* = _LINE_
+	Take words at slow clocks on plain GPIO lines. Give *sclk*, *mosi*, and one
+	select or both. Default: *none*.
+
+*chip* = _LABEL_|auto
+	The GPIO chip of those lines. Default: *auto*, a Raspberry Pi's header.
+
+# [chip]
+
+A real chip to keep in step.
+
+*pov*, *registers* = _PATH_|none
+	The spidev devices that are wired to its two ports. Default: *none*.
+
+*speed* = _HZ_
+	Their clock, 100000..5000000. Default: 1000000.
+
+*vblank*, *reset*, *debug* = _LINE_
+	The lines that are wired to those pins. Default: *none*.
+
+*gpio* = _LABEL_|auto
+	The GPIO chip of those lines. Default: *auto*, a Raspberry Pi's header.
+
+*board* = _SERIAL_|none
+	The USB serial number of a demo board. *beamctl board adopt* sets it. Default:
+	*none*.
+
+# ACTIONS
+
+An _ACTION_ is one of:
+
+- held for as long as the key is: *forward*, *back*, *left*, *right*,
+  *turn-left*, *turn-right*, *zoom-in*, *zoom-out*, *run*, *crawl*, *inc_px*,
+  *inc_py*, *debug*, *reg*, *reset*
+- held to change what the mouse wheel does: *wheel-sky*, *wheel-floor*,
+  *wheel-leak*, *wheel-double*
+- *capture*, with which a window takes the pointer or lets it go
+- a command of *beamctl*(1) that moves the view or chooses what shows, of up to
+  127 bytes, such as *scene nyancat* or *sky #ff0000*
+- *none*
+
+# SEE ALSO
+
+*beamd*(1), *beamctl*(1), and _configuration.md_ in _/usr/share/doc/beamd_.
