@@ -22,7 +22,10 @@ enum {
 
 static atomic_int keepers;
 
-/* Opening raises DTR, without which MicroPython drops its output. 1200 baud can reset a Pico. */
+/*
+ * Opening raises DTR, without which MicroPython drops its output. 1200 baud can reset a Pico. Until
+ * this is done a new tty echoes, so the session copes with a board that has heard its own words.
+ */
 static int configure(int fd)
 {
 	struct termios modes;
