@@ -6,6 +6,7 @@ fuzz_targets = {
   'hex': [art_dep],
   'pictures': [art_import_dep],
   'pins': [pin_script_dep],
+  'spidev': [spidev_dep],
 }
 
 foreach name, deps : fuzz_targets
