@@ -88,12 +88,13 @@ def test_what_is_no_script_is_refused(tmp_path):
 
 
 def test_wrong_usage(tmp_path):
-    script = tmp_path / "a.pins"
+    script = tmp_path / "script"
     script.write_text(RESET)
     assert "--scene raybox or" in replay(script, scene="nyancat", status=2).stderr
     assert "one pin script" in replay(status=2).stderr
     assert "only with --vcd" in replay(script, "--no-clock", status=2).stderr
-    assert "overwrite the script" in replay(script, "--vcd", script, status=2).stderr
+    assert "overwrite a script" in replay(script, "--vcd", script, status=2).stderr
+    assert "overwrite a script" in replay(script, "--vcd", tmp_path / "b.pins", status=2).stderr
     assert script.read_text() == RESET
     assert "Usage" in beamctl("replay", "--help").stdout
 

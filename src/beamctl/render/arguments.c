@@ -142,8 +142,7 @@ int arguments_check(const struct arguments *arguments, const struct scene *scene
 					   table[i].name, scene->name);
 		if (arguments->value[i] && !(table[i].files & 1U << type))
 			return problem_set(problem, -EINVAL, "--%s does not apply to a %s file",
-					   table[i].name,
-					   strrchr(arguments->value[OPTION_OUTPUT], '.'));
+					   table[i].name, file_type_ending(type));
 	}
 	for (size_t i = 0; i < COUNT_OF(clashes); i++)
 		if (arguments->value[clashes[i][0]] && arguments->value[clashes[i][1]])

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fnmatch.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -41,11 +42,14 @@ struct replay {
 	size_t checks, mismatches;
 };
 
-static bool is_same_file(const char *one, const char *other)
+/* "--vcd *.pins" names one script as the waveform and plays another. */
+static bool is_script(const char *path, const char *script)
 {
 	struct stat a, b;
 
-	return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+	if (fnmatch("*.pins", path, FNM_CASEFOLD) == 0)
+		return true;
+	return stat(path, &a) == 0 && stat(script, &b) == 0 && S_ISREG(a.st_mode) &&
 	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
@@ -60,8 +64,8 @@ static int check_options(struct replay *replay, const char *scene, struct proble
 				   "replay needs --scene raybox or --scene silicon");
 	if (replay->no_clock && !replay->vcd_path)
 		return problem_set(problem, -EINVAL, "--no-clock applies only with --vcd");
-	if (replay->vcd_path && is_same_file(replay->path, replay->vcd_path))
-		return problem_set(problem, -EINVAL, "--vcd %s would overwrite the script",
+	if (replay->vcd_path && is_script(replay->vcd_path, replay->path))
+		return problem_set(problem, -EINVAL, "--vcd %s would overwrite a script",
 				   replay->vcd_path);
 	replay->variant = (enum raybox_variant)variant;
 	return 0;

@@ -11,3 +11,6 @@ enum file_type {
 
 /* Goes by the name's ending, in any letter case. */
 enum file_type file_type_of(const char *path);
+
+/* Of a known type, with its dot. */
+const char *file_type_ending(enum file_type type);

@@ -60,9 +60,10 @@ int still_file_write(const char *path, const struct surface *surface, bool is_ny
 	struct new_file file;
 
 	assert(surface->format == PIXEL_COLOUR && surface->width <= SURFACE_SIDE_MAX);
-	int error = still_file_check_name(path, problem);
-	if (error == 0)
-		error = new_file_open(&file, path, problem);
+	if (still_file_check_name(path, problem) < 0)
+		return -EINVAL;
+
+	int error = new_file_open(&file, path, problem);
 	if (error < 0)
 		return error;
 

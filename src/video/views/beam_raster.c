@@ -149,6 +149,8 @@ void beam_raster_draw(struct canvas *canvas, const struct probe *probe)
 	draw_zones(canvas, pinout);
 	draw_picture(canvas, probe, zone_rect(pinout, ZONE_VISIBLE, ZONE_VISIBLE));
 	draw_frame(canvas, whole, INK_DARK);
+	/* A dim picture may have a porch's colour. */
+	draw_frame(canvas, zone_rect(pinout, ZONE_VISIBLE, ZONE_VISIBLE), INK_GREY);
 	draw_sync_traces(canvas, pinout, whole);
 	draw_legend(canvas);
 	draw_beam(canvas, probe, whole);
