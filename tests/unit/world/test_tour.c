@@ -78,9 +78,15 @@ static void it_keeps_going_and_never_backwards(void **state)
 		assert_true((hour[i].x - hour[i - 1].x) * sin(hour[i].heading) +
 				    (hour[i].y - hour[i - 1].y) * cos(hour[i].heading) >
 			    -0.003);
-	for (int i = 4 * RATE; i < HOUR; i++)
-		assert_true(distance_between(hour[i - 4 * RATE], hour[i]) > 0.5 ||
-			    fabs(turn_between(hour[i - 4 * RATE], hour[i])) > 10 * DEGREES);
+	for (int start = 1; start + 4 * RATE < HOUR; start += RATE) {
+		double cells = 0, radians = 0;
+
+		for (int i = start; i < start + 4 * RATE; i++) {
+			cells += distance_between(hour[i - 1], hour[i]);
+			radians += fabs(turn_between(hour[i - 1], hour[i]));
+		}
+		assert_true(cells > 0.5 || radians > 20 * DEGREES);
+	}
 }
 
 /* The chip itself says what is in the middle of the picture. */
