@@ -1,0 +1,57 @@
+#include "display/window/sdl.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define SDL_ENTRY(name) {"SDL_" #name, &sdl.name},
+
+struct sdl_functions sdl;
+
+/* The library stays loaded. ISO C has no cast to a function pointer, hence the copy. */
+static bool find_function(const char *library, const char *name, void *function)
+{
+	void *handle = dlopen(library, RTLD_LAZY);
+	void *address = handle ? dlsym(handle, name) : NULL;
+
+	memcpy(function, &address, sizeof(address));
+	return address;
+}
+
+int sdl_load(struct problem *problem)
+{
+	static const struct {
+		const char *name;
+		void *function;
+	} entries[] = {SDL_FUNCTIONS(SDL_ENTRY)};
+
+	for (size_t i = 0; i < COUNT_OF(entries); i++)
+		if (!find_function("libSDL2-2.0.so.0", entries[i].name, entries[i].function))
+			return problem_set(
+				problem, -ENOENT,
+				"the window output needs SDL2 (%s); install libsdl2-2.0-0",
+				dlerror());
+	return 0;
+}
+
+int sdl_connection(SDL_Window *window)
+{
+	SDL_SysWMinfo info;
+	int (*descriptor_of)(void *connection);
+
+	SDL_VERSION(&info.version);
+	if (!sdl.GetWindowWMInfo(window, &info))
+		return -1;
+#ifdef SDL_VIDEO_DRIVER_X11
+	if (info.subsystem == SDL_SYSWM_X11 &&
+	    find_function("libX11.so.6", "XConnectionNumber", &descriptor_of))
+		return descriptor_of(info.info.x11.display);
+#endif
+#ifdef SDL_VIDEO_DRIVER_WAYLAND
+	if (info.subsystem == SDL_SYSWM_WAYLAND &&
+	    find_function("libwayland-client.so.0", "wl_display_get_fd", &descriptor_of))
+		return descriptor_of(info.info.wl.display);
+#endif
+	return -1;
+}
