@@ -123,10 +123,11 @@ static int write_half(const char *folder, const char *name,
 {
 	char path[PATH_MAX];
 	struct new_file file;
-	int result = join(path, folder, name, problem);
 
-	if (result == 0)
-		result = new_file_open(&file, path, problem);
+	if (join(path, folder, name, problem) < 0)
+		return -ENAMETOOLONG;
+
+	int result = new_file_open(&file, path, problem);
 	if (result < 0)
 		return result;
 	print(file.stream, rom);

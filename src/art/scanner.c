@@ -151,7 +151,10 @@ int scanner_next(struct scanner *scanner)
 void scanner_skip_line(struct scanner *scanner)
 {
 	scanner->token = TOKEN_COMMENT;
-	while (!at_line_end(scanner))
-		if (take(scanner) == '\\' && take(scanner) == '\r' && scanner->ahead == '\n')
+	while (!at_line_end(scanner)) {
+		if (take(scanner) != '\\')
+			continue;
+		if (take(scanner) == '\r' && scanner->ahead == '\n')
 			take(scanner);
+	}
 }
