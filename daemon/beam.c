@@ -1,5 +1,8 @@
 #include "beam.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "base/util.h"
 #include "video/views/beam_view.h"
@@ -9,32 +12,34 @@ static const uint32_t speeds[] = {1,    3,    10,    30,    100,    300,     800
 				  2400, 8000, 24000, 80000, 400000, 4000000, BEAM_SPEED_MAX};
 
 /*
- * No one speed shows both a frame filling and a pixel being made, so an unattended beam goes round
- * these. Each round covers 0.4 of a frame, and so slows down at another part of the picture.
+ * No one speed shows both a frame filling and a pixel being made. So an unattended beam slows down
+ * as it nears the middle of the picture, where there is always a wall, and most likely the cat.
  */
 static const struct {
-	unsigned seconds;
+	int within; /* clocks of the middle */
 	uint32_t speed;
-} guided_pace[] = {{6, 24000}, {1, 8000}, {1, 2400}, {3, 800}, {3, 100},
-		   {4, 10},    {1, 100},  {1, 800},  {1, 8000}};
+} guided_pace[] = {{16, 10},     {130, 100},    {1000, 800},
+		   {3000, 2400}, {12000, 8000}, {INT_MAX, 40000}};
 
-static uint32_t guided_speed(uint64_t ns)
+static uint32_t guided_speed(const struct probe *probe)
 {
-	unsigned round = 0;
+	const struct pinout *pinout = probe->pinout;
+	int lines = probe->beam.y - pinout->first_y - VGA_HEIGHT / 2;
+	int clocks = probe->beam.x - pinout->first_x - VGA_WIDTH / 2;
 	size_t at = 0;
 
-	for (size_t i = 0; i < COUNT_OF(guided_pace); i++)
-		round += guided_pace[i].seconds;
-	for (uint64_t second = ns / NS_PER_S % round; second >= guided_pace[at].seconds; at++)
-		second -= guided_pace[at].seconds;
+	while (abs(lines * pinout->timing->horizontal.total + clocks) > guided_pace[at].within)
+		at++;
 	return guided_pace[at].speed;
 }
 
 static uint32_t current_speed(const struct beam *beam)
 {
-	uint32_t speed = beam->speed ? beam->speed : guided_speed(beam->guided_ns);
-	uint32_t limit = beam->started ? beam->probe.pinout->timing->clock_hz : BEAM_SPEED_MAX;
+	if (!beam->started)
+		return beam->speed ? beam->speed : guided_pace[COUNT_OF(guided_pace) - 1].speed;
 
+	uint32_t speed = beam->speed ? beam->speed : guided_speed(&beam->probe);
+	uint32_t limit = beam->probe.pinout->timing->clock_hz;
 	return speed < limit ? speed : limit;
 }
 
@@ -51,7 +56,7 @@ static void switch_off(struct beam *beam)
 {
 	beam->on = beam->paused = beam->started = beam->was_moving = false;
 	beam->speed = 0;
-	beam->guided_ns = beam->owed = 0;
+	beam->owed = 0;
 	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
 }
 
@@ -105,7 +110,6 @@ void beam_take(struct beam *beam, const struct beam_command *command)
 void beam_restart(struct beam *beam)
 {
 	beam->started = false;
-	beam->guided_ns = 0;
 }
 
 bool beam_is_moving(const struct beam *beam)
@@ -130,8 +134,6 @@ static uint64_t take_time(struct beam *beam, uint64_t ns)
 	uint64_t billionths = beam->owed + ns % NS_PER_S * speed;
 
 	beam->owed = billionths % NS_PER_S;
-	beam->guided_ns += ns;
-	beam->changed |= current_speed(beam) != speed;
 	return ns / NS_PER_S * speed + billionths / NS_PER_S;
 }
 

@@ -10,9 +10,8 @@
 /* All zero is off. It allocates nothing. */
 struct beam {
 	bool on, paused;
-	uint32_t speed;     /* clocks a second; 0 follows the guided pace */
-	uint64_t guided_ns; /* how long it has done so */
-	uint64_t owed;      /* time that was too short for a clock, in billionths of one */
+	uint32_t speed; /* clocks a second; 0 follows the guided pace */
+	uint64_t owed;  /* time that was too short for a clock, in billionths of one */
 	struct {
 		uint64_t clocks, lines, frames;
 	} steps; /* asked for, and not yet taken */

@@ -83,10 +83,14 @@ static int write_still(const struct film *film, const struct surface *surface,
 		       struct problem *problem)
 {
 	const struct render_request *request = film->request;
+	struct progress progress;
 
 	paint_frame(film, surface);
-	return still_file_write(request->path, surface,
-				render_is_nyancat(request) && !request->shows_beam, problem);
+	progress_start(&progress, 1, "pictures");
+	int error = still_file_write(request->path, surface,
+				     render_is_nyancat(request) && !request->shows_beam, problem);
+	progress_end(&progress, error == 0);
+	return error;
 }
 
 static int write_pictures(struct film *film, struct problem *problem)

@@ -128,21 +128,25 @@ static void faster_and_slower_stop_at_the_ends(void **state)
 	assert_int_equal(reported("speed"), 4000000);
 }
 
-static void left_alone_it_shows_both_frames_and_pixels(void **state)
+static void left_alone_it_crawls_over_the_middle_of_each_frame(void **state)
 {
-	json_int_t slowest = BEAM_SPEED_MAX;
+	int crawling = 0, frames = 0;
 
 	say("speed 5");
 	say("pause");
 	say("toggle");
 	assert_false(beam.on);
-	say("toggle");
-	for (int second = 0; second < 20; second++) {
-		assert_true(wait_frames(50) >= 9);
-		slowest = reported("speed") < slowest ? reported("speed") : slowest;
+	for (say("toggle"); reported("clocks") < RAYBOX_FRAME_CLOCKS; frames++) {
+		assert_true(frames < 25 * 50);
+		wait_frames(1);
+		if (reported("speed") == 10) {
+			assert_int_equal(reported("y"), 240);
+			assert_in_range(reported("x"), 300, 340);
+			crawling++;
+		}
 	}
-	assert_in_range(slowest, 1, 10);
-	assert_in_range(reported("y"), VGA_HEIGHT / 3, VGA_HEIGHT);
+	assert_in_range(crawling, 3 * 50, 4 * 50);
+	assert_in_range(frames, 21 * 50, 23 * 50);
 }
 
 /* A scene's ROM is freed when it ends, and a screenshot may come before the next advance. */
@@ -175,7 +179,7 @@ int main(void)
 		cmocka_unit_test_setup(a_speed_is_kept_exactly, start),
 		cmocka_unit_test_setup(a_pause_is_not_made_up_for, start),
 		cmocka_unit_test_setup(faster_and_slower_stop_at_the_ends, start),
-		cmocka_unit_test_setup(left_alone_it_shows_both_frames_and_pixels, start),
+		cmocka_unit_test_setup(left_alone_it_crawls_over_the_middle_of_each_frame, start),
 		cmocka_unit_test_setup(drawing_needs_no_rom, start),
 	};
 
