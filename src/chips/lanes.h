@@ -6,9 +6,7 @@
 
 #include <stdbool.h>
 
-enum {
-	LANES_MAX = 64
-};
+#define LANES_MAX 64
 
 /* The width in use. It starts as the widest that this processor has. */
 extern int lanes_width;

@@ -19,11 +19,6 @@ LANES_INLINE bytes bytes_of(int value)
 	return value;
 }
 
-LANES_INLINE bytes bytes_not_negative(bytes value)
-{
-	return value > 0 ? value : 0;
-}
-
 LANES_INLINE bool words_any(words comparison)
 {
 	return comparison;
@@ -37,6 +32,12 @@ LANES_INLINE words words_as_float_bits(words value)
 	return value;
 }
 
+LANES_INLINE bytes table16_look_up_in(const void *table, bytes index)
+{
+	return ((const uint8_t *)table)[index];
+}
+
+/* Here an index must be in range, which CHOOSE can see to. */
 LANES_INLINE bytes table64_look_up(const void *table, bytes index)
 {
 	return ((const uint8_t *)table)[index];
@@ -67,7 +68,7 @@ LANES_INLINE bytes ramp_next(struct ramp *ramp)
 
 LANES_INLINE bytes bytes_load(const void *from)
 {
-	return *(const uint8_t *)from;
+	return *(const int8_t *)from;
 }
 
 LANES_INLINE void bytes_store(void *to, bytes value)

@@ -69,11 +69,6 @@ LANES_INLINE bytes bytes_of(int value)
 	return (bytes){0} + (int8_t)value;
 }
 
-LANES_INLINE bytes bytes_not_negative(bytes value)
-{
-	return value & (value > 0);
-}
-
 LANES_INLINE bool words_any(words comparison)
 {
 	uint64_t any = 0;
@@ -130,7 +125,12 @@ LANES_INLINE bytes table16_look_up(bytes table, bytes index)
 #endif
 }
 
-/* Indices are 0..63. In a loop, the compiler keeps the table in registers. */
+LANES_INLINE bytes table16_look_up_in(const void *table, bytes index)
+{
+	return table16_look_up(table16_load(table), index);
+}
+
+/* An index outside 0..63 gives any value. In a loop, the compiler keeps the table in registers. */
 LANES_INLINE bytes table64_look_up(const void *table, bytes index)
 {
 #if LANES == 64
@@ -138,12 +138,12 @@ LANES_INLINE bytes table64_look_up(const void *table, bytes index)
 #elif defined(__aarch64__)
 	return (bytes)vqtbl4q_s8(vld1q_s8_x4(table), (uint8x16_t)index);
 #else
-	bytes found = table16_look_up(table16_load(table), index);
+	bytes found = table16_look_up_in(table, index);
 
+#pragma GCC unroll 3
 	for (int first = 16; first < 64; first += 16)
 		found = CHOOSE(index > (int8_t)(first - 1),
-			       table16_look_up(table16_load((const uint8_t *)table + first), index),
-			       found);
+			       table16_look_up_in((const uint8_t *)table + first, index), found);
 	return found;
 #endif
 }

@@ -12,6 +12,7 @@ chips_lanes = []
 foreach width, flags : lanes_flags
   chips_lanes += static_library(
     'chips-lanes-' + width,
+    'nyancat_paint_lanes.c',
     'raybox_paint_lanes.c',
     'raybox_trace_lanes.c',
     c_args: ['-DLANES=' + width, flags],

@@ -41,7 +41,7 @@ static uint64_t frame_start(uint64_t clock)
 
 static int scale_of(const struct nyancat *chip)
 {
-	return chip->options.all_rows ? 7 : 8;
+	return chip->options.all_rows ? NYANCAT_SCALE_ALL_ROWS : NYANCAT_SCALE;
 }
 
 static uint64_t image_clocks(const struct nyancat *chip)
@@ -146,12 +146,12 @@ static int address_shown_at(const struct nyancat *chip, uint64_t clock)
 {
 	struct beam_position beam = beam_at(clock);
 	int scale = scale_of(chip), row = nyancat_row(scale, beam.y);
-	int from_left = beam.x - nyancat_left(scale);
+	int column = nyancat_column(scale, beam.x);
 
-	if (row < 0 || from_left < 0 || from_left >= NYANCAT_CELLS * scale)
+	if (row < 0 || column < 0)
 		return -1;
 	return (image_after(chip, changes_by(chip, clock)) * NYANCAT_CELLS + row) * NYANCAT_CELLS +
-	       from_left / scale;
+	       column;
 }
 
 static int index_at(const struct nyancat_rom *rom, int address)

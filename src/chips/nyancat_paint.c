@@ -1,15 +1,21 @@
 #include "chips/nyancat_paint.h"
 
-/* Each cell is written eight wide, and the next covers any excess. */
-static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells,
+/* By whether the scale is the chip's own. */
+static _Alignas(LANES_MAX) int8_t column_at[2][VGA_WIDTH];
+
+__attribute__((constructor)) static void fill_columns(void)
+{
+	for (int x = 0; x < VGA_WIDTH; x++) {
+		column_at[false][x] = (int8_t)nyancat_column(NYANCAT_SCALE_ALL_ROWS, x);
+		column_at[true][x] = (int8_t)nyancat_column(NYANCAT_SCALE, x);
+	}
+}
+
+static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells, struct span span,
 			struct line_buffer *buffer)
 {
-	uint8_t *at = buffer->colours + nyancat_left(frame->scale);
-	int scale = frame->scale;
-
-	for (int column = 0; column < NYANCAT_CELLS; column++, at += scale)
-		memset(at, frame->colours[cells[column]], 8);
-	*at = 0;
+	LANES_PICK(nyancat_paint_cells)
+	(cells, frame->colours, column_at[frame->scale == NYANCAT_SCALE], span, buffer);
 }
 
 struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
@@ -21,18 +27,16 @@ struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
 
 	if (row < 0)
 		return line;
-	line.detail = (struct span){left, left + NYANCAT_CELLS * frame->scale};
-	paint_cells(frame, frame->images[tear_x <= 0].index[row], buffer);
-	if (tear_x > 0 && tear_x < line.detail.to) {
+	line.detail =
+		span_widened((struct span){left, left + NYANCAT_CELLS * frame->scale}, lanes_width);
+	paint_cells(frame, frame->images[tear_x <= left].index[row], line.detail, buffer);
+	if (tear_x > left && tear_x < line.detail.to) {
 		struct line_buffer later;
-		size_t from = (size_t)(tear_x > left ? tear_x : left);
 
-		paint_cells(frame, frame->images[1].index[row], &later);
-		memcpy(buffer->colours + from, later.colours + from, (size_t)line.detail.to - from);
+		paint_cells(frame, frame->images[1].index[row], line.detail, &later);
+		memcpy(buffer->colours + tear_x, later.colours + tear_x,
+		       (size_t)(line.detail.to - tear_x));
 	}
-	/* Whole vectors are quicker to pass on than exact edges. */
-	scanline_spell_out(line, buffer);
-	line.detail = span_widened(line.detail, lanes_width);
 	return line;
 }
 

@@ -9,6 +9,12 @@ enum {
 	NYANCAT_PIPELINE_DELAY = 3
 };
 
+/* Pixels to a cell, each way. */
+enum {
+	NYANCAT_SCALE = 8,
+	NYANCAT_SCALE_ALL_ROWS = 7
+};
+
 /* Where the cells start, when each is `scale` pixels each way. */
 static inline int nyancat_left(int scale)
 {
@@ -20,6 +26,14 @@ static inline int nyancat_top(int scale)
 	return NYANCAT_CELLS * scale < VGA_HEIGHT ? (VGA_HEIGHT - NYANCAT_CELLS * scale) / 2 : 0;
 }
 
+/* The column of cells that pixel x shows, or -1 for none. */
+static inline int nyancat_column(int scale, int x)
+{
+	int from_left = x - nyancat_left(scale);
+
+	return from_left >= 0 && from_left < NYANCAT_CELLS * scale ? from_left / scale : -1;
+}
+
 /* The row of cells that line y shows, or -1 for none. */
 static inline int nyancat_row(int scale, int y)
 {
@@ -27,6 +41,12 @@ static inline int nyancat_row(int scale, int y)
 
 	return from_top >= 0 && from_top < NYANCAT_CELLS * scale ? from_top / scale : -1;
 }
+
+/* Paints whole vectors. `column_at` has each pixel's column of cells, or -1 for black. */
+typedef void nyancat_paint_cells(const uint8_t *cells, const uint8_t *palette,
+				 const int8_t *column_at, struct span span,
+				 struct line_buffer *buffer);
+LANES_DECLARE(nyancat_paint_cells, nyancat_paint_cells);
 
 /* The result points into `buffer`. */
 struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,

@@ -14,11 +14,11 @@ LANES_INLINE struct span raybox_wall_vectors(const struct raybox_column *column)
 	return span_widened(raybox_wall_span(column), LANES);
 }
 
-/* Texture rows below `first_row` let the background through. */
+/* Texture rows before `first_row`, the negative ones included, show `background`. */
 LANES_INLINE bytes wall_colours(struct ramp *ramp, const uint8_t *texture, bytes first_row,
 				bytes background)
 {
-	bytes v = bytes_not_negative(ramp_next(ramp));
+	bytes v = ramp_next(ramp);
 
 	return CHOOSE(v < first_row, background, table64_look_up(texture, v));
 }
@@ -30,24 +30,27 @@ LANES_INLINE void raybox_paint_wall_to(colours_sink *sink, const void *context,
 {
 	struct span wall = raybox_wall_span(&column), painted = raybox_wall_vectors(&column);
 	const uint8_t *texture = raybox_textures[column.wall_side][column.u];
-	bytes floor = bytes_of(registers->value[RAYBOX_FLOOR]),
-	      sky = bytes_of(registers->value[RAYBOX_SKY]);
-	bytes leak = bytes_of(registers->value[RAYBOX_LEAK]),
-	      beyond_all_rows = bytes_of(RAYBOX_TEXELS);
-	struct ramp ramp = ramp_start((uint32_t)(column.v0 + painted.from * column.dist),
-				      (uint32_t)column.dist);
-	bytes first_row =
-		CHOOSE(BYTES_COUNTING < bytes_of(wall.from - painted.from), beyond_all_rows, leak);
+	int floor = registers->value[RAYBOX_FLOOR], leak = registers->value[RAYBOX_LEAK];
 	int x = painted.from, last = painted.to - LANES;
+	struct ramp ramp =
+		ramp_start((uint32_t)(column.v0 + x * column.dist), (uint32_t)column.dist);
+	/* The chip takes a negative row for row 0, which any leak hides. */
+	bytes below_wall = bytes_of(leak ? floor : texture[0]);
+	bytes outside = BYTES_COUNTING < bytes_of(wall.from - x);
+	bytes first_row = CHOOSE(outside, bytes_of(RAYBOX_TEXELS), bytes_of(leak));
+	bytes background = CHOOSE(outside, bytes_of(floor), below_wall);
 
 	for (; x < RAYBOX_HORIZON; x += LANES) {
-		sink(context, x, wall_colours(&ramp, texture, first_row, floor));
-		first_row = leak;
+		sink(context, x, wall_colours(&ramp, texture, first_row, background));
+		first_row = bytes_of(leak);
+		background = below_wall;
 	}
 	/* Above the horizon, row 0 is never drawn. */
-	first_row = CHOOSE(leak == 0, bytes_of(1), leak);
+	first_row = bytes_of(leak ? leak : 1);
+	background = bytes_of(registers->value[RAYBOX_SKY]);
 	for (; x < last; x += LANES)
-		sink(context, x, wall_colours(&ramp, texture, first_row, sky));
-	first_row = CHOOSE(BYTES_COUNTING < bytes_of(wall.to - last), first_row, beyond_all_rows);
-	sink(context, last, wall_colours(&ramp, texture, first_row, sky));
+		sink(context, x, wall_colours(&ramp, texture, first_row, background));
+	first_row = CHOOSE(BYTES_COUNTING < bytes_of(wall.to - last), first_row,
+			   bytes_of(RAYBOX_TEXELS));
+	sink(context, last, wall_colours(&ramp, texture, first_row, background));
 }

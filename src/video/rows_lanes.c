@@ -9,23 +9,34 @@
 	 : (format) == PIXEL_RGB565 ? function(PIXEL_RGB565, __VA_ARGS__)                          \
 				    : function(PIXEL_XBGR8888, __VA_ARGS__))
 
-LANES_INLINE void store_as(enum pixel_format format, void *row, size_t pitch, int count,
+LANES_INLINE void store_line(const struct pen *pen, struct scanline line, struct span span)
+{
+	int x = int_clamp(line.detail.from, span.from, span.to);
+	int detail_end = int_clamp(line.detail.to, span.from, span.to);
+
+	pen_fill(pen, (struct span){span.from, x}, line.left, false);
+	for (; x + LANES <= detail_end; x += LANES)
+		pen_put(pen, x, bytes_load(line.colours + x));
+	for (; x < detail_end; x++)
+		pen_put_one(pen, x, pen->pixel[line.colours[x]]);
+	pen_fill(pen, (struct span){x, span.to}, line.right, false);
+}
+
+LANES_INLINE void store_as(enum pixel_format format, uint8_t *row, size_t pitch, int count,
 			   struct scanline line, struct span span, const struct palette *palette)
 {
+	static _Alignas(LANES_MAX) uint8_t converted[4 * SURFACE_SIDE_MAX];
 	struct pen pen = pen_start(format, row, palette);
-	struct span detail = {int_clamp(line.detail.from, span.from, span.to),
-			      int_clamp(line.detail.to, span.from, span.to)};
 
-	for (; count > 0; count--, pen.row += pitch) {
-		int x = detail.from;
-
-		pen_fill(&pen, (struct span){span.from, x}, line.left, false);
-		for (; x + LANES <= detail.to; x += LANES)
-			pen_put(&pen, x, bytes_load(line.colours + x));
-		for (; x < detail.to; x++)
-			pen_put_one(&pen, x, pen.pixel[line.colours[x]]);
-		pen_fill(&pen, (struct span){x, span.to}, line.right, false);
+	/* Copying costs less than converting, once there are a few rows to share the extra one. */
+	if (count > 2) {
+		pen.row = converted;
+		store_line(&pen, line, span);
+		for (; count > 0; count--, row += pitch)
+			pen_copy_to(&pen, span, row);
 	}
+	for (; count > 0; count--, pen.row += pitch)
+		store_line(&pen, line, span);
 }
 
 void LANES_NAME(rows_store)(void *row, size_t pitch, int count, const struct scanline *line,

@@ -89,15 +89,31 @@ LANES_INLINE void pen_put(const void *context, int x, bytes colour)
 }
 #endif
 
+/* What fills and copies move at a time: without vectors, four words. */
+enum {
+	BLOCK = LANES > 1 ? LANES : 16
+};
+typedef uint32_t block __attribute__((vector_size(BLOCK), aligned(1), may_alias));
+
+/* Copies what the pen wrote. memcpy() won't do, as it may go in any order. */
+LANES_INLINE void pen_copy_to(const struct pen *pen, struct span span, uint8_t *row)
+{
+	size_t size = pixel_format_bytes(pen->format);
+	size_t at = (size_t)span.from * size, end = (size_t)span.to * size;
+
+	for (; at + 4 * (size_t)BLOCK <= end; at += 4 * (size_t)BLOCK)
+#pragma GCC unroll 4
+		for (size_t i = 0; i < 4; i++)
+			((volatile block *)(row + at))[i] = ((const block *)(pen->row + at))[i];
+	for (; at < end; at += size)
+		memcpy(row + at, pen->row + at, size);
+}
+
 /* `whole_vectors` promises that the span's length is a multiple of LANES. */
 LANES_INLINE void pen_fill(const struct pen *pen, struct span span, uint8_t colour,
 			   bool whole_vectors)
 {
-	/* Without vectors, it is four words at a time. */
-	enum {
-		BLOCK = LANES > 1 ? LANES : 16
-	};
-	typedef uint32_t block __attribute__((vector_size(BLOCK), aligned(1), may_alias));
+
 	size_t size = pixel_format_bytes(pen->format);
 	uint32_t pixel = pen->pixel[colour];
 	block repeated = (block){0} + pixel * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);

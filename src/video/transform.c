@@ -14,14 +14,20 @@ struct axis {
 	int start, length; /* on the surface */
 	int source_length;
 	bool reversed;
+	uint64_t half_step; /* source pixels to half a pixel of the surface, times 2^32 */
+};
+
+/* A step ends at a window's end on one side or the other. */
+enum {
+	STRETCH_SPAN = SURFACE_SIDE_MAX + VGA_WIDTH + 2 * LANES_MAX
 };
 
 /* Too large for the stack. Pages that are never used cost nothing. */
 static struct {
 	_Alignas(LANES_MAX) uint8_t columns[VGA_WIDTH][VGA_HEIGHT];
 	_Alignas(LANES_MAX) uint8_t stretched[SURFACE_SIDE_MAX + LANES_MAX];
-	/* A step ends after 16 pixels on either side. */
-	struct stretch_step steps[SURFACE_SIDE_MAX / 16 + VGA_WIDTH / 16 + 1];
+	struct stretch_step steps[STRETCH_SPAN / STRETCH_WINDOW_MIN];
+	_Alignas(LANES_MAX) uint8_t picks[STRETCH_SPAN];
 } scratch;
 
 static bool is_transposed(struct transform transform)
@@ -29,24 +35,31 @@ static bool is_transposed(struct transform transform)
 	return transform.turns % 2;
 }
 
+static struct axis axis_of(int start, int length, int source_length, bool reversed)
+{
+	/* Rounded up, and by too little to reach the next whole number in any product below. */
+	uint64_t half_step = ((uint64_t)source_length << 31) / (uint64_t)length + 1;
+
+	return (struct axis){start, length, source_length, reversed, half_step};
+}
+
 static struct axis across(struct transform transform)
 {
-	return (struct axis){transform.area.x, transform.area.width,
-			     is_transposed(transform) ? VGA_HEIGHT : VGA_WIDTH,
-			     transform.turns == 1 || transform.turns == 2};
+	return axis_of(transform.area.x, transform.area.width,
+		       is_transposed(transform) ? VGA_HEIGHT : VGA_WIDTH,
+		       transform.turns == 1 || transform.turns == 2);
 }
 
 static struct axis down(struct transform transform)
 {
-	return (struct axis){transform.area.y, transform.area.height,
-			     is_transposed(transform) ? VGA_WIDTH : VGA_HEIGHT,
-			     transform.turns >= 2};
+	return axis_of(transform.area.y, transform.area.height,
+		       is_transposed(transform) ? VGA_WIDTH : VGA_HEIGHT, transform.turns >= 2);
 }
 
 /* The picture's pixel under the middle of the surface's. */
 static int axis_source(struct axis axis, int at)
 {
-	int source = (2 * (at - axis.start) + 1) * axis.source_length / (2 * axis.length);
+	int source = (int)((uint64_t)(2 * (at - axis.start) + 1) * axis.half_step >> 32);
 
 	return axis.reversed ? axis.source_length - 1 - source : source;
 }
@@ -74,22 +87,21 @@ struct rect transform_rect(struct transform transform, struct rect part)
 
 static int plan_stretch(struct axis axis)
 {
-	int count = 0;
+	int window = STRETCH_WINDOW(lanes_width), count = 0;
+	uint8_t *picks = scratch.picks;
 
-	for (int at = axis.start, end = axis.start + axis.length; at < end; count++) {
-		struct stretch_step *step = &scratch.steps[count];
-		int window = axis_source(axis, at) - (axis.reversed ? 15 : 0);
+	for (int at = axis.start, end = axis.start + axis.length; at < end; picks += window) {
+		int from = int_clamp(axis_source(axis, at) - (axis.reversed ? window - 1 : 0), 0,
+				     axis.source_length - window);
+		/* Aligned stores are the quickest to read back. */
+		int step_end = int_min((at + window) & -window, end);
 
-		*step = (struct stretch_step){
-			.from = (uint16_t)int_clamp(window, 0, axis.source_length - 16),
-			.to = (uint16_t)at};
-		for (int i = 0; i < 16 && at < end; i++, at++) {
-			int pick = axis_source(axis, at) - step->from;
-
-			if (pick < 0 || pick > 15)
-				break;
-			step->pick[i] = (uint8_t)pick;
-		}
+		scratch.steps[count++] = (struct stretch_step){(uint16_t)from, (uint16_t)at};
+		memset(picks, 0, (size_t)window);
+		for (int i = 0;
+		     at < step_end && (unsigned)(axis_source(axis, at) - from) < (unsigned)window;
+		     at++)
+			picks[i++] = (uint8_t)(axis_source(axis, at) - from);
 	}
 	return count;
 }
@@ -122,53 +134,51 @@ static const uint8_t *source_row(struct transform transform, const struct pictur
 	return buffer->colours;
 }
 
-/* How many of the surface's rows from y on, and before `end`, show the same. */
-static int rows_alike(struct transform transform, const struct picture *picture, int y, int end)
+/* How many of the surface's rows from y on, and before `end`, show `sources` rows of the picture.
+ */
+static int rows_showing(struct axis axis, int y, int end, int sources)
 {
-	struct axis axis = down(transform);
-	int source = axis_source(axis, y), count = 1;
-	int alike = transform.turns == 0 ? picture_lines_alike(picture, source) : 1;
+	int first = axis_source(axis, y), count = 1;
 
 	while (y + count < end &&
-	       (unsigned)(axis_source(axis, y + count) - source) < (unsigned)alike)
+	       (unsigned)(axis_source(axis, y + count) - first) < (unsigned)sources)
 		count++;
 	return count;
-}
-
-static struct scanline stretch_row(struct transform transform, const struct picture *picture, int y,
-				   int steps)
-{
-	int source = axis_source(down(transform), y);
-	int left = transform.area.x, right = left + transform.area.width;
-	struct line_buffer buffer;
-
-	LANES_PICK(rows_stretch)
-	(source_row(transform, picture, source, &buffer), scratch.stretched, scratch.steps, steps);
-	memset(scratch.stretched + right, 0, LANES_MAX);
-	return (struct scanline){.colours = scratch.stretched,
-				 .detail = span_widened((struct span){left, right}, LANES_MAX)};
 }
 
 void transform_draw(struct transform transform, const struct picture *picture,
 		    const struct surface *surface, struct rect region)
 {
-	int top = transform.area.y, bottom = top + transform.area.height;
-	int steps = plan_stretch(across(transform)), end = region.y + region.height;
+	struct axis rows = down(transform);
+	int top = rows.start, bottom = top + rows.length, end = region.y + region.height;
+	int steps = plan_stretch(across(transform)),
+	    right = transform.area.x + transform.area.width;
+	const struct palette *palette = palette_of(surface->format);
 
 	if (is_transposed(transform))
 		transpose(picture);
 	memset(scratch.stretched, 0, (size_t)transform.area.x);
 	for (int y = region.y, count; y < end; y += count) {
-		struct scanline line = {0};
+		struct scanline line = {.colours = scratch.stretched};
+		struct line_buffer buffer;
 
 		if (y < top || y >= bottom) {
 			count = (y < top ? int_min(top, end) : end) - y;
 		} else {
-			count = rows_alike(transform, picture, y, int_min(bottom, end));
-			line = stretch_row(transform, picture, y, steps);
+			int source = axis_source(rows, y);
+
+			count = rows_showing(
+				rows, y, int_min(bottom, end),
+				transform.turns == 0 ? picture_lines_alike(picture, source) : 1);
+			LANES_PICK(rows_stretch)
+			(source_row(transform, picture, source, &buffer), scratch.stretched,
+			 scratch.steps, scratch.picks, steps);
+			memset(scratch.stretched + right, 0, LANES_MAX);
+			line.detail =
+				span_widened((struct span){transform.area.x, right}, lanes_width);
 		}
 		LANES_PICK(rows_store)
 		(surface_row(surface, y), surface->pitch, count, &line,
-		 (struct span){region.x, region.x + region.width}, palette_of(surface->format));
+		 (struct span){region.x, region.x + region.width}, palette);
 	}
 }

@@ -31,19 +31,27 @@ void LANES_NAME(rows_transpose)(const struct line_buffer lines[TRANSPOSE_LINES],
 }
 
 void LANES_NAME(rows_stretch)(const uint8_t *restrict from, uint8_t *restrict to,
-			      const struct stretch_step *steps, int count)
+			      const struct stretch_step *steps, const uint8_t *picks, int count)
 {
-	for (const struct stretch_step *step = steps; step < steps + count; step++) {
-#if LANES > 1
-		group window, pick;
+	enum {
+		WINDOW = STRETCH_WINDOW(LANES)
+	};
 
-		memcpy(&window, from + step->from, sizeof(window));
-		memcpy(&pick, step->pick, sizeof(pick));
-		window = group_look_up(window, pick);
-		memcpy(to + step->to, &window, sizeof(window));
+	for (int i = 0; i < count; i++, picks += WINDOW) {
+		const uint8_t *window = from + steps[i].from;
+#if LANES == LANES_MAX
+		bytes_store(to + steps[i].to, table64_look_up(window, bytes_load(picks)));
+#elif LANES > 1
+		group colours, pick;
+
+		memcpy(&colours, window, WINDOW);
+		memcpy(&pick, picks, WINDOW);
+		colours = group_look_up(colours, pick);
+		memcpy(to + steps[i].to, &colours, WINDOW);
 #else
-		for (size_t i = 0; i < sizeof(step->pick); i++)
-			to[step->to + i] = from[step->from + step->pick[i]];
+#pragma GCC unroll 16
+		for (int k = 0; k < WINDOW; k++)
+			to[steps[i].to + k] = window[picks[k]];
 #endif
 	}
 }
