@@ -1,0 +1,2 @@
+beamctl_sources += files('bench.c', 'views.c', 'workload.c')
+beamctl_deps += [art_dep, views_dep, world_dep]

@@ -1,0 +1,193 @@
+/* beamctl bench: each workload beside a memset of its buffer. */
+#include <errno.h>
+#include <getopt.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "beamctl/bench/views.h"
+#include "beamctl/tools.h"
+#include "chips/lanes.h"
+
+enum {
+	FRAMES = 1024, /* at least, in each workload's round */
+	ROUNDS = 5,
+	BATCH = 64, /* frames between memsets, so that both meet the same noise */
+};
+
+static const char usage[] =
+	"Usage: beamctl bench [--views FILE.tsv] [--json] [--lanes N]\n"
+	"Times a frame, from SPI words to pixels, beside a memset of the same buffer.\n"
+	"\n"
+	"  --views FILE.tsv  rows of pov, sky, floor, leak and debug; by default, a new walk\n"
+	"  --json            print JSON\n"
+	"  --lanes N         use vectors of 64, 32 or 16 bytes, or 1 for none\n";
+
+struct timing {
+	double draw_us, memset_us;
+};
+
+struct bench {
+	const char *views_path;
+	bool as_json;
+	struct views views, tour;
+};
+
+static double time_batch(void (*work)(struct rehearsal *), struct rehearsal *rehearsal, int count)
+{
+	uint64_t start = clock_now_ns();
+
+	for (int i = 0; i < count; i++)
+		work(rehearsal);
+	return (double)(clock_now_ns() - start) / NS_PER_US / count;
+}
+
+static struct timing time_round(struct rehearsal *rehearsal, size_t batches)
+{
+	struct timing mean = {0};
+
+	for (size_t i = 0; i < batches; i++) {
+		mean.memset_us +=
+			time_batch(rehearsal_memset, rehearsal, BATCH / 2) / (double)batches;
+		rehearsal_repaint(rehearsal);
+		mean.draw_us += time_batch(rehearsal_draw, rehearsal, BATCH) / (double)batches;
+	}
+	return mean;
+}
+
+static int by_ratio(const void *a, const void *b)
+{
+	const struct timing *first = a, *second = b;
+	double difference = first->draw_us * second->memset_us - second->draw_us * first->memset_us;
+
+	return (difference > 0) - (difference < 0);
+}
+
+/* The round with the median ratio. The large buffers take fewer frames a round. */
+static int time_workload(const struct workload *workload, const struct views *views,
+			 struct timing *timing)
+{
+	struct rehearsal *rehearsal = rehearsal_new(workload, views);
+	size_t frames = workload->full_hd       ? FRAMES / 4
+			: views->count > FRAMES ? views->count
+						: FRAMES;
+	struct timing rounds[ROUNDS];
+
+	if (!rehearsal)
+		return -ENOMEM;
+	time_round(rehearsal, 1);
+	for (int i = 0; i < ROUNDS; i++)
+		rounds[i] = time_round(rehearsal, (frames + BATCH - 1) / BATCH);
+	qsort(rounds, ROUNDS, sizeof(*rounds), by_ratio);
+	*timing = rounds[ROUNDS / 2];
+	rehearsal_free(rehearsal);
+	return 0;
+}
+
+static void add_figure(json_t *figures, const char *name, const char *suffix, double value)
+{
+	char key[64];
+
+	snprintf(key, sizeof(key), "%s_%s", name, suffix);
+	json_object_set_new(figures, key, json_real(value));
+}
+
+static void report(const struct workload *workload, struct timing timing, json_t *figures)
+{
+	double ratio = timing.draw_us / timing.memset_us;
+
+	if (!figures) {
+		printf("%-32s %9.1f %10.1f %6.2f %5.2f\n", workload->description, timing.draw_us,
+		       timing.memset_us, ratio, workload->goal);
+		fflush(stdout);
+		return;
+	}
+	if (workload == workloads)
+		add_figure(figures, "memset", "us", timing.memset_us);
+	add_figure(figures, workload->name, "us", timing.draw_us);
+	add_figure(figures, workload->name, "memset_us", timing.memset_us);
+	add_figure(figures, workload->name, "ratio", ratio);
+}
+
+static int run(const struct bench *bench, struct problem *problem)
+{
+	json_t *figures = bench->as_json ? json_pack("{si sI}", "lanes", lanes_width, "views",
+						     (json_int_t)bench->views.count)
+					 : NULL;
+	int error = 0;
+
+	if (!figures)
+		printf("%zu views, %d-byte lanes\n%-32s %9s %10s %6s %5s\n", bench->views.count,
+		       lanes_width, "Work", "frame/us", "memset/us", "ratio", "goal");
+	for (const struct workload *workload = workloads;
+	     !error && workload < workloads + workload_count; workload++) {
+		struct timing timing;
+
+		error = time_workload(
+			workload, workload->changes_only ? &bench->tour : &bench->views, &timing);
+		if (!error)
+			report(workload, timing, figures);
+	}
+	if (figures && !error) {
+		json_dumpf(figures, stdout, JSON_REAL_PRECISION(5));
+		putchar('\n');
+	}
+	json_decref(figures);
+	return error ? problem_set(problem, error, "out of memory") : 0;
+}
+
+static int use_lanes(const char *text, struct problem *problem)
+{
+	long long width;
+
+	if (text_to_integer(text, 1, LANES_MAX, &width) && lanes_use((int)width))
+		return 0;
+	return problem_set(problem, -EINVAL,
+			   "--lanes takes 1, 16, 32 or 64, and this processor goes up to %d",
+			   lanes_width);
+}
+
+static int load_views(struct bench *bench, struct problem *problem)
+{
+	double frame_s = (double)vga_frame_ns(&raybox_timing) / NS_PER_S;
+	int error = views_from_tour(&bench->tour, 4 * FRAMES, frame_s, problem);
+
+	if (error < 0)
+		return error;
+	if (bench->views_path)
+		return views_read(&bench->views, bench->views_path, problem);
+	return views_from_tour(&bench->views, FRAMES, 15 * frame_s, problem);
+}
+
+int bench_main(int argc, char **argv)
+{
+	static const struct option known[] = {
+		{"views", required_argument, NULL, 'v'},
+		{"json", no_argument, NULL, 'j'},
+		{"lanes", required_argument, NULL, 'l'},
+		{"help", no_argument, NULL, 'h'},
+		{0},
+	};
+	struct bench bench = {0};
+	struct problem problem = {"see beamctl bench --help"};
+
+	for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+		if (option == 'h') {
+			fputs(usage, stdout);
+			return EXIT_DONE;
+		}
+		if (option == '?' || (option == 'l' && use_lanes(optarg, &problem) < 0))
+			return tool_fail(EXIT_USAGE, &problem);
+		bench.as_json |= option == 'j';
+		bench.views_path = option == 'v' ? optarg : bench.views_path;
+	}
+	if (optind < argc)
+		return tool_fail(EXIT_USAGE, &problem);
+
+	bool failed = load_views(&bench, &problem) < 0 || run(&bench, &problem) < 0;
+	free(bench.views.list);
+	free(bench.tour.list);
+	return failed ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+}
