@@ -58,6 +58,7 @@ subdir('daemon')
 subdir('src/beamctl')
 
 # Declared here so that they are built at the top of the build folder.
+beamd = executable('beamd', beamd_sources, dependencies: beamd_deps, install: true)
 beamctl = executable('beamctl', beamctl_sources, dependencies: beamctl_deps, install: true)
 
 subdir('etc')

@@ -33,3 +33,9 @@ foreach name, parts : unit_tests
 endforeach
 
 subdir('fuzz')
+
+shared_module(
+  'count-allocations',
+  'support/count_allocations.c',
+  override_options: 'b_sanitize=none',
+)

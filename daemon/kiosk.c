@@ -1,0 +1,282 @@
+#include "kiosk.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+
+/* After a stall, the view goes on from where it was and does not leap. */
+#define LONGEST_MOVE_S 0.25
+
+static const char *const pin_names[PINS] = {"debug", "inc_px", "inc_py", "reg", "reset"};
+
+/* One mode serves the whole playlist, so that the monitor never has to find its sync again. */
+static void use_playlist_timing(struct kiosk *kiosk)
+{
+	kiosk->display_timing = scene_timing(&kiosk->config->kiosk.playlist[0].scene);
+}
+
+static void give_to_playlist(struct kiosk *kiosk)
+{
+	struct raybox_registers registers = raybox_next_registers(&kiosk->stage.raybox);
+
+	kiosk->driver = DRIVER_PLAYLIST;
+	kiosk->scene_was_named = false;
+	pins_let_go(&kiosk->pins);
+	use_playlist_timing(kiosk);
+	play_start_tour(&kiosk->play, &registers);
+}
+
+static void resume_playlist(struct kiosk *kiosk)
+{
+	if (kiosk->driver != DRIVER_PLAYLIST)
+		log_info("the playlist resumes");
+	give_to_playlist(kiosk);
+	playlist_resume(&kiosk->playlist, &kiosk->stage);
+}
+
+static int show_named_scene(struct kiosk *kiosk, const struct scene *scene,
+			    enum command_origin origin, struct problem *problem)
+{
+	int error = stage_set_scene(&kiosk->stage, scene, &kiosk->config->animations, problem);
+
+	if (error == -ENOENT)
+		return problem_set(problem, error,
+				   "the scenes are raybox, silicon, compare and nyancat, and %s",
+				   problem->text);
+	if (error < 0)
+		return error;
+	kiosk->scene_was_named = origin == ORIGIN_SCRIPT;
+	if (origin == ORIGIN_SCRIPT)
+		kiosk->display_timing = scene_timing(scene);
+	return 0;
+}
+
+int kiosk_init(struct kiosk *kiosk, const struct config *config, const struct scene *scene,
+	       uint64_t seed, struct problem *problem)
+{
+	kiosk->config = kiosk->playlist.config = config;
+	kiosk->ticket = 1;
+	stage_init(&kiosk->stage);
+	play_init(&kiosk->play, seed);
+	if (scene) {
+		kiosk->driver = DRIVER_SCRIPT;
+		return show_named_scene(kiosk, scene, ORIGIN_SCRIPT, problem);
+	}
+	give_to_playlist(kiosk);
+	playlist_go_to(&kiosk->playlist, &kiosk->stage, 0);
+	return 0;
+}
+
+void kiosk_finish(struct kiosk *kiosk)
+{
+	stage_finish(&kiosk->stage);
+}
+
+void kiosk_reconfigure(struct kiosk *kiosk)
+{
+	struct scene scene = kiosk->stage.scene;
+	struct problem problem;
+
+	kiosk->ticket++;
+	kiosk->playlist = (struct playlist){.config = kiosk->config};
+	if (kiosk->driver == DRIVER_PLAYLIST) {
+		use_playlist_timing(kiosk);
+		playlist_go_to(&kiosk->playlist, &kiosk->stage, 0);
+	} else if (stage_set_scene(&kiosk->stage, &scene, &kiosk->config->animations, &problem) <
+		   0) {
+		log_warning("keeping the animation %s as it was: %s", scene.name, problem.text);
+	}
+}
+
+static void take_over(struct kiosk *kiosk, enum command_origin origin, const char *source)
+{
+	enum driver driver = origin == ORIGIN_SCRIPT ? DRIVER_SCRIPT : DRIVER_VISITOR;
+
+	if (driver <= kiosk->driver)
+		return;
+	kiosk->driver = driver;
+	log_info("a %s takes over, through %s", kiosk_driver_name(kiosk), source);
+}
+
+/* Whoever moves the view wants to see it, whatever the playlist was showing. */
+static void take_the_view(struct kiosk *kiosk, enum command_origin origin, const char *source)
+{
+	if (!scene_shows_maze(&kiosk->stage.scene) && !kiosk->scene_was_named) {
+		int maze = playlist_find_maze(&kiosk->playlist);
+
+		if (maze >= 0)
+			playlist_go_to(&kiosk->playlist, &kiosk->stage, maze);
+	}
+	if (kiosk->driver == DRIVER_PLAYLIST)
+		stage_take_beam_command(&kiosk->stage, &(struct beam_command){.action = BEAM_OFF});
+	take_over(kiosk, origin, source);
+}
+
+static void take_pin(struct kiosk *kiosk, struct pin_command command, enum command_origin origin,
+		     const char *source)
+{
+	bool on = pins_set(&kiosk->pins, origin, command);
+
+	/* A floating or shorted button shows up here. */
+	if (on && origin == ORIGIN_VISITOR)
+		log_info("%s, from %s", pin_names[command.pin], source);
+	if (on && command.pin != PIN_RESET)
+		take_the_view(kiosk, origin, source);
+	else if (on || origin == ORIGIN_SCRIPT)
+		take_over(kiosk, origin, source);
+}
+
+static void show_next(struct kiosk *kiosk, const char *source)
+{
+	int at = playlist_find(&kiosk->playlist, &kiosk->stage);
+
+	playlist_go_to(&kiosk->playlist, &kiosk->stage, (at >= 0 ? at : kiosk->playlist.at) + 1);
+	kiosk->scene_was_named = false;
+	log_info("next, from %s: %s", source, kiosk->stage.scene.name);
+}
+
+int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
+	       const char *source, struct problem *problem)
+{
+	int error;
+
+	switch (command->kind) {
+	case COMMAND_SPI:
+		if (raybox_write(&kiosk->stage.raybox, command->spi.port, command->spi.bytes,
+				 command->spi.bits) > 0)
+			take_the_view(kiosk, origin, source);
+		break;
+	case COMMAND_PIN:
+		take_pin(kiosk, command->pin, origin, source);
+		break;
+	case COMMAND_PLAY:
+		take_the_view(kiosk, origin, source);
+		play_take(&kiosk->play, &command->play);
+		break;
+	case COMMAND_RESET:
+		take_over(kiosk, origin, source);
+		stage_reset(&kiosk->stage);
+		break;
+	case COMMAND_BEAM:
+		take_over(kiosk, origin, source);
+		stage_take_beam_command(&kiosk->stage, &command->beam);
+		break;
+	case COMMAND_SCENE:
+		error = show_named_scene(kiosk, &command->scene, origin, problem);
+		if (error < 0)
+			return error;
+		if (kiosk->driver == DRIVER_PLAYLIST)
+			stage_take_beam_command(&kiosk->stage,
+						&(struct beam_command){.action = BEAM_OFF});
+		take_over(kiosk, origin, source);
+		break;
+	case COMMAND_NEXT:
+		show_next(kiosk, source);
+		break;
+	case COMMAND_TOUR:
+		if (origin == ORIGIN_SCRIPT || kiosk->driver != DRIVER_SCRIPT)
+			resume_playlist(kiosk);
+		break;
+	default:
+		return problem_set(problem, -EINVAL,
+				   "only the control socket answers that command");
+	}
+	kiosk->idle_ns = 0;
+	kiosk->ticket++;
+	return 0;
+}
+
+uint64_t kiosk_frame_ns(const struct kiosk *kiosk)
+{
+	return vga_frame_ns(scene_timing(&kiosk->stage.scene));
+}
+
+static bool visitor_is_busy(const struct kiosk *kiosk)
+{
+	return play_is_busy(&kiosk->play) ||
+	       (kiosk->pins.held[ORIGIN_VISITOR] & PINS_THAT_MOVE_THE_VIEW);
+}
+
+static uint64_t idle_limit_ns(const struct kiosk *kiosk)
+{
+	return (uint64_t)kiosk->config->kiosk.idle_seconds * NS_PER_S;
+}
+
+static void pass_time(struct kiosk *kiosk, uint64_t elapsed_ns)
+{
+	kiosk->idle_ns = visitor_is_busy(kiosk) ? 0 : kiosk->idle_ns + elapsed_ns;
+	if (kiosk->driver == DRIVER_PLAYLIST)
+		playlist_advance(&kiosk->playlist, &kiosk->stage, elapsed_ns);
+	else if (kiosk->driver == DRIVER_VISITOR && kiosk->idle_ns > idle_limit_ns(kiosk))
+		resume_playlist(kiosk);
+}
+
+static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
+{
+	struct raybox_registers registers = raybox_next_registers(&kiosk->stage.raybox);
+	double seconds = fmin((double)elapsed_ns / NS_PER_S, LONGEST_MOVE_S);
+
+	if (kiosk->driver == DRIVER_PLAYLIST)
+		play_tour(&kiosk->play, seconds, &registers);
+	else
+		play_game(&kiosk->play, seconds, &registers);
+	raybox_write_registers(&kiosk->stage.raybox, &registers);
+	stage_show_map(&kiosk->stage, kiosk->play.shows_map);
+}
+
+void kiosk_advance(struct kiosk *kiosk, uint64_t frames)
+{
+	uint64_t elapsed_ns = frames * kiosk_frame_ns(kiosk);
+
+	stage_skip(&kiosk->stage, pins_to_inputs(pins_held(&kiosk->pins)), frames - 1);
+	pass_time(kiosk, elapsed_ns);
+	move_view(kiosk, elapsed_ns);
+
+	unsigned on = pins_take(&kiosk->pins);
+	if (stage_run(&kiosk->stage, pins_to_inputs(on), elapsed_ns) &&
+	    on == pins_held(&kiosk->pins))
+		kiosk->settled_ticket = kiosk->ticket;
+	kiosk->frame += frames;
+}
+
+uint64_t kiosk_still_for_ns(const struct kiosk *kiosk)
+{
+	if (kiosk->settled_ticket != kiosk->ticket || kiosk->driver == DRIVER_PLAYLIST ||
+	    play_is_busy(&kiosk->play) || (pins_held(&kiosk->pins) & PINS_DRIFT) ||
+	    stage_is_animated(&kiosk->stage))
+		return 0;
+	if (kiosk->driver == DRIVER_SCRIPT || visitor_is_busy(kiosk))
+		return KIOSK_FOREVER;
+	return kiosk->idle_ns < idle_limit_ns(kiosk) ? idle_limit_ns(kiosk) - kiosk->idle_ns : 0;
+}
+
+const char *kiosk_driver_name(const struct kiosk *kiosk)
+{
+	static const char *const names[] = {"playlist", "visitor", "script"};
+
+	return names[kiosk->driver];
+}
+
+json_t *kiosk_report(const struct kiosk *kiosk)
+{
+	const struct raybox_registers *registers = &kiosk->stage.raybox.registers;
+	json_t *pins = json_object(), *skipped = json_array();
+
+	for (int pin = 0; pin < PINS; pin++)
+		json_object_set_new(pins, pin_names[pin],
+				    json_boolean(pins_held(&kiosk->pins) >> pin & 1));
+	for (int at = 0; at < kiosk->config->kiosk.playlist_length; at++)
+		if (kiosk->playlist.damaged[at])
+			json_array_append_new(
+				skipped, json_string(kiosk->config->kiosk.playlist[at].scene.name));
+	return json_pack("{ss sI ss si si si ss so sb so so}", "scene", kiosk->stage.scene.name,
+			 "frame", (json_int_t)kiosk->frame, "pov",
+			 raybox_pov_hex(&registers->pov).text, "sky", registers->value[RAYBOX_SKY],
+			 "floor", registers->value[RAYBOX_FLOOR], "leak",
+			 registers->value[RAYBOX_LEAK], "driver", kiosk_driver_name(kiosk), "pins",
+			 pins, "map", kiosk->play.shows_map, "beam",
+			 beam_report(&kiosk->stage.beam), "skipped", skipped);
+}

@@ -1,0 +1,50 @@
+#include "operator_keys.h"
+
+#include <inttypes.h>
+#include <linux/input-event-codes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/log.h"
+#include "video/files/still_file.h"
+#include "video/painter.h"
+
+/* As it stands in the window, under a name that no earlier picture has. */
+static void save_picture(struct daemon *daemon)
+{
+	const struct display_settings *settings = &daemon->config.display;
+	struct orientation orientation = {settings->quarter_turns, settings->upright != UPRIGHT_NO};
+	const struct picture *picture = stage_picture(&daemon->kiosk.stage);
+	int width = orientation_turns(orientation, picture) % 2 ? VGA_HEIGHT : VGA_WIDTH;
+	struct surface surface = {malloc(VGA_PIXELS), (size_t)width, width, VGA_PIXELS / width,
+				  PIXEL_COLOUR};
+	struct problem problem = {"out of memory"};
+	char name[64];
+
+	snprintf(name, sizeof(name), "beamd-%lld-%" PRIu64 ".png", (long long)time(NULL),
+		 daemon->kiosk.frame);
+	if (surface.pixels)
+		paint(&surface, orientation, picture);
+	if (surface.pixels && still_file_write(name, &surface, false, &problem) == 0)
+		log_info("saved %s", name);
+	else
+		log_error("%s", problem.text);
+	free(surface.pixels);
+}
+
+bool operator_key(struct daemon *daemon, unsigned code, bool down)
+{
+	struct problem unused;
+
+	if (down && code == KEY_P) {
+		frame_loop_catch_up(daemon);
+		save_picture(daemon);
+	} else if (down && code == KEY_ESC) {
+		daemon_sink(daemon).take(daemon, &(struct command){.kind = COMMAND_RESET},
+					 ORIGIN_VISITOR, "the Esc key", &unused);
+	} else if (down && code == KEY_Q) {
+		sd_event_exit(daemon->loop, 0);
+	}
+	return code == KEY_P || code == KEY_ESC || code == KEY_Q;
+}

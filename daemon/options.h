@@ -1,0 +1,30 @@
+/* beamd's command line. */
+#pragma once
+
+#include "config.h"
+
+enum {
+	OVERRIDES_MAX = 256
+};
+
+/* The strings are argv's. It points into itself, so don't copy one. */
+struct options {
+	struct config_sources config;
+	const char *overrides[OVERRIDES_MAX];
+	char output_override[64];
+	bool check_config;
+	const char *socket;
+	bool has_scene;
+	struct scene scene;
+	uint64_t frames; /* 0 runs for good */
+	const char *save_png;
+};
+
+enum options_result {
+	OPTIONS_RUN,
+	OPTIONS_ANSWERED, /* --help or --version */
+	OPTIONS_WRONG,    /* and said so */
+};
+
+/* `options` must be all zero. */
+enum options_result options_parse(struct options *options, int argc, char **argv);

@@ -1,0 +1,87 @@
+#include "pacer.h"
+
+#include "base/clock.h"
+
+/* For the kernel's part of a flip, and for a frame that costs more than those before it. */
+#define MARGIN_NS (2 * NS_PER_MS)
+
+static uint64_t period(const struct pacer *pacer)
+{
+	return pacer->rhythm.period_ns ? pacer->rhythm.period_ns : pacer->chip_frame_ns;
+}
+
+static bool is_locked(const struct pacer *pacer)
+{
+	return 100 * period(pacer) >= 99 * pacer->chip_frame_ns &&
+	       100 * period(pacer) <= 101 * pacer->chip_frame_ns;
+}
+
+static uint64_t lead(const struct pacer *pacer)
+{
+	uint64_t wanted = pacer->cost_ns + MARGIN_NS, most = period(pacer) * 3 / 4;
+
+	if (!pacer->rhythm.vblank_ns)
+		return 0;
+	return wanted < most ? wanted : most;
+}
+
+void pacer_start(struct pacer *pacer, uint64_t now_ns)
+{
+	pacer->served_ns = now_ns;
+	pacer->served_ns = pacer_vblank_by(pacer, now_ns + lead(pacer)) - period(pacer);
+	pacer->owed_ns =
+		period(pacer) < pacer->chip_frame_ns ? pacer->chip_frame_ns - period(pacer) : 0;
+}
+
+uint64_t pacer_vblank_by(const struct pacer *pacer, uint64_t when_ns)
+{
+	uint64_t known = pacer->rhythm.vblank_ns ? pacer->rhythm.vblank_ns : pacer->served_ns;
+	int64_t step = (int64_t)period(pacer), past = (int64_t)(when_ns - known) % step;
+
+	return when_ns - (uint64_t)(past < 0 ? past + step : past);
+}
+
+uint64_t pacer_vblank_after(const struct pacer *pacer, uint64_t vblank_ns)
+{
+	return pacer_vblank_by(pacer, vblank_ns + period(pacer) * 3 / 2);
+}
+
+uint64_t pacer_next_draw(const struct pacer *pacer)
+{
+	return pacer_vblank_after(pacer, pacer->served_ns) - lead(pacer);
+}
+
+uint64_t pacer_take_frames(struct pacer *pacer, uint64_t now_ns)
+{
+	if (now_ns < pacer_next_draw(pacer))
+		return 0;
+
+	uint64_t vblank_ns = pacer_vblank_by(pacer, now_ns + lead(pacer));
+	uint64_t elapsed_ns = vblank_ns - pacer->served_ns;
+
+	pacer->served_ns = vblank_ns;
+	if (is_locked(pacer))
+		return (elapsed_ns + period(pacer) / 2) / period(pacer);
+	elapsed_ns += pacer->owed_ns;
+	pacer->owed_ns = elapsed_ns % pacer->chip_frame_ns;
+	return elapsed_ns / pacer->chip_frame_ns;
+}
+
+void pacer_drew(struct pacer *pacer, uint64_t now_ns)
+{
+	uint64_t due_ns = pacer->served_ns - lead(pacer);
+	uint64_t cost_ns = now_ns > due_ns ? now_ns - due_ns : 0;
+
+	/* A mode set or a stall says nothing about the next frame. */
+	if (cost_ns > period(pacer))
+		return;
+	pacer->cost_ns -= pacer->cost_ns / 32;
+	if (cost_ns > pacer->cost_ns)
+		pacer->cost_ns = cost_ns;
+}
+
+void pacer_shown(struct pacer *pacer, uint64_t meant_ns, uint64_t shown_ns)
+{
+	if (shown_ns > meant_ns + period(pacer) / 2)
+		pacer->cost_ns = lead(pacer);
+}
