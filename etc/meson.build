@@ -10,3 +10,9 @@ install_data(
   rename: 'beamd.conf',
   install_dir: 'lib/tmpfiles.d',
 )
+install_data(
+  'completion/beamctl',
+  'completion/beamd',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+meson.add_install_script('install-config', files('beamd.conf'), config_dir / 'beamd.conf')
