@@ -1,0 +1,100 @@
+"""Configuration as users meet it: files, conf.d, --set, --check-config and reload."""
+
+import os
+import subprocess
+
+import pytest
+from harness import BEAMD, ROOT, Daemon
+
+
+def check(path, *arguments, status):
+    command = [BEAMD, "--config", path, "--check-config", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=30)
+    assert done.returncode == status, done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "advice"),
+    [
+        ("[display]\n\nrotation = 90", 3, "it takes output, connector, mode, rotate, upright"),
+        ("[screen]\nrotate = 90", 2, "the sections are kiosk, display"),
+        ("idle = 5", 1, "needs a [section]"),
+        ("[kiosk\nidle = 5", 1, "expected [section]"),
+        ("[kiosk]\nidle 5\nidle = x", 2, "key = value"),
+        ("[kiosk]\nidle = 5m", 2, "1..86400 (seconds)"),
+        ("[kiosk]\nplaylist =", 2, "needs a scene"),
+        ("[kiosk]\nplaylist = raybox nyancat", 2, "commas"),
+        ("[kiosk]\nplaylist = raybox:0", 2, "SCENE[:SECONDS][:beam]"),
+        ("[kiosk]\nplaylist = ../secret", 2, "letters, digits"),
+        ("[display]\nrotate = 45", 2, "0, 90, 180 or 270"),
+        ("[display]\nmode = huge", 2, "640x480@60"),
+        ("[display]\nconnector = " + "x" * 32, 2, "31 bytes"),
+        ("[animations]\nframe_ms = 1", 2, "14..60000"),
+        ("[animations]\nno_tear = maybe", 2, "yes or no"),
+        ("[buttons]\nnext = -1", 2, "or none"),
+        ("[input]\nkey_f1 = sky 64", 2, "0..63"),
+        ("[spi]\ntarget = spidev0.0", 2, "full path"),
+        ("[spi]\nsclk = 4\nselect = 5", 2, "give spi.mosi a line"),
+        ("[spi]\nsclk = 4\nmosi = 5", 2, "give spi.select a line"),
+        ("[chip]\nspeed = 5000001", 2, "5 MHz"),
+        ("[chip]\nboard = a'b", 2, "beamctl board"),
+        ("[chip]\npov = /dev/spidev9.0", 2, "virtual"),
+        ("[buttons]\ndebug = 24\n[chip]\nreset = 24", 4, "line 24, and so does buttons.debug"),
+        ("[buttons]\nnext = 5\nline5 = forward", 3, "beamd.conf:2"),
+        ("[spi]\ntarget = /dev/a\n[chip]\npov = /dev/a", 4, "/dev/a, and so does spi.target"),
+        ("# Saved long ago\r[kiosk]\ridle = 5\r", 1, "CR alone"),
+        ("[kiosk]\nidle = 5\0 0", 2, "UTF-8"),
+    ],
+)
+def test_a_mistake_names_file_line_and_fix(tmp_path, text, line, advice):
+    path = tmp_path / "beamd.conf"
+    path.write_text(text)
+    message = check(path, status=1)
+    assert f"{path}:{line}: " in message and advice in message
+
+
+def test_the_shipped_file_is_good_and_checking_starts_nothing(tmp_path):
+    check(ROOT / "etc/beamd.conf", "--socket", tmp_path / "no/control", status=0)
+
+
+def test_a_named_file_must_be_there(tmp_path):
+    assert "No such file" in check(tmp_path / "typo.conf", status=1)
+    assert "Is a directory" in check(tmp_path, status=1)
+
+
+def test_a_bad_override_is_named():
+    assert "--set kiosk.idle: " in check("/dev/null", "--set", "kiosk.idle=x", status=1)
+    assert "SECTION.KEY=VALUE" in check("/dev/null", "--set", "idle=1.5", status=1)
+
+
+def test_a_default_button_says_that_it_gives_way():
+    assert "buttons.next is off" in check("/dev/null", "--set", "chip.vblank=26", status=0)
+
+
+def test_a_pipe_in_conf_d_is_not_waited_for(tmp_path):
+    (tmp_path / "beamd.conf").touch()
+    (tmp_path / "conf.d").mkdir()
+    os.mkfifo(tmp_path / "conf.d/a.conf")
+    assert "is a pipe" in check(tmp_path / "beamd.conf", status=1)
+
+
+def test_drop_ins_are_read_in_order_and_a_bad_one_changes_nothing():
+    with Daemon(config="[kiosk]\nplaylist = compare") as daemon:
+        assert daemon.status()["scene"] == "compare"
+        folder = daemon.folder / "conf.d"
+        folder.mkdir()
+        for name in ("20-b.conf", "10-a.conf", "30.conf~", "30.conf.dpkg-old", ".#30.conf"):
+            scene = {"2": "silicon", "1": "nyancat"}.get(name[0], "not read")
+            (folder / name).write_text(f"[kiosk]\nplaylist = {scene}\n")
+        daemon.ctl("reload")
+        assert daemon.status()["scene"] == "silicon"
+
+        (folder / "40.conf").write_text("[kiosk]\nplaylist = raybox\nidle = soon\n")
+        assert f"{folder}/40.conf:3: " in daemon.ctl("reload", status=1).stderr
+        assert daemon.status()["scene"] == "silicon"
+
+
+def test_an_override_beats_the_files():
+    with Daemon("--set", "Kiosk.Playlist = nyancat", config="[kiosk]\nplaylist=compare") as daemon:
+        assert daemon.status()["scene"] == "nyancat"
