@@ -85,6 +85,17 @@ with a line that starts with *ok* or *error*. _scripting.md_ has the details.
 *SIGTERM*, *SIGINT*
 	Give the console or terminal back and exit.
 
+# ENVIRONMENT
+
+*BEAMD_SOCKET*, *XDG_RUNTIME_DIR*, *TMPDIR*
+	See *THE SOCKET*.
+
+*DISPLAY*, *WAYLAND_DISPLAY*
+	With either set, *auto* opens a window, in a build that has that output.
+
+*COLORTERM*
+	With *truecolor*, a terminal gets exact colours.
+
 # EXIT STATUS
 
 0 when done, 1 on a failure or a mistake in the configuration, 2 for wrong usage.

@@ -39,7 +39,7 @@ A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
 	Default: *auto*, the best that is there.
 
 *connector* = _NAME_|auto
-	Such as HDMI-A-1. Default: *auto*, the first with a screen.
+	Such as HDMI-A-1, or fb1 for *fbdev*. Default: *auto*, the first with a screen.
 
 *mode* = auto|chip|preferred|_MODE_
 	A _MODE_ is a size with or without a rate, such as 1280x720 or 640x480@60.

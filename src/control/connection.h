@@ -1,18 +1,14 @@
-/* One client of the control socket. */
+/* One client's place in the event loop: its dialogue goes on in short turns. */
 #pragma once
 
-#include "control/server.h"
+#include "control/dialogue.h"
 
 struct connection;
 
-/* What all connections share. */
 struct connection_owner {
 	sd_event *loop;
-	struct server_host host;
-	uint64_t ticket_shown;
-	int unsent_screenshots;
-	struct word_tally tally;
-	/* It began or stopped watching, or has finished and wants to be freed. */
+	struct dialogue_commons commons;
+	/* Ends each turn: a connection may have begun or stopped watching, or want to be freed. */
 	void (*changed)(struct connection_owner *owner);
 };
 

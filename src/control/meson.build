@@ -5,6 +5,7 @@ control_dep = declare_dependency(
     'client.c',
     'command.c',
     'connection.c',
+    'dialogue.c',
     'line_reader.c',
     'listener.c',
     'outbox.c',

@@ -39,7 +39,7 @@ static void on_connection_changed(struct connection_owner *owner)
 	}
 	if (watched != server->watched) {
 		server->watched = watched;
-		owner->host.watched(owner->host.commands.user, watched);
+		owner->commons.host.watched(owner->commons.host.commands.user, watched);
 	}
 }
 
@@ -114,7 +114,7 @@ int server_new(sd_event *loop, const char *path, const struct server_host *host,
 	if (!server)
 		return problem_set(problem, -ENOMEM, "out of memory");
 	server->owner = (struct connection_owner){
-		.loop = loop, .host = *host, .changed = on_connection_changed};
+		.loop = loop, .commons.host = *host, .changed = on_connection_changed};
 
 	int error = listener_open(&server->listener, path, problem);
 	if (error == 0)
@@ -145,7 +145,7 @@ const char *server_path(const struct server *server)
 
 void server_frame_shown(struct server *server, uint64_t ticket)
 {
-	server->owner.ticket_shown = ticket;
+	server->owner.commons.ticket_shown = ticket;
 	for (int i = 0; i < server->connection_count; i++)
 		connection_frame_shown(server->connections[i]);
 }

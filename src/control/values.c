@@ -25,7 +25,7 @@ static int parse_fixed(const char *name, const char *text, int low, int high, do
 			 value))
 		return 0;
 	return problem_set(problem, -EINVAL, "%s must be a number in %.3g..%.5g, not '%.40s'", name,
-			   (double)low / RAYBOX_POV_ONE,
+			   ceil(1000.0 * low / RAYBOX_POV_ONE) / 1000,
 			   floor(1000.0 * high / RAYBOX_POV_ONE) / 1000, text);
 }
 

@@ -118,7 +118,7 @@ static void refusals_say_what_is_allowed(void **state)
 		{"pov nan 0 0 0 0 0", "0..63.998"},
 		{"pov 1,5 0 0 0 0 0", "0..63.998"},
 		{"pov 1 1 --angle inf", "degrees"},
-		{"pov 1 1 --angle 0 --zoom 0", "0.00195..1.998"},
+		{"pov 1 1 --angle 0 --zoom 0", "0.002..1.998"},
 		{"pov 1 1 --angle 0 --zoom 2", "..1.998"},
 		{"pov 1 1 --angle 1 --angle 2", "X Y --angle DEG"},
 		{"pov 1 1 --zoom 1", "X Y --angle DEG"},
