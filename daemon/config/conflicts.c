@@ -91,7 +91,7 @@ static bool is_default_button(const json_t *places, const struct claim *claim)
 static int give_way(struct config *config, const struct claim *button, const struct claim *other,
 		    struct problem *problem)
 {
-	log_info("%s is off: %s has its default line, %d", button->key, other->key, button->line);
+	log_info("%s is off: %s uses its default line, %d", button->key, other->key, button->line);
 	return hands_settings_set(&config->hands, "buttons", button->key + strlen(BUTTONS_PREFIX),
 				  "none", problem);
 }

@@ -24,7 +24,8 @@ int dialogue_begin(struct dialogue *dialogue, struct dialogue_commons *commons, 
 	/* Both are a nicety. Linux doubles the room, and by default caps it at 416 KiB. */
 	(void)setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &room, sizeof(room));
 	(void)getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
-	snprintf(dialogue->name, sizeof(dialogue->name), "the socket (user %u)", (unsigned)peer.uid);
+	snprintf(dialogue->name, sizeof(dialogue->name), "the socket (user %u)",
+		 (unsigned)peer.uid);
 	return dialogue->input.data ? outbox_open(&dialogue->outbox) : -ENOMEM;
 }
 
@@ -84,7 +85,8 @@ static void reply_screenshot(struct dialogue *dialogue)
 	bool is_nyancat = false;
 
 	if (dialogue->commons->slow_reader) {
-		reply(dialogue, "error", "another client has yet to read its screenshot; try again");
+		reply(dialogue, "error",
+		      "another client has yet to read its screenshot; try again");
 		return;
 	}
 

@@ -81,7 +81,8 @@ static void other_spellings_mean_the_same(void **state)
 
 static void blank_lines_and_comments_are_nothing(void **state)
 {
-	static const char *const lines[] = {"", " \r", "#", "  # sky 1", "#!/bin/sh", "\xef\xbb\xbf"};
+	static const char *const lines[] = {"",          " \r",       "#",
+					    "  # sky 1", "#!/bin/sh", "\xef\xbb\xbf"};
 
 	for (size_t i = 0; i < COUNT_OF(lines); i++)
 		assert_int_equal(parse(lines[i]), 0);
@@ -167,9 +168,9 @@ static void every_view_survives_as_numbers_and_as_hex(void **state)
 			word[at] = (uint8_t)random_next(&seed);
 
 		struct raybox_pov pov = raybox_pov_unpack(word), back;
-		snprintf(line, sizeof(line), "pov %.4f %.4f %.4f %.4f %.4f %.4f", pov.player_x / 512.0,
-			 pov.player_y / 512.0, pov.facing_x / 512.0, pov.facing_y / 512.0,
-			 pov.vplane_x / 512.0, pov.vplane_y / 512.0);
+		snprintf(line, sizeof(line), "pov %.4f %.4f %.4f %.4f %.4f %.4f",
+			 pov.player_x / 512.0, pov.player_y / 512.0, pov.facing_x / 512.0,
+			 pov.facing_y / 512.0, pov.vplane_x / 512.0, pov.vplane_y / 512.0);
 		assert_string_equal(write_of(line) + strlen("0/74/"), raybox_pov_hex(&pov).text);
 		assert_int_equal(pov_parse_hex(raybox_pov_hex(&pov).text, &back, &problem), 0);
 		assert_true(raybox_pov_equal(&pov, &back));

@@ -74,7 +74,8 @@ static void by_default_no_hardware_is_driven(void **state)
 static void each_key_reaches_its_field(void **state)
 {
 	load_well("[kiosk]\nidle=7\n"
-		  "[display]\noutput=fbdev\nconnector=DSI-1\nmode=800x600@72\nrotate=270\nupright=no\n"
+		  "[display]\noutput=fbdev\nconnector=DSI-1\nmode=800x600@72\nrotate=270\nupright="
+		  "no\n"
 		  "[animations]\nfolder=/a b\nframe_ms=50\nall_rows=yes\n"
 		  "[spi]\ntarget=/t\nregister_target=/u\nmode=3\nchip=one\n"
 		  "sclk=1\nmosi=2\nselect=3\nregister_select=4\n"

@@ -68,7 +68,8 @@ static void settle(void)
 
 static int set_up(void **state)
 {
-	struct server_host host = {{on_command, NULL}, on_status, on_screenshot, on_sync, on_watched, NULL};
+	struct server_host host = {{on_command, NULL}, on_status, on_screenshot, on_sync,
+				   on_watched,         NULL};
 	struct problem problem;
 
 	memset(&rig, 0, sizeof(rig));
@@ -107,7 +108,8 @@ static const char *hear(struct client *client)
 
 	do {
 		settle();
-		count = recv(client_fd(client), text + length, sizeof(text) - length - 4, MSG_DONTWAIT);
+		count = recv(client_fd(client), text + length, sizeof(text) - length - 4,
+			     MSG_DONTWAIT);
 		length += count > 0 ? (size_t)count : 0;
 	} while (count > 0);
 	snprintf(text + length, 4, "%s", count == 0 ? "END" : "");
