@@ -39,3 +39,11 @@ shared_module(
   'support/count_allocations.c',
   override_options: 'b_sanitize=none',
 )
+
+executable(
+  'bench-frames',
+  'bench/frames.c',
+  workload_source,
+  dependencies: [art_dep, control_dep, views_dep, world_dep],
+  build_by_default: false,
+)

@@ -94,31 +94,29 @@ static void add_figure(json_t *figures, const char *name, const char *suffix, do
 	json_object_set_new(figures, key, json_real(value));
 }
 
-static void report(const struct workload *workload, struct timing timing, json_t *figures)
+static void add_figures(json_t *figures, const struct workload *workload, struct timing timing)
 {
-	double ratio = timing.draw_us / timing.memset_us;
-
-	if (!figures) {
-		printf("%-32s %9.1f %10.1f %6.2f %5.2f\n", workload->description, timing.draw_us,
-		       timing.memset_us, ratio, workload->goal);
-		fflush(stdout);
-		return;
-	}
 	if (workload == workloads)
 		add_figure(figures, "memset", "us", timing.memset_us);
 	add_figure(figures, workload->name, "us", timing.draw_us);
 	add_figure(figures, workload->name, "memset_us", timing.memset_us);
-	add_figure(figures, workload->name, "ratio", ratio);
+	add_figure(figures, workload->name, "ratio", timing.draw_us / timing.memset_us);
+}
+
+static void print_row(const struct workload *workload, struct timing timing)
+{
+	printf("%-32s %9.1f %10.1f %6.2f %5.2f\n", workload->description, timing.draw_us,
+	       timing.memset_us, timing.draw_us / timing.memset_us, workload->goal);
+	fflush(stdout);
 }
 
 static int run(const struct bench *bench, struct problem *problem)
 {
-	json_t *figures = bench->as_json ? json_pack("{si sI}", "lanes", lanes_width, "views",
-						     (json_int_t)bench->views.count)
-					 : NULL;
+	json_t *figures =
+		json_pack("{si sI}", "lanes", lanes_width, "views", (json_int_t)bench->views.count);
 	int error = 0;
 
-	if (!figures)
+	if (!bench->as_json)
 		printf("%zu views, %d-byte lanes\n%-32s %9s %10s %6s %5s\n", bench->views.count,
 		       lanes_width, "Work", "frame/us", "memset/us", "ratio", "goal");
 	for (const struct workload *workload = workloads;
@@ -127,10 +125,12 @@ static int run(const struct bench *bench, struct problem *problem)
 
 		error = time_workload(
 			workload, workload->changes_only ? &bench->tour : &bench->views, &timing);
-		if (!error)
-			report(workload, timing, figures);
+		if (!error && bench->as_json)
+			add_figures(figures, workload, timing);
+		else if (!error)
+			print_row(workload, timing);
 	}
-	if (figures && !error) {
+	if (bench->as_json && !error) {
 		json_dumpf(figures, stdout, JSON_REAL_PRECISION(5));
 		putchar('\n');
 	}
