@@ -3,6 +3,7 @@ fuzz_targets = {
   'board': [link_dep],
   'c_source': [art_dep],
   'commands': [control_dep],
+  'config': [config_dep],
   'hex': [art_dep],
   'pictures': [art_import_dep],
   'pins': [pin_script_dep],

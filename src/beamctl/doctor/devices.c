@@ -6,13 +6,14 @@
 
 static const struct kind {
 	const char *prefix; /* of the device's name in `status` */
-	bool optional;      /* looked for unasked, so it may well be absent */
+	bool optional;      /* looked for unasked, so it may be absent */
 	const char *advice;
 } kinds[] = {
 	{"display", false, "see 'screen' below; if that is fine, check [display] in beamd.conf"},
 	{"buttons", true, "see 'gpio' and 'permissions' below, or change [buttons] in beamd.conf"},
 	{"input", true,
 	 "put beamd's user in the group input, and stop any program that grabs keys"},
+	{"spi-virtual", true, "sudo systemctl restart beamd-spidev"},
 	{"spi", false, "see 'gpio' and 'spi' below, or change [spi] in beamd.conf"},
 	{"chip", false,
 	 "check the wires, see 'gpio' and 'spi' below, or change [chip] in beamd.conf"},

@@ -36,7 +36,7 @@ static int read_setting(void *user, const char *filter, const char *key, const c
 	return 1;
 }
 
-static size_t list_paths(const char *pattern, char *list, size_t size)
+static size_t list_names(const char *pattern, char *list, size_t size)
 {
 	glob_t found;
 	size_t count = 0;
@@ -46,20 +46,21 @@ static size_t list_paths(const char *pattern, char *list, size_t size)
 		return 0;
 	for (; count < found.gl_pathc; count++)
 		snprintf(list + strlen(list), size - strlen(list), "%s%s", count ? ", " : "",
-			 found.gl_pathv[count]);
+			 basename(found.gl_pathv[count]));
 	globfree(&found);
 	return count;
 }
 
 static void report_no_device(struct checkup *checkup, const struct overlays *overlays)
 {
-	bool needed = obstacle_to(checkup, "spi") == VERDICT_WRONG ||
+	bool needed = obstacle_to(checkup, "spi-target") == VERDICT_WRONG ||
+		      obstacle_to(checkup, "spi-register-target") == VERDICT_WRONG ||
 		      obstacle_to(checkup, "chip") == VERDICT_WRONG;
 	char buses[200];
 
 	checkup_say(checkup, needed ? VERDICT_WRONG : VERDICT_NOTE, "spi",
-		    "no /dev/spidev*, which only a wired chip or [spi] target needs");
-	if (list_paths("/sys/class/spi_master/*", buses, sizeof(buses)) > 0)
+		    "no real spidev device, which only a wired chip or [spi] target needs");
+	if (list_names("/sys/class/spi_master/*", buses, sizeof(buses)) > 0)
 		checkup_advise(
 			"there is an SPI bus: sudo modprobe spidev, or remove the overlay that "
 			"gives it to another driver");
@@ -80,8 +81,8 @@ void check_spi(struct checkup *checkup)
 			    "%s wants pins that the VGA666 overlay takes (GPIO 2 to 21)",
 			    overlays.spi);
 		checkup_advise("remove one of the two from " BOOT_CONFIG " and reboot");
-	} else if (list_paths("/dev/spidev*", devices, sizeof(devices)) > 0) {
-		checkup_say(checkup, VERDICT_OK, "spi", "%s", devices);
+	} else if (list_names("/sys/class/spidev/*", devices, sizeof(devices)) > 0) {
+		checkup_say(checkup, VERDICT_OK, "spi", "real devices in /dev: %s", devices);
 	} else {
 		report_no_device(checkup, &overlays);
 	}
