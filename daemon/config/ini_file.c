@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "control/command.h"
 #include "control/line_reader.h"
 
@@ -39,11 +38,14 @@ static int next_line(struct reading *reading, char **line)
 					   "the file is larger than the limit, %d bytes",
 					   INI_FILE_MAX);
 	}
-	/* Such a file is one line to us, and all a comment if it starts with one. */
-	if (found > 0 && strchr(text_trim(*line), '\r'))
-		return problem_set(reading->problem, -EINVAL,
-				   "lines end in CR alone; save the file with LF or CRLF");
 	return found;
+}
+
+/* Text that was copied from a web page has them, and nobody can see them. */
+static void replace_no_break_spaces(char *line)
+{
+	while ((line = strstr(line, "\xc2\xa0")))
+		line[0] = line[1] = ' ';
 }
 
 /* inih's own reader would cut a long line in two, and a line short at a zero byte. */
@@ -60,6 +62,7 @@ static char *give_line(char *room, int size, void *user)
 		reading->error = found;
 		return NULL;
 	}
+	replace_no_break_spaces(line);
 	snprintf(room, (size_t)size, "%s\n", line);
 	return room;
 }

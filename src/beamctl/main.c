@@ -6,13 +6,6 @@
 
 #include "beamctl/tools.h"
 
-#pragma weak render_main
-#pragma weak replay_main
-#pragma weak import_main
-#pragma weak bench_main
-#pragma weak board_main
-#pragma weak doctor_main
-
 static const char help[] =
 	"Usage: beamctl [--socket PATH] COMMAND\n"
 	"\n"

@@ -36,6 +36,20 @@ static void skip_rest_of_line(struct line_reader *reader)
 	reader->skipping = !line_end;
 }
 
+/* Either fault would hide the rest of the line, behind a terminator or in a comment. */
+static int check_text(const char *line, const char *line_end, struct problem *problem)
+{
+	const char *first_cr = strchrnul(line, '\r');
+
+	if (first_cr + strlen(first_cr) != line_end)
+		return problem_set(problem, -EILSEQ,
+				   "the line has a zero byte; write plain text, in UTF-8");
+	if (first_cr + strspn(first_cr, "\r \t") != line_end)
+		return problem_set(problem, -EILSEQ,
+				   "lines end in CR alone; end them in LF or CRLF");
+	return 1;
+}
+
 int line_reader_next(struct line_reader *reader, char **line, struct problem *problem)
 {
 	if (reader->skipping)
@@ -53,8 +67,5 @@ int line_reader_next(struct line_reader *reader, char **line, struct problem *pr
 	*line_end = '\0';
 	*line = reader->data + reader->start;
 	reader->start = (size_t)(line_end + 1 - reader->data);
-	if (*line + strlen(*line) != line_end)
-		return problem_set(problem, -EILSEQ,
-				   "the line has a zero byte; write plain text, in UTF-8");
-	return 1;
+	return check_text(*line, line_end, problem);
 }

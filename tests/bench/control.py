@@ -59,7 +59,7 @@ def watching(daemon: Daemon, frames: list[int]) -> Iterator[None]:
         assert watcher.stdout
         frames.append(int(watcher.stdout.readline().split()[0]))
         yield
-        daemon.ask("watch 2")
+        daemon.ctl("watch", 2)
         watcher.terminate()
         frames.extend(int(line.split()[0]) for line in watcher.stdout)
 
@@ -88,7 +88,7 @@ def time_beside_a_flood(daemon: Daemon) -> None:
     command = [BEAMCTL, "--socket", daemon.socket, "-"]
     with subprocess.Popen(["yes", FORMS["pov --angle"](1)], stdout=subprocess.PIPE) as source:
         with subprocess.Popen(command, stdin=source.stdout) as flood:
-            daemon.ask("watch 6")
+            daemon.ctl("watch", 6)
             time_round_trips(daemon, ["status --json", "sync"])
             flood.terminate()
         source.terminate()
@@ -115,7 +115,6 @@ def main() -> None:
         print("\nbeamd --check-config")
         for lines in (100, 10_000, 100_000):
             time_configuration(daemon.folder, lines)
-        print()
 
 
 if __name__ == "__main__":

@@ -136,7 +136,7 @@ static void an_untidy_file_reads_like_a_clean_one(void **state)
 		  "  IDLE = 5 ; seconds\r\n"
 		  "\tPlaylist: NYANCAT   # the cat\r\n"
 		  "  [DISPLAY]\r\nconnector = a-much-longer-name\r\n"
-		  "connector = \"DP-1\"\r\n rotate=90 \r\n"
+		  "connector = \"DP-1\"\r\n rotate\xc2\xa0=90 \r\n"
 		  "[buttons]\r\nline5 = sky #ff0000 # red");
 	assert_memory_equal(&config, &clean, sizeof(clean));
 }

@@ -49,12 +49,12 @@ static void check_in_pieces(const char *bytes, size_t size, const char *expected
 static void lines_are_the_same_however_the_bytes_arrive(void **state)
 {
 	static const char mixed[] =
-		"a\n\n1234567\n12345678\nb\r\nx\0y\n12345678901234567890\n1234567";
+		"a\n\n1234567\n12345678\nb\r\nx\0y\n#\rc\r\n12345678901234567890\n1234567";
 	static const char long_at_the_end[] = "a\n1234567890";
 
 	for (uint64_t seed = 0; seed < 300; seed++) {
 		check_in_pieces(mixed, sizeof(mixed) - 1,
-				"a||1234567|LONG|b\r|BINARY|LONG|1234567|", seed);
+				"a||1234567|LONG|b\r|BINARY|BINARY|LONG|1234567|", seed);
 		check_in_pieces(long_at_the_end, sizeof(long_at_the_end) - 1, "a|LONG|", seed);
 	}
 }
