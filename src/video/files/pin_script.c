@@ -172,17 +172,36 @@ int pin_script_parse(char *text, size_t size, const char *name, struct pin_scrip
 	return error;
 }
 
+/* Stops at the first byte past the limit. Returns NULL if memory runs out. */
+static char *read_all(FILE *stream, size_t *size)
+{
+	char *text = NULL;
+
+	*size = 0;
+	for (size_t room = BYTES_MAX >> 10;; room *= 2) {
+		char *larger = realloc(text, room + 2);
+
+		if (!larger) {
+			free(text);
+			return NULL;
+		}
+		text = larger;
+		*size += fread(text + *size, 1, room + 1 - *size, stream);
+		text[*size] = '\0';
+		if (*size <= room || room == BYTES_MAX)
+			return text;
+	}
+}
+
 static int read_and_parse(FILE *stream, const char *name, struct pin_script **result,
 			  struct problem *problem)
 {
-	/* One byte too many, and the NUL. Pages that stay empty cost nothing. */
-	char *text = malloc(BYTES_MAX + 2);
+	size_t size;
+	char *text = read_all(stream, &size);
 
 	if (!text)
 		return problem_set(problem, -ENOMEM, "out of memory");
 
-	size_t size = fread(text, 1, BYTES_MAX + 1, stream);
-	text[size] = '\0';
 	int error = ferror(stream) ? problem_set(problem, -EIO, "cannot read %s: %s", name,
 						 strerror(errno))
 				   : pin_script_parse(text, size, name, result, problem);
