@@ -5,6 +5,8 @@ Each figure is the best of a few runs. CPU time is user and system together, and
 on the clock it leaves out the wait for the disk.
 """
 
+import contextlib
+import io
 import resource
 import sys
 import tempfile
@@ -100,15 +102,16 @@ def daemon_seconds(daemon: Daemon) -> float:
 
 def time_shows(folder: Path) -> None:
     for scene, commands in SHOWS:
-        with Daemon("--scene", scene) as daemon:
+        # The harness prints each daemon's log.
+        with contextlib.redirect_stdout(io.StringIO()), Daemon("--scene", scene) as daemon:
             for command in [*commands, "sync"]:
                 daemon.ask(command)
             start, used = time.perf_counter(), daemon_seconds(daemon)
             time.sleep(1)
             share = (daemon_seconds(daemon) - used) / (time.perf_counter() - start)
             times = best_of_runs("--socket", daemon.socket, "screenshot", folder / "a.png")
-            what = f"screenshot of {scene}, {', '.join(commands)}"
-            report(what, times, f"the daemon alone: {share:.2%} of a core")
+        note = f"the daemon shows it with {share:.2%} of a core"
+        report(f"screenshot a.png of {scene}, {', '.join(commands)}", times, note)
 
 
 def main() -> None:

@@ -243,6 +243,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, name):
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     (tmp_path / name).write_text("old")
-    done = beamctl("render", "--scene", "silicon", "-o", tmp_path / name, status=1, preexec_fn=limit)
+    arguments = ["render", "--scene", "silicon", "-o", tmp_path / name]
+    done = beamctl(*arguments, status=1, preexec_fn=limit)
     assert "File too large" in done.stderr
     assert os.listdir(tmp_path) == [name] and (tmp_path / name).read_text() == "old"

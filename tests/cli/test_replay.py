@@ -70,7 +70,8 @@ def test_a_script_reads_as_people_save_it(tmp_path, change):
     ],
 )
 def test_a_bad_line_is_named_before_anything_is_done(tmp_path, line, cause):
-    done = replay("-", "--vcd", tmp_path / "a.vcd", input=f"{RESET}9 1 04 10\n=\n{line}\n", status=1)
+    script = f"{RESET}9 1 04 10\n=\n{line}\n"
+    done = replay("-", "--vcd", tmp_path / "a.vcd", input=script, status=1)
     assert "standard input:5: " in done.stderr and cause in done.stderr
     assert done.stdout == "" and not os.listdir(tmp_path)
 
