@@ -103,8 +103,11 @@ void keys_feed(struct keys *keys, unsigned char byte, uint64_t now_ns)
 		return;
 	}
 	if (keys->state == KEYS_AFTER_ESCAPE) {
+		bool is_alt_prefix = now_ns == keys->escape_ns && byte != '\033';
+
 		keys->state = KEYS_PLAIN;
-		press(keys, KEY_ESC, now_ns);
+		if (!is_alt_prefix)
+			press(keys, KEY_ESC, now_ns);
 	}
 	if (byte == '\033') {
 		keys->state = KEYS_AFTER_ESCAPE;

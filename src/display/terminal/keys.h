@@ -21,6 +21,7 @@ struct keys {
 	uint64_t held_ns;
 };
 
+/* Bytes that arrived together have the same time. */
 void keys_feed(struct keys *keys, unsigned char byte, uint64_t now_ns);
 
 /* Acts on what is due. Returns when to call it next, or 0 for never. */

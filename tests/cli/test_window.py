@@ -1,0 +1,126 @@
+"""The window output, on an X server of its own."""
+
+import os
+import struct
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from frames import fitted, turned, views
+from harness import BEAMD, Daemon, wait_for
+
+pytestmark = pytest.mark.skipif(
+    b"built without the window" in Path(BEAMD).read_bytes(), reason="built without SDL"
+)
+
+SIZE = 800
+BGR = [bytes((c >> 4, c >> 2 & 3, c & 3)[i] * 85 for c in range(64)) * 4 for i in range(3)]
+
+
+class Desktop:
+    def __init__(self, folder):
+        self.screen = folder / "Xvfb_screen0"
+        command = f"Xvfb -displayfd 1 -noreset -nolisten tcp -extension GLX -screen 0 {SIZE}x{SIZE}x24"
+        self.server = subprocess.Popen(
+            [*command.split(), "-nocursor", "-fbdir", folder],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self.environment = {**os.environ, "DISPLAY": f":{int(self.server.stdout.readline())}"}
+        self.environment.update(SDL_VIDEODRIVER="x11", DBUS_SESSION_BUS_ADDRESS="disabled:")
+
+    def do(self, command):
+        """Real input, through the XTEST extension."""
+        subprocess.run(["xdotool", *command.split()], env=self.environment, check=True, timeout=20)
+
+    def daemon(self, output="window", **options):
+        daemon = Daemon("--scene", "raybox", output=output, env=self.environment, **options)
+        daemon.ask("sync")
+        self.do("search --name ^beamd$ windowmove 0 0 windowfocus --sync")
+        return daemon
+
+    def corner(self, width, height):
+        """The blue, green and red planes of the top left of the screen, an XWD file."""
+        dump = self.screen.read_bytes()
+        header = struct.unpack(">25I", dump[:100])
+        start, pitch = header[0] + 12 * header[19], header[12]
+        pixels = b"".join(dump[at : at + 4 * width] for at in range(start, start + height * pitch, pitch))
+        return [pixels[channel::4] for channel in range(3)]
+
+    def wait_until_showing(self, frame, width, height):
+        picture = fitted(turned(frame, 3), width, height)
+        expected = [picture.translate(table) for table in BGR]
+        wait_for(lambda: self.corner(width, height) == expected, what="the picture")
+
+    def close(self):
+        self.server.terminate()
+        self.server.communicate()
+
+
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    desktop = Desktop(tmp_path_factory.mktemp("desktop"))
+    yield desktop
+    desktop.close()
+
+
+def sleeps(daemon):
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(status.split("\nvoluntary_ctxt_switches:")[1].split()[0])
+
+
+def test_auto_opens_an_upright_window_that_can_be_resized_and_covered(desktop):
+    with desktop.daemon(output="auto") as daemon:
+        assert "display present: window" in daemon.log()
+        daemon.show(views()[4])
+        desktop.wait_until_showing(daemon.frame(), 640, 640)
+        desktop.do("search --name ^beamd$ windowsize 300 500")
+        desktop.wait_until_showing(daemon.frame(), 300, 500)
+        desktop.do("search --name ^beamd$ windowunmap --sync windowmap --sync windowmove 0 0")
+        desktop.wait_until_showing(daemon.frame(), 300, 500)
+
+        before, start = sleeps(daemon), time.monotonic()
+        time.sleep(0.3)
+        assert sleeps(daemon) - before < 5 + 2 * (time.monotonic() - start)
+
+
+def test_keys_and_the_captured_pointer(desktop, tmp_path):
+    with desktop.daemon(cwd=tmp_path) as daemon:
+        start = daemon.status()["pov"]
+        desktop.do("keydown Left")
+        wait_for(lambda: daemon.status()["pov"] != start)
+        desktop.do("keyup Left key p")
+        wait_for(lambda: any(tmp_path.glob("*.png")))
+        desktop.do("key Escape")
+        wait_for(lambda: daemon.status()["pov"] == start)
+
+        desktop.do("mousemove 100 100 key m")
+        wait_for(lambda: daemon.device("display")["pointer_captured"])
+        wait_for(lambda: desktop.do("mousemove_relative 20 0") or daemon.status()["pov"] != start)
+        desktop.do("key q")
+        assert daemon.process.wait(20) == 0
+
+
+def test_sdl_is_loaded_only_for_a_window(desktop):
+    with Daemon(env=desktop.environment) as daemon:
+        assert "libSDL" not in Path(f"/proc/{daemon.process.pid}/maps").read_text()
+
+
+def test_an_explicit_window_does_not_fall_back(desktop, tmp_path):
+    command = [BEAMD, "--config", os.devnull, "--socket", tmp_path / "s", "--output", "window"]
+    environment = {**desktop.environment, "DISPLAY": ""}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=20)
+    assert done.returncode == 1
+    assert "cannot open a window" in done.stderr
+
+
+def test_the_daemon_ends_in_good_order_with_its_desktop(tmp_path):
+    desktop = Desktop(tmp_path)
+    try:
+        with desktop.daemon() as daemon:
+            desktop.server.terminate()
+            assert daemon.process.wait(20) in (0, 1)
+            assert not daemon.socket.exists()
+    finally:
+        desktop.close()

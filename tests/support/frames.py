@@ -1,0 +1,34 @@
+"""Frames as bytes, a colour a pixel: what a turned or scaled display should show."""
+
+from harness import recording
+
+WIDTH, HEIGHT = 640, 480
+
+
+def views():
+    """Recorded views with a sky and a floor of different colours."""
+    return [row for row in recording("raybox-frames.tsv") if row["sky"] != row["floor"]]
+
+
+def rows(frame, width):
+    return [frame[start : start + width] for start in range(0, len(frame), width)]
+
+
+def turned(frame, quarter_turns):
+    """A chip's frame turned clockwise, as a list of rows."""
+    width = WIDTH
+    for _ in range(quarter_turns):
+        frame, width = b"".join(frame[x::width][::-1] for x in range(width)), len(frame) // width
+    return rows(frame, width)
+
+
+def fitted(picture, width, height):
+    """Scales a list of rows to fit, by the pixel under each centre, and centres it on black."""
+    across, down = len(picture[0]), len(picture)
+    wide = min(width, int(height * across / down + 0.5))
+    high = min(height, int(width * down / across + 0.5))
+    columns = [(2 * x + 1) * across // (2 * wide) for x in range(wide)]
+    left, top = bytes((width - wide) // 2), bytes((height - high) // 2 * width)
+    lines = (picture[(2 * y + 1) * down // (2 * high)] for y in range(high))
+    scaled = ((left + bytes(map(line.__getitem__, columns))).ljust(width, b"\0") for line in lines)
+    return (top + b"".join(scaled)).ljust(width * height, b"\0")

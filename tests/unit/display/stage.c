@@ -1,0 +1,214 @@
+#include "stage.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/hotplug.h"
+#include "display/kms/modes.h"
+
+#define MODE(clock_khz, h1, h2, h3, h4, v1, v2, v3, v4)                                            \
+	{                                                                                          \
+		.clock = (clock_khz), .hdisplay = (h1), .hsync_start = (h2), .hsync_end = (h3),    \
+		.htotal = (h4), .vdisplay = (v1), .vsync_start = (v2), .vsync_end = (v3),          \
+		.vtotal = (v4), .flags = DRM_MODE_FLAG_NHSYNC | DRM_MODE_FLAG_NVSYNC               \
+	}
+
+const drmModeModeInfo vga60 = MODE(25175, 640, 656, 752, 800, 480, 490, 492, 525);
+const drmModeModeInfo vga72 = MODE(31500, 640, 664, 704, 832, 480, 489, 492, 520);
+const drmModeModeInfo xga = MODE(65000, 1024, 1048, 1184, 1344, 768, 771, 777, 806);
+const drmModeModeInfo full_hd = MODE(148500, 1920, 2008, 2052, 2200, 1080, 1084, 1089, 1125);
+const drmModeModeInfo full_hd_50 = MODE(148500, 1920, 2448, 2492, 2640, 1080, 1084, 1089, 1125);
+const drmModeModeInfo spi_panel = MODE(1, 320, 320, 320, 320, 240, 240, 240, 240);
+
+struct stage stage;
+
+static sd_event *loop;
+static char root[64];
+static const char *const made[] = {"/dev", "/dev/dri", "/dev/dri/card0"};
+
+/* These three take the place of src/base/hotplug.c, so that the tests decide when events come. */
+static struct hotplug {
+	hotplug_handler *handler;
+	void *user;
+} drm_hotplug;
+
+int hotplug_new(sd_event *event, const char *subsystem, hotplug_handler *handler, void *user,
+		struct hotplug **result)
+{
+	drm_hotplug = (struct hotplug){handler, user};
+	*result = &drm_hotplug;
+	return 0;
+}
+
+void hotplug_free(struct hotplug *hotplug)
+{
+}
+
+void hotplug_keep_trying(struct hotplug *hotplug, bool trying)
+{
+	stage.keeps_trying = trying;
+}
+
+void stage_hotplug(void)
+{
+	drm_hotplug.handler(drm_hotplug.user, (sd_device *)&drm_hotplug);
+	stage_settle();
+}
+
+void stage_retry(void)
+{
+	drm_hotplug.handler(drm_hotplug.user, NULL);
+	stage_settle();
+}
+
+static const char *under_root(const char *name)
+{
+	static char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s%s", root, name);
+	return path;
+}
+
+int stage_set_up(void **state)
+{
+	fake_drm_reset();
+	stage = (struct stage){.settings.output = OUTPUT_DRM, .timing = &raybox_timing};
+	snprintf(root, sizeof(root), "/tmp/beamd-XXXXXX");
+	return !mkdtemp(root) || mkdir(under_root(made[0]), 0700) ||
+	       mkdir(under_root(made[1]), 0700) || mkfifo(under_root(made[2]), 0600) ||
+	       sd_event_new(&loop) < 0;
+}
+
+int stage_tear_down(void **state)
+{
+	display_free(stage.display);
+	sd_event_unref(loop);
+	for (size_t i = COUNT_OF(made); i-- > 0;)
+		remove(under_root(made[i]));
+	return rmdir(root) || fake_drm_objects_alive();
+}
+
+void stage_list_modes(int pipe, const drmModeModeInfo *first, ...)
+{
+	struct fake_pipe *target = &fake.pipes[pipe];
+	va_list rest;
+
+	target->connection = DRM_MODE_CONNECTED;
+	target->listed_count = 0;
+	va_start(rest, first);
+	for (const drmModeModeInfo *mode = first; mode;
+	     mode = va_arg(rest, const drmModeModeInfo *))
+		target->listed[target->listed_count++] = *mode;
+	va_end(rest);
+	target->listed[0].type = DRM_MODE_TYPE_PREFERRED;
+}
+
+static void on_changed(void *user)
+{
+	stage.changes++;
+}
+
+static void on_shown(void *user, uint64_t when_ns)
+{
+	stage.showings++;
+	stage.shown_ns = when_ns;
+}
+
+void stage_start(void)
+{
+	struct display_listener listener = {.changed = on_changed, .shown = on_shown};
+	struct problem problem;
+
+	assert_int_equal(display_new_under(root, loop, &stage.settings, stage.timing, &listener,
+					   &stage.display, &problem),
+			 0);
+	assert_int_equal(stage.changes, 0);
+	stage_settle();
+}
+
+void stage_settle(void)
+{
+	for (int turns = 0; sd_event_run(loop, 0) > 0; turns++)
+		assert_true(turns < 100);
+}
+
+void stage_wait_until_shown(void)
+{
+	for (int before = stage.showings; stage.showings == before;)
+		assert_true(sd_event_run(loop, 20 * US_PER_S) > 0);
+	stage_settle();
+}
+
+const struct picture *stage_picture(int number)
+{
+	static struct picture picture = {.kind = PICTURE_RAYBOX};
+	struct raybox_registers registers = raybox_reset_registers;
+
+	registers.value[RAYBOX_SKY] = (uint8_t)number;
+	raybox_frame_steady(&picture.raybox, RAYBOX_DESIGN, &registers, false);
+	return &picture;
+}
+
+const struct picture *stage_upright_picture(void)
+{
+	static struct canvas canvas;
+	static const struct picture picture = {.kind = PICTURE_CANVAS, .canvas.pixels = &canvas};
+
+	paint_canvas(&canvas, stage_picture(1));
+	return &picture;
+}
+
+void assert_on_screen(int pipe, const struct picture *picture)
+{
+	struct surface shown = fake_drm_on_screen(pipe), expected = shown;
+	struct orientation orientation = {stage.settings.quarter_turns,
+					  stage.settings.upright == UPRIGHT_YES};
+	int wrong_rows = 0;
+
+	expected.pitch = (size_t)shown.width * pixel_format_bytes(shown.format);
+	expected.pixels = malloc(expected.pitch * (size_t)shown.height);
+	paint(&expected, orientation, picture);
+	for (size_t y = 0; y < (size_t)shown.height; y++)
+		wrong_rows +=
+			memcmp((char *)shown.pixels + y * shown.pitch,
+			       (char *)expected.pixels + y * expected.pitch, expected.pitch) != 0;
+	free(expected.pixels);
+	assert_int_equal(wrong_rows, 0);
+}
+
+void stage_show(int pipe, const struct picture *picture)
+{
+	assert_int_equal(display_show(stage.display, picture), SHOW_PENDING);
+	stage_wait_until_shown();
+	assert_on_screen(pipe, picture);
+}
+
+void assert_state(enum presence presence, const char *part_of_detail)
+{
+	const struct device_state *state = display_state(stage.display);
+
+	if (state->presence != presence || !strstr(state->detail, part_of_detail))
+		fail_msg("the state is %d, %s", state->presence, state->detail);
+}
+
+void assert_mode(int pipe, const drmModeModeInfo *mode)
+{
+	assert_string_equal(mode_name(&fake.pipes[pipe].mode).text, mode_name(mode).text);
+	assert_true(mode_equal(&fake.pipes[pipe].mode, mode));
+}
+
+json_int_t stage_count(const char *counter)
+{
+	json_t *devices = json_object();
+	json_int_t count = -1;
+
+	display_report(stage.display, devices);
+	json_unpack(devices, "{s{sI}}", "display", counter, &count);
+	json_decref(devices);
+	return count;
+}
