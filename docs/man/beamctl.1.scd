@@ -120,7 +120,7 @@ command that changes the picture takes over from the playlist until *tour*.
 	Later lines wait for a *sync*, a *screenshot* or a *watch* _COUNT_.
 
 	An error is printed with its line number, the other lines still run, and the
-	exit status is 1. Reading stops at a line that is not text or is longer than
+	exit status is 1. Reading stops at a line that is not plain text or is longer than
 	8448 bytes.
 
 # TOOLS

@@ -48,9 +48,6 @@ static void choose_events(struct connection *connection)
 	uint32_t events = (reads(dialogue) ? EPOLLIN : 0) | (writes ? EPOLLOUT : 0);
 
 	sd_event_source_set_io_events(connection->io, events);
-	/* A hang-up is reported whether asked for or not, and would be without end. */
-	sd_event_source_set_enabled(
-		connection->io, dialogue->outbox.is_lost && !events ? SD_EVENT_OFF : SD_EVENT_ON);
 }
 
 static int take_turn(struct connection *connection)

@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 
 #include "control/status_text.h"
@@ -53,10 +52,9 @@ bool dialogue_send(struct dialogue *dialogue)
 
 static void reply(struct dialogue *dialogue, const char *word, const char *text)
 {
-	size_t length = strlen(text);
+	char *room = outbox_begin_line(&dialogue->outbox, word);
 
-	memcpy(outbox_begin_line(&dialogue->outbox, word), text, length);
-	outbox_end_line(&dialogue->outbox, length);
+	outbox_end_line(&dialogue->outbox, (size_t)snprintf(room, OUTBOX_LINE_MAX, "%s", text));
 }
 
 static void reply_status(struct dialogue *dialogue)
@@ -111,11 +109,12 @@ static bool has_room_for_debt(struct dialogue *dialogue)
 
 bool dialogue_can_pay(const struct dialogue *dialogue)
 {
-	if (dialogue->debt == DEBT_VBLANKS)
-		return dialogue->outbox.is_lost;
+	/* Or a paced script that was interrupted would go on moving the view for minutes. */
+	if (dialogue->outbox.is_lost)
+		return dialogue->debt != DEBT_NONE;
 	if (dialogue->debt == DEBT_SYNC || dialogue->debt == DEBT_SCREENSHOT)
 		return dialogue->ticket <= dialogue->commons->ticket_shown;
-	return dialogue->debt != DEBT_NONE;
+	return dialogue->debt != DEBT_NONE && dialogue->debt != DEBT_VBLANKS;
 }
 
 static bool pay_debt(struct dialogue *dialogue)

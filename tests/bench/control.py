@@ -17,12 +17,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from harness import BEAMCTL, BEAMD, Daemon, recording
 
+POVS = [row["pov"] for row in recording("raybox-frames.tsv")]
 FORMS: dict[str, Callable[[int], str]] = {
     "pov --angle": lambda n: f"pov 11.5 10.5 --angle {n * 0.37:.2f}\n",
     "pov, six numbers": lambda n: f"pov {n % 1500 / 100:.4f} 10.5 0.7188 -0.6934 0.3457 0.3594\n",
     "spi pov": lambda n: f"spi pov {POVS[n % len(POVS)]}\n",
 }
-POVS = [row["pov"] for row in recording("raybox-frames.tsv")]
 COMMANDS = [
     "pov 11.5 10.5 --angle 135",
     "sky #5555ff",
@@ -54,7 +54,7 @@ def private_kib(daemon: Daemon) -> str:
 
 @contextlib.contextmanager
 def watching(daemon: Daemon, frames: list[int]) -> Iterator[None]:
-    command = [BEAMCTL, "--socket", daemon.socket, "watch"]
+    command = [BEAMCTL, "--socket", str(daemon.socket), "watch"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watcher:
         assert watcher.stdout
         frames.append(int(watcher.stdout.readline().split()[0]))
@@ -85,7 +85,7 @@ def time_round_trips(daemon: Daemon, commands: list[str]) -> None:
 
 
 def time_beside_a_flood(daemon: Daemon) -> None:
-    command = [BEAMCTL, "--socket", daemon.socket, "-"]
+    command = [BEAMCTL, "--socket", str(daemon.socket), "-"]
     with subprocess.Popen(["yes", FORMS["pov --angle"](1)], stdout=subprocess.PIPE) as source:
         with subprocess.Popen(command, stdin=source.stdout) as flood:
             daemon.ctl("watch", 6)

@@ -81,9 +81,10 @@ def test_the_pages_run_as_written(tmp_path):
     with Daemon() as daemon:
         env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "BEAMD_SOCKET": str(daemon.socket)}
         options = {"env": env, "cwd": tmp_path, "check": True, "capture_output": True}
-        for script in blocks("scripting.md", "sh") + blocks("man/beamctl.1.scd", ""):
+        for script in blocks("man/beamctl.1.scd", "") + blocks("scripting.md", "sh"):
             # A whole turn would take six seconds.
             subprocess.run(["bash", "-eo", "pipefail", "-c", script.replace("359", "3")], **options)
+        daemon.ask("sync")
         assert daemon.status()["leak"] == 8 and (tmp_path / "view.png").exists()
         for script in blocks("scripting.md", "python"):
             output = subprocess.run(["/usr/bin/python3", "-c", script], **options).stdout

@@ -149,17 +149,15 @@ static void a_half_closed_client_gets_every_reply(void **state)
 	assert_false(rig.watched);
 }
 
-static void a_client_that_has_gone_has_its_commands_run(void **state)
+static void a_client_that_has_gone_has_its_commands_run_at_once(void **state)
 {
 	send_text(rig.one, "sky 1\nstatus\nwatch\nsync\nscreenshot\nbad\nsky 2\n");
 	settle();
+	assert_int_equal(rig.taken, 1);
 	client_close(rig.one);
 	rig.one = NULL;
 	settle();
-	assert_int_equal(rig.taken, 1);
 	assert_false(rig.watched);
-	server_frame_shown(rig.server, 1);
-	settle();
 	assert_int_equal(rig.taken, 2);
 }
 
@@ -252,7 +250,7 @@ int main(void)
 		WITH_SERVER(each_line_gets_one_reply_in_order),
 		WITH_SERVER(sync_holds_back_only_its_own_client),
 		WITH_SERVER(a_half_closed_client_gets_every_reply),
-		WITH_SERVER(a_client_that_has_gone_has_its_commands_run),
+		WITH_SERVER(a_client_that_has_gone_has_its_commands_run_at_once),
 		WITH_SERVER(a_watcher_may_go_on_writing),
 		WITH_SERVER(a_slow_watcher_loses_lines),
 		WITH_SERVER(a_writer_that_never_reads_is_never_held_up),
