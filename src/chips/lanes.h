@@ -27,3 +27,5 @@ bool lanes_use(int width);
 #else
 #define LANES_PICK(name) name##_1
 #endif
+
+#define LANES_CALL(name, ...) LANES_PICK(name)(__VA_ARGS__)

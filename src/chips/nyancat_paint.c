@@ -14,8 +14,8 @@ __attribute__((constructor)) static void fill_columns(void)
 static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells, struct span span,
 			struct line_buffer *buffer)
 {
-	LANES_PICK(nyancat_paint_cells)
-	(cells, frame->colours, column_at[frame->scale == NYANCAT_SCALE], span, buffer);
+	LANES_CALL(nyancat_paint_cells, cells, frame->colours,
+		   column_at[frame->scale == NYANCAT_SCALE], span, buffer);
 }
 
 struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,

@@ -46,7 +46,7 @@ static inline struct scanline raybox_paint_line(const struct raybox_column *colu
 {
 	struct scanline line = {
 		.colours = buffer->colours,
-		.detail = LANES_PICK(raybox_paint_wall)(column, registers, buffer),
+		.detail = LANES_CALL(raybox_paint_wall, column, registers, buffer),
 		.left = registers->value[RAYBOX_FLOOR],
 		.right = registers->value[RAYBOX_SKY],
 	};

@@ -141,15 +141,13 @@ void picture_paint_lines(const struct picture *picture, const struct picture *be
 		if (band.change.from < band.change.to) {
 			struct scanline line = line_at(picture, lines.from, &buffer);
 
-			LANES_PICK(rows_store)
-			(row, pitch, band.lines, &line, span_widened(band.change, lanes_width),
-			 palette);
+			LANES_CALL(rows_store, row, pitch, band.lines, &line,
+				   span_widened(band.change, lanes_width), palette);
 		}
 		lines.from += band.lines;
 		row = (uint8_t *)row + pitch * (size_t)band.lines;
 	}
 	if (is_raybox)
-		LANES_PICK(rows_paint_raybox)
-		(row, pitch, lines, &picture->raybox,
-		 restyled < VGA_HEIGHT ? before->raybox.columns : NULL, palette);
+		LANES_CALL(rows_paint_raybox, row, pitch, lines, &picture->raybox,
+			   restyled < VGA_HEIGHT ? before->raybox.columns : NULL, palette);
 }

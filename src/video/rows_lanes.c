@@ -15,11 +15,17 @@ LANES_INLINE void store_line(const struct pen *pen, struct scanline line, struct
 	int detail_end = int_clamp(line.detail.to, span.from, span.to);
 
 	pen_fill(pen, (struct span){span.from, x}, line.left, false);
-	for (; x + LANES <= detail_end; x += LANES)
+	for (; LANES > 1 && x + LANES <= detail_end; x += LANES)
 		pen_put(pen, x, bytes_load(line.colours + x));
+	/* Colours go to ordinary memory, where the order of stores is free. */
+	if (pen->format == PIXEL_COLOUR && x < detail_end) {
+		memcpy(pen_at(pen, x), line.colours + x, (size_t)(detail_end - x));
+		x = detail_end;
+	}
+#pragma GCC unroll 4
 	for (; x < detail_end; x++)
 		pen_put_one(pen, x, pen->pixel[line.colours[x]]);
-	pen_fill(pen, (struct span){x, span.to}, line.right, false);
+	pen_fill(pen, (struct span){detail_end, span.to}, line.right, false);
 }
 
 LANES_INLINE void store_as(enum pixel_format format, uint8_t *row, size_t pitch, int count,

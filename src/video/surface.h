@@ -14,7 +14,7 @@ enum {
 	SURFACE_SIDE_MAX = 8192
 };
 
-/* Borrowed memory to draw into. Painters write it in ascending order and never read it. */
+/* Borrowed memory to draw into. Painters never read it, and write pixels in ascending order. */
 struct surface {
 	void *pixels;
 	size_t pitch; /* bytes from one row to the next */

@@ -24,6 +24,7 @@ enum {
 
 /* Too large for the stack. Pages that are never used cost nothing. */
 static struct {
+	struct line_buffer band[3 * TRANSPOSE_TILE];
 	_Alignas(LANES_MAX) uint8_t columns[VGA_WIDTH][VGA_HEIGHT];
 	_Alignas(LANES_MAX) uint8_t stretched[SURFACE_SIDE_MAX + LANES_MAX];
 	struct stretch_step steps[STRETCH_SPAN / STRETCH_WINDOW_MIN];
@@ -112,14 +113,55 @@ static void spell_out(const struct picture *picture, struct span lines, struct l
 			    palette_of(PIXEL_COLOUR));
 }
 
-static void transpose(const struct picture *picture)
+/* Transposes the lines that `axis`, which is no longer than the picture, picks. */
+static void transpose(const struct picture *picture, struct axis axis)
 {
-	for (int y = 0; y < VGA_HEIGHT; y += TRANSPOSE_LINES) {
-		struct line_buffer lines[TRANSPOSE_LINES];
+	bool every_line = axis.length == VGA_HEIGHT && !axis.reversed;
 
-		spell_out(picture, (struct span){y, y + TRANSPOSE_LINES}, lines);
-		LANES_PICK(rows_transpose)(lines, y, scratch.columns);
+	for (int at = 0; at < axis.length; at += COUNT_OF(scratch.band)) {
+		int count = int_min(COUNT_OF(scratch.band), axis.length - at);
+		int at_once = every_line ? count : 1;
+
+		for (int i = 0; i < count; i += at_once) {
+			int y = axis_source(axis, axis.start + at + i);
+
+			spell_out(picture, (struct span){y, y + at_once}, &scratch.band[i]);
+		}
+		LANES_CALL(rows_transpose, scratch.band,
+			   (count + TRANSPOSE_TILE - 1) & -TRANSPOSE_TILE, at, scratch.columns);
 	}
+}
+
+/* Returns the number of steps that stretch a row, or 0 if transposing has done that already. */
+static int prepare_rows(struct transform transform, const struct picture *picture)
+{
+	struct axis axis = across(transform);
+
+	memset(scratch.stretched, 0, (size_t)axis.start);
+	if (is_transposed(transform) && axis.length <= VGA_HEIGHT) {
+		transpose(picture, axis);
+		return 0;
+	}
+	if (is_transposed(transform))
+		transpose(picture, axis_of(0, VGA_HEIGHT, VGA_HEIGHT, false));
+	return plan_stretch(axis);
+}
+
+/* Puts a row in its place among black. */
+static struct scanline place_row(const uint8_t *row, struct rect area, int steps)
+{
+	struct span placed = {area.x, area.x + area.width};
+
+	if (steps == 0 && area.x == 0)
+		return (struct scanline){.colours = row, .detail = placed};
+	if (steps == 0)
+		memcpy(scratch.stretched + area.x, row, (size_t)area.width);
+	else
+		LANES_CALL(rows_stretch, row, scratch.stretched, scratch.steps, scratch.picks,
+			   steps);
+	memset(scratch.stretched + placed.to, 0, LANES_MAX);
+	return (struct scanline){.colours = scratch.stretched,
+				 .detail = span_widened(placed, lanes_width)};
 }
 
 /* The result points into `buffer`, the picture or the transposed picture. */
@@ -151,13 +193,9 @@ void transform_draw(struct transform transform, const struct picture *picture,
 {
 	struct axis rows = down(transform);
 	int top = rows.start, bottom = top + rows.length, end = region.y + region.height;
-	int steps = plan_stretch(across(transform)),
-	    right = transform.area.x + transform.area.width;
+	int steps = prepare_rows(transform, picture);
 	const struct palette *palette = palette_of(surface->format);
 
-	if (is_transposed(transform))
-		transpose(picture);
-	memset(scratch.stretched, 0, (size_t)transform.area.x);
 	for (int y = region.y, count; y < end; y += count) {
 		struct scanline line = {.colours = scratch.stretched};
 		struct line_buffer buffer;
@@ -170,15 +208,10 @@ void transform_draw(struct transform transform, const struct picture *picture,
 			count = rows_showing(
 				rows, y, int_min(bottom, end),
 				transform.turns == 0 ? picture_lines_alike(picture, source) : 1);
-			LANES_PICK(rows_stretch)
-			(source_row(transform, picture, source, &buffer), scratch.stretched,
-			 scratch.steps, scratch.picks, steps);
-			memset(scratch.stretched + right, 0, LANES_MAX);
-			line.detail =
-				span_widened((struct span){transform.area.x, right}, lanes_width);
+			line = place_row(source_row(transform, picture, source, &buffer),
+					 transform.area, steps);
 		}
-		LANES_PICK(rows_store)
-		(surface_row(surface, y), surface->pitch, count, &line,
-		 (struct span){region.x, region.x + region.width}, palette);
+		LANES_CALL(rows_store, surface_row(surface, y), surface->pitch, count, &line,
+			   (struct span){region.x, region.x + region.width}, palette);
 	}
 }

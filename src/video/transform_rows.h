@@ -4,11 +4,11 @@
 #include "chips/scanline.h"
 
 enum {
-	TRANSPOSE_LINES = 16
+	TRANSPOSE_TILE = 16
 };
 
-/* Copies 16 lines to columns[x][y .. y + 15]. */
-typedef void rows_transpose(const struct line_buffer lines[TRANSPOSE_LINES], int y,
+/* Copies `count` lines, a multiple of 16, to columns[x][at], columns[x][at + 1], ... */
+typedef void rows_transpose(const struct line_buffer *lines, int count, int at,
 			    uint8_t (*columns)[VGA_HEIGHT]);
 LANES_DECLARE(rows_transpose, rows_transpose);
 
