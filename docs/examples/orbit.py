@@ -4,7 +4,6 @@
     orbit.py [FRAMES]
 """
 
-import itertools
 import math
 import subprocess
 import sys
@@ -24,20 +23,19 @@ def pov_word(x: float, y: float, angle: float) -> bytes:
     return (word << 6).to_bytes(10, "big")
 
 
-def main() -> None:
-    frames = int(sys.argv[1]) if len(sys.argv) > 1 else None
+def main() -> int:
     chip = spidev.SpiDev()
     chip.open(BUS, 0)
     chip.mode = 0
     chip.max_speed_hz = 1_000_000
 
-    with subprocess.Popen(["beamctl", "watch"], stdout=subprocess.PIPE) as watch:
-        for frame, _ in enumerate(itertools.islice(watch.stdout or [], frames)):
+    with subprocess.Popen(["beamctl", "watch", *sys.argv[1:]], stdout=subprocess.PIPE) as watch:
+        for frame, _ in enumerate(watch.stdout or []):
             angle = math.tau * frame / FRAMES_PER_TURN
             x, y = CENTRE_X - RADIUS * math.sin(angle), CENTRE_Y - RADIUS * math.cos(angle)
             chip.writebytes2(pov_word(x, y, angle))
-        watch.terminate()
+    return watch.returncode
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
