@@ -6,6 +6,7 @@ import fcntl
 import os
 import struct
 import subprocess
+import time
 from pathlib import Path
 
 from guest import modprobe
@@ -72,11 +73,12 @@ class LinkMaster:
 
     def send(self, data):
         """Writes while a read is waiting, and again if that read ended just then."""
+        deadline = time.monotonic() + 20
         while True:
-            lost = self.bytes_lost()
-            if not self.is_armed():
+            while not self.is_armed():
+                assert time.monotonic() < deadline, "the slave does not read"
                 os.sched_yield()
-                wait_for(self.is_armed, what="the slave's read")
+            lost = self.bytes_lost()
             self.write(data)
             if self.bytes_lost() - lost < len(data):
                 return
