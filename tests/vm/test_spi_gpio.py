@@ -52,6 +52,7 @@ def counting(daemon, taken, dropped):
 
 
 def test_the_pulls_hold_an_unconnected_bus_idle(chip, daemon):
+    daemon.wait_for_device("spi-gpio", "present")
     pulls = [chip.pull(line) for line in (SCLK, MOSI, *SELECTS.values())]
     assert pulls == ["pull-down", "pull-down", "pull-up", "pull-up"]
     assert daemon.device("spi-gpio")["detail"] == "lines 13, 19, 5, 6 of pinctrl-rp1"

@@ -62,7 +62,8 @@ def probes(device):
         yield f"both {lengths}", sized(*lengths, tx=data, rx=data)
     yield "too long in all", sized(2**30, 2**30)
     yield "no buffers", sized(5000)
-    for bits in 1, 9, 17, 32, 33:
+    # Past 32 bits spi-link has no limit, unlike a Pi's controllers.
+    for bits in 1, 9, 17, 32:
         for length in 1, 2, 4:
             yield f"{length} bytes of {bits} bits", sized(length, tx=data, bits=bits)
     for wires in 1, 2, 3:
@@ -79,7 +80,7 @@ def probes(device):
         (MODE, [3, 0x80, 0]),
         (MODE32, modes),
         (LSB_FIRST, [1, 0]),
-        (BITS_PER_WORD, [10, 33, 0]),
+        (BITS_PER_WORD, [10, 32, 0]),
         (SPEED, [1, 2**32 - 1, 0]),
     ):
         for value in values:

@@ -169,6 +169,8 @@ static void a_refused_message_sends_nothing(void **state)
 			.tx_buf = (uintptr_t)bytes, .len = 2, .cs_change = 1};
 	assert_int_equal(message(transfers, SPIDEV_PARTS_MAX), -EMSGSIZE);
 	transfers[1].bits_per_word = 33;
+	assert_int_equal(call_ioctl(SPI_IOC_WR_BITS_PER_WORD, &transfers[1].bits_per_word),
+			 -EINVAL);
 	assert_int_equal(message(transfers, 2), -EINVAL);
 	assert_int_equal(far.tally.taken, 0);
 	transfers[1].bits_per_word = 0;
