@@ -28,7 +28,7 @@ struct frames_reader {
 	int stray_heading_line, stray_heading_cells;
 };
 
-/* Returns the token's value, or -EINVAL. It runs a million times for one scene. */
+/* Returns the token's value, or -EINVAL. */
 static int read_value(struct scanner *scanner, int highest, const char *what)
 {
 	const char *digit = scanner->text;
@@ -37,7 +37,7 @@ static int read_value(struct scanner *scanner, int highest, const char *what)
 	if (digit[0] == '0' && (digit[1] == 'x' || digit[1] == 'X') && digit[2])
 		digit += 2;
 	for (; isxdigit((unsigned char)*digit) && value <= highest; digit++)
-		value = value * 16 + (*digit <= '9' ? *digit - '0' : (*digit | 0x20) - 'a' + 10);
+		value = value * 16 + hex_digit_value(*digit);
 	if (scanner->token != TOKEN_WORD || (size_t)(digit - scanner->text) != scanner->length ||
 	    value > highest)
 		return scanner_refuse(scanner, "'%s' is not %s, which is 0 to %x in hex",
@@ -82,13 +82,16 @@ static int read_comment(struct frames_reader *reader)
 
 static int read_cell(struct frames_reader *reader)
 {
+	uint8_t *cells = (uint8_t *)reader->reel->images;
 	int index = read_value(&reader->scanner, NYANCAT_COLOURS - 1, "a colour's index");
 
 	if (index < 0)
 		return index;
 	if (reader->cells == CELLS_MAX)
 		return scanner_refuse(&reader->scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
-	((uint8_t *)reader->reel->images)[reader->cells++] = (uint8_t)index;
+	cells[reader->cells++] = (uint8_t)index;
+	reader->cells += (int)scanner_take_digit_lines(&reader->scanner, cells + reader->cells,
+						       (size_t)(CELLS_MAX - reader->cells));
 	return 0;
 }
 

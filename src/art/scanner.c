@@ -148,6 +148,28 @@ int scanner_next(struct scanner *scanner)
 	return result;
 }
 
+size_t scanner_take_digit_lines(struct scanner *scanner, uint8_t *values, size_t room)
+{
+	size_t count = 0;
+
+	while (count < room && scanner->ahead == '\n') {
+		take(scanner);
+		if (!isxdigit(scanner->ahead))
+			break;
+
+		int next = getc_unlocked(scanner->stream);
+		if (next != '\n') {
+			ungetc(next, scanner->stream);
+			break;
+		}
+		values[count++] = hex_digit_value(scanner->ahead);
+		scanner->ahead = next;
+		scanner->bytes_read++;
+		scanner->line = scanner->lines_ended + 1;
+	}
+	return count;
+}
+
 void scanner_skip_line(struct scanner *scanner)
 {
 	scanner->token = TOKEN_COMMENT;

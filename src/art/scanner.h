@@ -1,6 +1,7 @@
 /* Splits hex and C files into tokens. They share their comments, and how people save them. */
 #pragma once
 
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/problem.h"
@@ -34,8 +35,19 @@ struct scanner {
 	size_t bytes_read;
 };
 
+static inline uint8_t hex_digit_value(int digit)
+{
+	return (uint8_t)((digit & 0x0f) + 9 * (digit >> 6));
+}
+
 /* Reads the next token. Returns 0 or a negative errno. */
 int scanner_next(struct scanner *scanner);
+
+/*
+ * Reads on for as long as each line is one hex digit, and stores up to `room` of their values.
+ * Returns how many. A frames file has a million such lines, and the daemon's loop waits for them.
+ */
+size_t scanner_take_digit_lines(struct scanner *scanner, uint8_t *values, size_t room);
 
 /* Turns the latest token and the rest of its line, and any joined by a backslash, into a comment.
  */
