@@ -60,6 +60,13 @@ subdir('src/beamctl')
 # Declared here so that they are built at the top of the build folder.
 beamd = executable('beamd', beamd_sources, dependencies: beamd_deps, install: true)
 beamctl = executable('beamctl', beamctl_sources, dependencies: beamctl_deps, install: true)
+executable(
+  'beamd-spidev',
+  beamd_spidev_sources,
+  dependencies: beamd_spidev_deps,
+  install: true,
+  install_dir: get_option('libexecdir') / 'beamd',
+)
 
 subdir('etc')
 subdir('systemd')
