@@ -10,6 +10,9 @@
 /* After a stall, the view goes on from where it was and does not leap. */
 #define LONGEST_MOVE_S 0.25
 
+/* No hand holds a key for this long with nothing else touched. */
+#define JAMMED_AFTER_NS (600 * NS_PER_S)
+
 static const char *const pin_names[PINS] = {"debug", "inc_px", "inc_py", "reg", "reset"};
 
 /* One mode serves the whole playlist, so that the monitor never has to find its sync again. */
@@ -202,16 +205,26 @@ static bool visitor_is_busy(const struct kiosk *kiosk)
 
 static uint64_t idle_limit_ns(const struct kiosk *kiosk)
 {
-	return (uint64_t)kiosk->config->kiosk.idle_seconds * NS_PER_S;
+	return (uint64_t)kiosk->config->kiosk.idle_seconds * NS_PER_S +
+	       (visitor_is_busy(kiosk) ? JAMMED_AFTER_NS : 0);
+}
+
+static void end_visit(struct kiosk *kiosk)
+{
+	if (visitor_is_busy(kiosk))
+		log_warning(
+			"a button or key seems jammed, and is ignored until it is pressed again");
+	kiosk->pins.held[ORIGIN_VISITOR] &= ~(unsigned)PINS_THAT_MOVE_THE_VIEW;
+	resume_playlist(kiosk);
 }
 
 static void pass_time(struct kiosk *kiosk, uint64_t elapsed_ns)
 {
-	kiosk->idle_ns = visitor_is_busy(kiosk) ? 0 : kiosk->idle_ns + elapsed_ns;
+	kiosk->idle_ns += elapsed_ns;
 	if (kiosk->driver == DRIVER_PLAYLIST)
 		playlist_advance(&kiosk->playlist, &kiosk->stage, elapsed_ns);
 	else if (kiosk->driver == DRIVER_VISITOR && kiosk->idle_ns > idle_limit_ns(kiosk))
-		resume_playlist(kiosk);
+		end_visit(kiosk);
 }
 
 static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
@@ -248,7 +261,7 @@ uint64_t kiosk_still_for_ns(const struct kiosk *kiosk)
 	    play_is_busy(&kiosk->play) || (pins_held(&kiosk->pins) & PINS_DRIFT) ||
 	    stage_is_animated(&kiosk->stage))
 		return 0;
-	if (kiosk->driver == DRIVER_SCRIPT || visitor_is_busy(kiosk))
+	if (kiosk->driver == DRIVER_SCRIPT)
 		return KIOSK_FOREVER;
 	return kiosk->idle_ns < idle_limit_ns(kiosk) ? idle_limit_ns(kiosk) - kiosk->idle_ns : 0;
 }

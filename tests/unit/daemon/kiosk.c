@@ -117,6 +117,15 @@ static void a_held_button_drifts_exactly_and_keeps_the_playlist_away(void **stat
 	assert_int_equal(kiosk.driver, DRIVER_VISITOR);
 }
 
+static void a_jammed_button_does_not_stop_the_exhibit(void **state)
+{
+	visitor("pin reset on");
+	run_for(1);
+	kiosk_advance(&kiosk, 590 * 60);
+	assert_in_range(kiosk_still_for_ns(&kiosk), 1, 20 * NS_PER_S);
+	assert_true(view_moves_in(20));
+}
+
 static void a_press_between_frames_counts_once(void **state)
 {
 	run_for(2);
@@ -205,6 +214,7 @@ int main(void)
 		cmocka_unit_test_setup(a_visitor_takes_over_until_idle, start_usual),
 		cmocka_unit_test_setup(a_held_button_drifts_exactly_and_keeps_the_playlist_away,
 				       start_usual),
+		cmocka_unit_test_setup(a_jammed_button_does_not_stop_the_exhibit, start_usual),
 		cmocka_unit_test_setup(a_press_between_frames_counts_once, start_usual),
 		cmocka_unit_test_setup(a_script_holds_until_its_tour, start_usual),
 		cmocka_unit_test_setup(a_toggle_that_a_visitor_leaves_on_ends_with_the_visit,
