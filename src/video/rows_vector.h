@@ -89,9 +89,9 @@ LANES_INLINE void pen_put(const void *context, int x, bytes colour)
 }
 #endif
 
-/* What fills and copies move at a time: without vectors, four words. */
+/* What fills and copies move at a time: without vectors, a word. */
 enum {
-	BLOCK = LANES > 1 ? LANES : 16
+	BLOCK = LANES > 1 ? LANES : 4
 };
 typedef uint32_t block __attribute__((vector_size(BLOCK), aligned(1), may_alias));
 
