@@ -13,10 +13,11 @@ struct forwarder {
 };
 
 /*
- * A spidev_deliver. It returns once the daemon has the words, so that they stay in order with all
- * that the script does next. -ESHUTDOWN if there is no daemon, and -ETIMEDOUT if it hangs.
+ * A spidev_deliver whose `user` is the forwarder. It returns once the daemon has the words, so they
+ * stay in order with all that the script does next. -ESHUTDOWN if there is no daemon, and
+ * -ETIMEDOUT if it hangs.
  */
-int forwarder_deliver(void *forwarder, enum raybox_port port, const uint8_t *bytes, size_t length,
+int forwarder_deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
 		      struct word_tally tally);
 
 void forwarder_disconnect(struct forwarder *forwarder);

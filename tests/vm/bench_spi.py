@@ -14,7 +14,7 @@ VM = {"roots": ["host", "trixie"], "cpus": 2}
 
 SECONDS = 2
 GPIO_WORDS = 20
-GPIO_CLOCKS_HZ = 250, 500, 1000, 2000, 4000, 8000
+GPIO_CLOCKS_HZ = 125, 250, 500, 1000, 2000, 4000, 8000
 
 
 def rate(name, daemon, write, words_each=1):

@@ -115,6 +115,14 @@ def test_a_device_that_goes_away_is_picked_up_again(daemon, master):
     assert shown(daemon)["pov"] == A
 
 
+def test_a_word_of_zeros_is_not_taken_for_a_master_s(master):
+    with listening("reg") as daemon:
+        pause()
+        master.send(bytes(2))
+        wait_for_words(daemon, "reg", 1)
+        assert shown(daemon)["sky"] == 0
+
+
 def test_a_master_named_as_the_target_is_refused(master):
     with listening("pov", LINK_MASTER) as daemon:
         daemon.wait_for_device("spi-target", "blocked")

@@ -23,7 +23,7 @@ struct spi_reader {
 	size_t word_bytes;
 	pthread_t thread;
 	bool started;
-	atomic_bool stopping;
+	atomic_bool stopping, has_waited;
 
 	pthread_mutex_t lock; /* over the rest */
 	uint64_t written, collected;
@@ -67,8 +67,10 @@ static void *read_words(void *user)
 	while (error == 0 && !atomic_load(&reader->stopping)) {
 		ssize_t length = read(reader->fd, word, reader->word_bytes);
 
-		if (length < 0 && errno == EINTR)
+		if (length < 0 && errno == EINTR) {
+			atomic_store(&reader->has_waited, true);
 			continue;
+		}
 		if (length != (ssize_t)reader->word_bytes)
 			error = length < 0 ? -errno : -EIO;
 		hand_over(reader, word, error);
@@ -156,6 +158,7 @@ void spi_reader_collect(struct spi_reader *reader, struct spi_batch *batch)
 	uint64_t waiting = reader->written - reader->collected;
 	batch->count = waiting < SPI_READER_QUEUE ? (size_t)waiting : SPI_READER_QUEUE;
 	batch->overrun = waiting - batch->count;
+	batch->has_waited = atomic_load(&reader->has_waited);
 	batch->error = reader->error;
 	reader->collected += batch->overrun;
 	for (size_t i = 0; i < batch->count; i++)

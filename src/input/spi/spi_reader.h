@@ -13,6 +13,7 @@ struct spi_batch {
 	uint8_t words[SPI_READER_QUEUE][RAYBOX_POV_BYTES];
 	size_t count;
 	uint64_t overrun; /* older words that the queue had no room for */
+	bool has_waited;  /* some read so far was still waiting when it was restarted */
 	int error;        /* the negative errno that ended the thread, or 0 */
 };
 

@@ -37,7 +37,7 @@ struct spi_target {
 	sd_event_source *pause, *words;
 	struct spi_reader *reader; /* NULL unless the device is open */
 	uint64_t heard_ns;         /* the last word, or the opening */
-	bool on_trial;             /* until the first pause or word shows that it is not a master */
+	bool on_trial;             /* until a wait or a real word shows that it is not a master */
 	bool is_master;
 };
 
@@ -89,11 +89,12 @@ static bool collect(struct spi_target *target)
 	struct spi_batch batch;
 
 	spi_reader_collect(target->reader, &batch);
+	target->on_trial &= !batch.has_waited;
 	if (batch.count > 0 && target->on_trial && reads_like_master(target, batch.words[0])) {
 		refuse_master(target);
 		return true;
 	}
-	target->on_trial = false;
+	target->on_trial &= batch.count == 0;
 	target->way->tally.dropped += batch.overrun;
 	for (size_t i = 0; i < batch.count; i++)
 		spi_way_deliver(target->way, target->port, batch.words[i], 8 * word_bytes(target));
