@@ -5,4 +5,5 @@ spidev_dep = declare_dependency(
 )
 
 beamd_spidev_sources = files('forwarder.c', 'main.c', 'node.c')
-beamd_spidev_deps = [spidev_dep, control_dep, dependency('fuse3')]
+# libfuse 3.17's headers don't pass -Wpedantic.
+beamd_spidev_deps = [spidev_dep, control_dep, dependency('fuse3', include_type: 'system')]

@@ -110,7 +110,7 @@ def transfer(tx=None, rx=None, length=None, bits=0, cs_change=0, tx_wires=0, rx_
     """A spi_ioc_transfer. Buffers are addresses, or ctypes arrays that the caller keeps alive."""
     addresses = [b if isinstance(b, int) else ctypes.addressof(b) for b in (tx or 0, rx or 0)]
     length = len(tx or rx) if length is None else length
-    return struct.pack("QQIIHBBBBBx", *addresses, length, 0, 0, bits, cs_change, tx_wires, rx_wires, 0)
+    return struct.pack("QQI6xBBBB2x", *addresses, length, bits, cs_change, tx_wires, rx_wires)
 
 
 def buffer(data):

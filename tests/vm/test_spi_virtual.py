@@ -111,7 +111,8 @@ class TestWithOneDaemon:
                     for data in map(to_bytes, case.selects):
                         assert device.write(data) == len(data)
             assert shown(daemon) == RESET | case.changes, name
-            assert tally(daemon, "spi-virtual") == (taken + case.taken, dropped + case.dropped), name
+            counted = taken + case.taken, dropped + case.dropped
+            assert tally(daemon, "spi-virtual") == counted, name
 
     def test_limits_and_errors_are_those_of_the_real_driver(self, daemon):
         modprobe("spi-link")
