@@ -26,15 +26,16 @@ static void change(struct button *button)
 {
 	struct action action;
 	struct problem problem;
-	bool holds = action_parse(button->wiring.action, &action, &problem) == 0 &&
-		     action.kind == ACTION_HOLD;
+	bool commands = action_parse(button->wiring.action, &action, &problem) == 0 &&
+			action.kind == ACTION_COMMAND;
 
 	/* A jumper holds its pin from the start, but a jammed button gives no command. */
-	if (!button->settled_once && !holds)
+	if (commands && !button->settled_once)
 		return;
 	button->presses += button->pressed;
-	if (button->pressed && !(holds && action.hold < HOLD_FIRST_PIN))
-		log_info("%s pressed: %s", button->hand.name, button->wiring.action);
+	/* A floating line should show in the log. The host logs pins and `next` by itself. */
+	if (commands && button->pressed && action.parsed.command.kind != COMMAND_NEXT)
+		log_info("%s, from %s", button->wiring.action, button->hand.name);
 	mixer_switch(button->mixer, &button->hand, 0, button->wiring.action,
 		     button->pressed ? KEY_CHANGE_DOWN : KEY_CHANGE_UP);
 }
