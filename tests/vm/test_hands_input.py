@@ -90,11 +90,15 @@ def open_files(daemon):
 
 
 def test_a_gamepad_can_be_asked_for_without_the_keyboard():
-    with uinput.keyboard() as keyboard, uinput.gamepad() as pad:
+    with uinput.Device("both in one", ["KEY_9", "KEY_F24", "BTN_NORTH"]) as both:
         with Daemon(config="[input]\ngamepads = always\n") as daemon:
-            wait_until_read(daemon, pad)
-            assert daemon.device("input")["names"] == [pad.name]
-            assert not keyboard.is_grabbed()
+            wait_until_read(daemon, both)
+            assert daemon.device("input")["names"] == [both.name]
+            assert not both.is_grabbed()
+            both.tap("KEY_9", "BTN_NORTH")
+            wait_for(lambda: daemon.status()["map"])
+            daemon.ask("sync")
+            assert daemon.status()["leak"] == 0
 
 
 def test_keyboard_and_mouse_play():

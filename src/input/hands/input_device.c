@@ -61,10 +61,20 @@ static void take_key_change(struct input_device *device)
 {
 	struct input_context *context = device->context;
 
-	if (device->kinds & INPUT_KEYBOARD)
+	if (device->kinds_read & INPUT_KEYBOARD)
 		console_keys_note(&context->console, device->evdev);
 	if (device->waiting_since_ns != 0)
 		timer_start_at(context->review, 0);
+}
+
+static unsigned kinds_that_send(const struct input_event *event)
+{
+	bool pad_button = event->type == EV_KEY &&
+			  ((event->code >= BTN_JOYSTICK && event->code <= BTN_THUMBR) ||
+			   (event->code >= BTN_DPAD_UP && event->code <= BTN_DPAD_RIGHT) ||
+			   event->code >= BTN_TRIGGER_HAPPY);
+
+	return pad_button || event->type == EV_ABS ? INPUT_GAMEPAD : INPUT_KEYBOARD | INPUT_MOUSE;
 }
 
 static void take_event(struct input_device *device, const struct input_event *event)
@@ -75,13 +85,13 @@ static void take_event(struct input_device *device, const struct input_event *ev
 
 	if (event->type == EV_KEY && event->value != KEY_CHANGE_REPEAT)
 		take_key_change(device);
-	if (operators)
-		mixer_let_go(mixer, &device->hand);
-	else if (event->type == EV_KEY)
+	if (operators || !(device->kinds_read & kinds_that_send(event)))
+		return;
+	if (event->type == EV_KEY)
 		mixer_key(mixer, &device->hand, event->code, (enum key_change)event->value);
 	else if (event->type == EV_REL)
 		mixer_motion(mixer, &device->hand, event->code, event->value);
-	else if (event->type == EV_ABS && device->kinds & INPUT_GAMEPAD)
+	else if (event->type == EV_ABS)
 		sticks_move(&device->sticks, device->evdev, event->code, mixer, &device->hand);
 }
 
@@ -172,7 +182,10 @@ bool input_device_use(struct input_device *device, unsigned read, unsigned grab)
 	device->error = device->kinds & read && !device->evdev ? open_device(device) : 0;
 	if (device->error < 0)
 		return false;
-	if (device->kinds & read)
+	if (device->kinds_read != (device->kinds & read))
+		mixer_let_go(device->context->mixer, &device->hand);
+	device->kinds_read = device->kinds & read;
+	if (device->kinds_read)
 		return set_grab(device, device->kinds & grab);
 	close_device(device);
 	return true;

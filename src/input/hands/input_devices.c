@@ -96,7 +96,9 @@ static void update_state(struct input_devices *devices)
 			working += device->evdev != NULL;
 		else if (device->error != -ENODEV && device->error != -ENOENT)
 			faulty = device;
-	if (faulty)
+	/* A desktop lets its user open gamepads only, and what can't be opened can't be told apart.
+	 */
+	if (faulty && (working == 0 || kinds_to_read(devices) != INPUT_GAMEPAD))
 		device_state_set(&devices->state, PRESENCE_BLOCKED, "%d in use, but not %s: %s%s",
 				 working, faulty->path, strerror(-faulty->error),
 				 fix_for(faulty->error));
