@@ -50,6 +50,7 @@ static void set_absent(struct board *board)
 static void lose_port(struct board *board, int error)
 {
 	const char *tty = board->found.tty;
+	bool was_open = board->fd >= 0;
 
 	close_port(board);
 	hotplug_keep_trying(board->hotplug, true);
@@ -62,7 +63,7 @@ static void lose_port(struct board *board, int error)
 			"no permission for %s: beamd needs the dialout group, and a service "
 			"needs cdc_acm loaded before it starts",
 			tty);
-	else if (error == -ENODEV || error == -ENOENT || error == -ENXIO || error == -EIO)
+	else if (was_open || error == -ENODEV || error == -ENXIO)
 		set_absent(board);
 	else
 		device_state_set(&board->state, PRESENCE_BLOCKED, "cannot use %s: %s", tty,
@@ -173,7 +174,7 @@ static void look(void *user, sd_device *device)
 					 on_opened, board);
 	if (result < 0)
 		lose_port(board, result);
-	else if (board->state.presence != PRESENCE_BLOCKED)
+	else if (board->state.presence == PRESENCE_OFF)
 		device_state_set(&board->state, PRESENCE_UNKNOWN, "%s: starting the board",
 				 board->found.tty);
 }
@@ -237,12 +238,12 @@ void board_show(struct board *board, const struct link_view *view)
 void board_report(const struct board *board, json_t *devices)
 {
 	json_t *entry = device_state_report(&board->state, devices);
+	uint64_t updates = board->earlier_updates + board->session.updates;
 
-	if (board->serial[0])
-		json_object_update_new(
-			entry,
-			json_pack("{ss sI sI sI}", "serial", board->serial, "connections",
-				  (json_int_t)board->connections, "updates",
-				  (json_int_t)(board->earlier_updates + board->session.updates),
-				  "bytes", (json_int_t)board->bytes));
+	if (!board->serial[0])
+		return;
+	json_object_set_new(entry, "serial", json_string(board->serial));
+	json_object_set_new(entry, "connections", json_integer((json_int_t)board->connections));
+	json_object_set_new(entry, "updates", json_integer((json_int_t)updates));
+	json_object_set_new(entry, "bytes", json_integer((json_int_t)board->bytes));
 }

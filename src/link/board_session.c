@@ -62,10 +62,10 @@ static void enter(struct board_session *session, enum board_phase phase, int sec
 	queue(session, text, strlen(text));
 }
 
-/* The carriage return ends a resident program that a killed daemon left behind. */
+/* The empty line ends a resident program that a killed daemon left behind. */
 static void knock(struct board_session *session, int seconds)
 {
-	enter(session, BOARD_KNOCKING, seconds, "\r" RAW_REPL);
+	enter(session, BOARD_KNOCKING, seconds, "\n\r" RAW_REPL);
 }
 
 /* A program that is reading may swallow the byte after Ctrl-C. */

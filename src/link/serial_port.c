@@ -22,6 +22,9 @@ enum {
 
 static atomic_int keepers;
 
+/* Held while a port is open, so that after a reload the new keeper waits for the old one. */
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
 /*
  * Opening raises DTR, without which MicroPython drops its output. 1200 baud can reset a Pico. Until
  * this is done a new tty echoes, so the session copes with a board that has heard its own words.
@@ -63,6 +66,9 @@ static void *keep_port(void *argument)
 {
 	int end = (int)(intptr_t)argument;
 	char path[256] = "";
+
+	pthread_mutex_lock(&turn);
+
 	int fd = recv(end, path, sizeof(path) - 1, 0) > 0 ? open_port(path) : -EIO;
 
 	if (send(end, &fd, sizeof(fd), MSG_NOSIGNAL) > 0)
@@ -72,6 +78,7 @@ static void *keep_port(void *argument)
 		ioctl(fd, TIOCNXCL);
 		close(fd);
 	}
+	pthread_mutex_unlock(&turn);
 	close(end);
 	keepers--;
 	return NULL;

@@ -7,7 +7,7 @@
 
 /*
  * Starts to open `path` raw, locked and non-blocking. Returns a handle, which is a descriptor that
- * becomes readable when that is done, or a negative errno.
+ * becomes readable when that is done, or a negative errno. It waits for any earlier port to close.
  */
 int serial_port_open(const char *path);
 

@@ -12,7 +12,6 @@
 #include "control/client.h"
 
 enum {
-	RELOAD_SECONDS = 5,
 	START_SECONDS = 60, /* a board may need interrupting, and then a reboot */
 	POLL_MS = 50,
 };
@@ -59,13 +58,10 @@ static int judge(json_t *status, const char *serial, uint64_t waited_s, struct p
 	json_unpack(status, "{s{s{ss ss s?s}}}", "devices", "board", "state", &state, "detail",
 		    &detail, "serial", &its_serial);
 	if (strcmp(its_serial, serial) != 0)
-		return waited_s < RELOAD_SECONDS
-			       ? 0
-			       : problem_set(
-					 problem, -ENOENT,
-					 "the daemon did not take up the drop-in: give --config "
-					 "the file that it reads, and check its log, any later "
-					 "drop-in and any --set");
+		return problem_set(
+			problem, -ENOENT,
+			"the daemon did not take up the drop-in: give --config the file that "
+			"it reads, and look for a later drop-in or a --set");
 	if (strcmp(state, "present") == 0) {
 		printf("The board is running: %s.\n", detail);
 		return 1;

@@ -4,3 +4,4 @@ unit_tests += {
 }
 
 executable('far-chip', 'far_chip.c', 'pin_bus.c', dependencies: [chips_dep, zlib])
+executable('link-rate', 'link_rate.c', dependencies: link_dep)

@@ -95,7 +95,7 @@ static void show_sky(uint8_t colour)
 
 static void a_booting_board_gets_over_six_seconds_before_ctrl_c(void **state)
 {
-	assert_string_equal(said(), "\r\001");
+	assert_string_equal(said(), "\n\r\001");
 	assert_int_equal(seconds_until_it_speaks(), 8);
 	assert_non_null(strchr(said(), '\003'));
 	assert_int_equal(session.presence, PRESENCE_UNKNOWN);
