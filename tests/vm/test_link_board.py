@@ -243,11 +243,13 @@ def test_a_locked_port_is_left_alone_and_a_new_tty_name_is_followed(board):
         assert daemon.device("board")["bytes"] == 0
         fcntl.flock(holder, fcntl.LOCK_UN)
         runs_in_step(daemon, board)
+        assert b"\x03" not in board.received
         board.unplug()
         daemon.wait_for_device("board", "absent")
         board.plug()
         runs_in_step(daemon, board)
         assert daemon.device("board")["detail"].startswith("/dev/ttyACM1: ")
+        assert b"\x03" not in board.received
     os.close(holder)
 
 
