@@ -106,7 +106,7 @@ static int read_background(const char *text, uint8_t background[3], struct probl
 	return 0;
 }
 
-static int read_option(int option, const char *word, struct order *order, struct problem *problem)
+static int read_option(int option, struct order *order, struct problem *problem)
 {
 	struct import_settings *settings = &order->settings;
 
@@ -136,8 +136,8 @@ static int read_option(int option, const char *word, struct order *order, struct
 		order->help = true;
 		return 0;
 	default:
-		return problem_set(problem, -EINVAL, "%s %s; see beamctl import --help", word,
-				   option == ':' ? "needs a value" : "is not an option");
+		/* getopt has named the mistake. */
+		return problem_set(problem, -EINVAL, "see beamctl import --help");
 	}
 }
 
@@ -151,8 +151,8 @@ static bool is_same_file(const char *path, const char *other)
 
 static int read_order(int argc, char **argv, struct order *order, struct problem *problem)
 {
-	for (int option; (option = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;)
-		if (read_option(option, argv[optind - 1], order, problem) < 0)
+	for (int option; (option = getopt_long(argc, argv, "ho:", options, NULL)) != -1;)
+		if (read_option(option, order, problem) < 0)
 			return -EINVAL;
 	order->paths = argv + optind;
 	order->count = argc - optind;
