@@ -25,9 +25,13 @@ void forwarder_disconnect(struct forwarder *forwarder)
 
 static char *put_words(char *at, enum raybox_port port, const uint8_t *bytes, size_t length)
 {
+	static const char digits[] = "0123456789abcdef";
+
 	at += sprintf(at, "spi %s ", port == RAYBOX_PORT_POV ? "pov" : "reg");
-	for (size_t i = 0; i < length; i++)
-		at += sprintf(at, "%02x", bytes[i]);
+	for (size_t i = 0; i < length; i++) {
+		*at++ = digits[bytes[i] >> 4];
+		*at++ = digits[bytes[i] & 15];
+	}
 	*at++ = '\n';
 	return at;
 }

@@ -1,6 +1,11 @@
-"""Times each way in. An emulated guest is slow, so compare the rows with each other."""
+"""Times each way in.
+
+The guest's clock counts instructions, a nanosecond each, so the figures are those of one core that
+runs 10^9 instructions a second, whatever the host and its load. The masters share that core.
+"""
 
 import contextlib
+import os
 import statistics
 import time
 
@@ -10,11 +15,11 @@ from spi_masters import GPIO_CONFIG, LINK_SLAVE, MOSI, SCLK, SELECTS, VIRTUAL
 from spi_masters import GpioMaster, LinkMaster, counted_word, send_message, virtual_spidev
 from spi_table import RESET, A, pov, shown, tally, to_bits, to_bytes
 
-VM = {"roots": ["host", "trixie"], "cpus": 2}
+VM = {"roots": ["host", "trixie"], "qemu": "-icount shift=0,sleep=off"}
 
-SECONDS = 2
+SECONDS = 0.25
 GPIO_WORDS = 20
-GPIO_CLOCKS_HZ = 125, 250, 500, 1000, 2000, 4000, 8000
+GPIO_CLOCKS_HZ = 1000, 2000, 4000, 8000, 12000, 16000, 24000, 32000
 
 
 def rate(name, daemon, write, words_each=1):
@@ -30,6 +35,7 @@ def latency(name, daemon, write):
     """From the start of a write until `status` has it among the latched registers."""
     times = []
     for number in range(1, 41):
+        time.sleep(number / 40 / 60)  # so that the writes fall all over the frame
         start = time.monotonic()
         write(counted_word(number))
         while shown(daemon)["pov"] != counted_word(number).hex():
@@ -60,9 +66,10 @@ def bench_target():
 
 
 def clock_words(daemon, master, hz):
-    """Returns the clock reached, and how many sampled frames had a word that was not sent."""
+    """Returns the clock reached, and whether the view at the end is free of torn words."""
     words = [counted_word(0x5A5A00 + number).hex() for number in range(GPIO_WORDS)]
-    busy = wrong = 0
+    busy = 0
+    daemon.ask("reset")
     for word in words:
         master.set(SELECTS["pov"], False)
         start = due = time.monotonic()
@@ -71,27 +78,29 @@ def clock_words(daemon, master, hz):
             for level in True, False:
                 # Like a real master, it never hurries to make up for a stall.
                 due = max(due + 0.5 / hz, time.monotonic())
-                while time.monotonic() < due:
-                    pass
+                time.sleep(max(0, due - time.monotonic()))
                 master.set(SCLK, level)
         busy += time.monotonic() - start
         master.set(SELECTS["pov"], True)
-        wrong += daemon.status()["pov"] not in (*words, RESET["pov"])
-    return GPIO_WORDS * 80 / busy, wrong
+        time.sleep(1 / hz)
+    return GPIO_WORDS * 80 / busy, shown(daemon)["pov"] in (*words, RESET["pov"])
 
 
 def bench_gpio():
     best, lossless = 0, True
     with GpioChip() as chip, Daemon("--scene", "raybox", config=GPIO_CONFIG) as daemon:
+        daemon.wait_for_device("spi-gpio", "present")
+        # An outside master does not wait for the daemon. The kernel's GPIO threads are above both.
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(1))
         with contextlib.closing(GpioMaster(chip, lambda: None)) as master:
             for hz in GPIO_CLOCKS_HZ:
                 before = tally(daemon, "spi-gpio")[0]
-                reached, wrong = clock_words(daemon, master, hz)
+                reached, whole = clock_words(daemon, master, hz)
                 time.sleep(0.3)
                 taken = tally(daemon, "spi-gpio")[0] - before
                 print(
                     f"GPIO, {hz} Hz asked and {reached:.0f} Hz reached: "
-                    f"{taken} of {GPIO_WORDS} words taken, {wrong} wrong"
+                    f"{taken} of {GPIO_WORDS} words taken{'' if whole else ', TORN'}"
                 )
                 lossless &= taken == GPIO_WORDS
                 best = max(best, reached) if lossless else best
