@@ -5,13 +5,13 @@ import select
 import sys
 import time
 from pathlib import Path
+from subprocess import DEVNULL
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from harness import Daemon
 from pseudo_terminal import PseudoTerminal
 
 SECONDS = 2
-SCENES = {"tour": ["--set", "kiosk.playlist=raybox:60"], "nyancat": ["--scene", "nyancat"]}
 
 
 def totals(daemon: Daemon) -> list[int]:
@@ -29,7 +29,9 @@ def drain(terminal: PseudoTerminal, seconds: float) -> None:
 
 def measure(scene: str, columns: int, rows: int, colours: str) -> None:
     terminal = PseudoTerminal(columns, rows)
-    with Daemon(*SCENES[scene], output="terminal", **terminal.session(COLORTERM=colours)) as daemon:
+    session = terminal.session(COLORTERM=colours)
+    with Daemon("--scene", scene, output="terminal", stderr=DEVNULL, **session) as daemon:
+        daemon.reply("pin inc_px on")
         drain(terminal, 0.2)
         before = totals(daemon)
         drain(terminal, SECONDS)
@@ -41,7 +43,7 @@ def measure(scene: str, columns: int, rows: int, colours: str) -> None:
     )
 
 
-for scene in SCENES:
+for scene in ("raybox", "nyancat"):
     measure(scene, 80, 24, "256")
     measure(scene, 240, 67, "256")
     measure(scene, 240, 67, "truecolor")

@@ -73,7 +73,8 @@ def terminal():
 
 
 def raybox(terminal, *arguments, output="terminal", **options):
-    return Daemon("--scene", "raybox", *arguments, output=output, **{**terminal.session(), **options})
+    options = {**terminal.session(), **options}
+    return Daemon("--scene", "raybox", *arguments, output=output, **options)
 
 
 def test_the_ray_caster_stands_upright_and_follows_the_size(terminal):

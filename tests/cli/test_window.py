@@ -1,5 +1,6 @@
 """The window output, on an X server of its own."""
 
+import ctypes
 import os
 import struct
 import subprocess
@@ -7,21 +8,20 @@ import time
 from pathlib import Path
 
 import pytest
-from frames import fitted, turned, views
+from frames import fitted, rows, turned, views
 from harness import BEAMD, Daemon, wait_for
 
 pytestmark = pytest.mark.skipif(
     b"built without the window" in Path(BEAMD).read_bytes(), reason="built without SDL"
 )
 
-SIZE = 800
 BGR = [bytes((c >> 4, c >> 2 & 3, c & 3)[i] * 85 for c in range(64)) * 4 for i in range(3)]
 
 
 class Desktop:
     def __init__(self, folder):
         self.screen = folder / "Xvfb_screen0"
-        command = f"Xvfb -displayfd 1 -noreset -nolisten tcp -extension GLX -screen 0 {SIZE}x{SIZE}x24"
+        command = "Xvfb -displayfd 1 -noreset -nolisten tcp -extension GLX -screen 0 800x800x24"
         self.server = subprocess.Popen(
             [*command.split(), "-nocursor", "-fbdir", folder],
             stdout=subprocess.PIPE,
@@ -32,7 +32,20 @@ class Desktop:
 
     def do(self, command):
         """Real input, through the XTEST extension."""
-        subprocess.run(["xdotool", *command.split()], env=self.environment, check=True, timeout=20)
+        command = ["xdotool", *command.split()]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=20)
+
+    def click_close(self):
+        """Sends what a window manager would."""
+        x11, client_message = ctypes.CDLL("libX11.so.6"), 33
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(x11.XOpenDisplay(self.environment["DISPLAY"].encode()))
+        window = int(self.do("search --name ^beamd$"))
+        kind = x11.XInternAtom(display, b"WM_PROTOCOLS", 0)
+        what = x11.XInternAtom(display, b"WM_DELETE_WINDOW", 0)
+        event = struct.pack("iLiPLLil192x", client_message, 0, 0, 0, window, kind, 32, what)
+        x11.XSendEvent(display, ctypes.c_ulong(window), 0, ctypes.c_long(0), event)
+        x11.XCloseDisplay(display)
 
     def daemon(self, output="window", **options):
         daemon = Daemon("--scene", "raybox", output=output, env=self.environment, **options)
@@ -45,7 +58,7 @@ class Desktop:
         dump = self.screen.read_bytes()
         header = struct.unpack(">25I", dump[:100])
         start, pitch = header[0] + 12 * header[19], header[12]
-        pixels = b"".join(dump[at : at + 4 * width] for at in range(start, start + height * pitch, pitch))
+        pixels = b"".join(row[: 4 * width] for row in rows(dump[start:], pitch)[:height])
         return [pixels[channel::4] for channel in range(3)]
 
     def wait_until_showing(self, frame, width, height):
@@ -99,6 +112,12 @@ def test_keys_and_the_captured_pointer(desktop, tmp_path):
         wait_for(lambda: daemon.device("display")["pointer_captured"])
         wait_for(lambda: desktop.do("mousemove_relative 20 0") or daemon.status()["pov"] != start)
         desktop.do("key q")
+        assert daemon.process.wait(20) == 0
+
+
+def test_closing_the_window_ends_the_daemon(desktop):
+    with desktop.daemon() as daemon:
+        desktop.click_close()
         assert daemon.process.wait(20) == 0
 
 

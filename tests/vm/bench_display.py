@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import DEVNULL
 
 from guest import cpu_seconds, modprobe
 from harness import Daemon
@@ -14,7 +15,8 @@ WRITES = 200
 
 
 def start(scene: str) -> Daemon:
-    return Daemon("--scene", scene, "--set", "display.mode=chip", output="drm", config=RESTLESS)
+    config = RESTLESS + "[display]\nmode = chip\n"
+    return Daemon("--scene", scene, output="drm", config=config, stderr=DEVNULL)
 
 
 def time_to_light(daemon: Daemon, cause: str, remove_cause: Callable[[], object]) -> None:
@@ -40,7 +42,8 @@ def flip_rate(scene: str) -> None:
     with start(scene) as daemon:
         daemon.reply("pin inc_px on")
         daemon.ask("sync")
-        flips, cpu, began = display(daemon)["flips"], cpu_seconds(daemon.process.pid), time.monotonic()
+        cpu = cpu_seconds(daemon.process.pid)
+        flips, began = display(daemon)["flips"], time.monotonic()
         time.sleep(10)
         flips, seconds = display(daemon)["flips"] - flips, time.monotonic() - began
         cpu = cpu_seconds(daemon.process.pid) - cpu

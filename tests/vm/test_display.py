@@ -153,7 +153,7 @@ class TestVkms:
 
         with start("mode=chip", scene=scene, config=RESTLESS) as daemon:
             daemon.reply("pin inc_px on")
-            wait_for(lambda: flips_beyond_frames(daemon) == 0, 60, "a run with a flip in each frame")
+            wait_for(lambda: flips_beyond_frames(daemon) == 0, 60, "a flip in each frame")
 
     def test_each_new_picture_is_flipped_once_and_a_still_one_costs_nothing(self):
         with start() as daemon:

@@ -27,7 +27,7 @@ from screens import (
 )
 
 VM = {
-    "qemu": "-device bochs-display,addr=5",
+    "qemu": "-device bochs-display,addr=0x10",
     "append": "modprobe.blacklist=bochs",
     "roots": ["bookworm"],
     "systemd": True,
@@ -35,7 +35,7 @@ VM = {
 }
 
 BOCHS = Path("/sys/bus/pci/drivers/bochs-drm")
-SLOT = "0000:00:05.0"
+SLOT = "0000:00:10.0"
 VIEW = VIEWS[4]
 
 

@@ -18,7 +18,7 @@ LEVELS = bytes((value + 42) // 85 * 85 for value in range(256))
 
 def setup_module():
     """udev has not seen what was there at boot, and so has not given it to the group video."""
-    run("udevadm", "trigger", "--settle", "/dev/fb0")
+    run("udevadm", "trigger", "--action=add", "--settle", "/dev/fb0")
 
 
 def start(output, *arguments, **options):

@@ -66,10 +66,10 @@ drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t id)
 		       .count_modes = pipe->listed_count);
 }
 
-drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t connector_id)
+drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t connectorId)
 {
 	fake.probes++;
-	return drmModeGetConnectorCurrent(fd, connector_id);
+	return drmModeGetConnectorCurrent(fd, connectorId);
 }
 
 const char *drmModeGetConnectorTypeName(uint32_t connector_type)

@@ -27,7 +27,7 @@ const drmModeModeInfo spi_panel = MODE(1, 320, 320, 320, 320, 240, 240, 240, 240
 
 struct stage stage;
 
-static sd_event *loop;
+static sd_event *events;
 static char root[64];
 static const char *const made[] = {"/dev", "/dev/dri", "/dev/dri/card0"};
 
@@ -37,7 +37,7 @@ static struct hotplug {
 	void *user;
 } drm_hotplug;
 
-int hotplug_new(sd_event *event, const char *subsystem, hotplug_handler *handler, void *user,
+int hotplug_new(sd_event *loop, const char *subsystem, hotplug_handler *handler, void *user,
 		struct hotplug **result)
 {
 	drm_hotplug = (struct hotplug){handler, user};
@@ -81,13 +81,13 @@ int stage_set_up(void **state)
 	snprintf(root, sizeof(root), "/tmp/beamd-XXXXXX");
 	return !mkdtemp(root) || mkdir(under_root(made[0]), 0700) ||
 	       mkdir(under_root(made[1]), 0700) || mkfifo(under_root(made[2]), 0600) ||
-	       sd_event_new(&loop) < 0;
+	       sd_event_new(&events) < 0;
 }
 
 int stage_tear_down(void **state)
 {
 	display_free(stage.display);
-	sd_event_unref(loop);
+	sd_event_unref(events);
 	for (size_t i = COUNT_OF(made); i-- > 0;)
 		remove(under_root(made[i]));
 	return rmdir(root) || fake_drm_objects_alive();
@@ -124,7 +124,7 @@ void stage_start(void)
 	struct display_listener listener = {.changed = on_changed, .shown = on_shown};
 	struct problem problem;
 
-	assert_int_equal(display_new_under(root, loop, &stage.settings, stage.timing, &listener,
+	assert_int_equal(display_new_under(root, events, &stage.settings, stage.timing, &listener,
 					   &stage.display, &problem),
 			 0);
 	assert_int_equal(stage.changes, 0);
@@ -133,14 +133,14 @@ void stage_start(void)
 
 void stage_settle(void)
 {
-	for (int turns = 0; sd_event_run(loop, 0) > 0; turns++)
+	for (int turns = 0; sd_event_run(events, 0) > 0; turns++)
 		assert_true(turns < 100);
 }
 
 void stage_wait_until_shown(void)
 {
 	for (int before = stage.showings; stage.showings == before;)
-		assert_true(sd_event_run(loop, 20 * US_PER_S) > 0);
+		assert_true(sd_event_run(events, 20 * US_PER_S) > 0);
 	stage_settle();
 }
 
