@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -44,6 +45,10 @@ static int parse_command(const char *text, struct action *action, struct problem
 				   ACTION_TEXT_SIZE - 1);
 
 	int found = command_parse(line, &action->parsed, problem);
+	if (found < 0 && !strchr(text, ' '))
+		return problem_set(problem, found,
+				   "%s; or bind a movement or pin, such as forward or debug",
+				   problem->text);
 	if (found <= 0)
 		return found;
 	if (command->kind >= COMMAND_SYNC)

@@ -31,6 +31,7 @@ static void wrong_values_name_the_fix(void **state)
 		{"buttons", "line5", "watch", "can't be bound"},
 		{"buttons", "line5", "Status --json", "can't be bound"},
 		{"buttons", "line5", "screenshot", "can't be bound"},
+		{"buttons", "line5", "foward", "such as forward"},
 		{"buttons", "line5", "play dance", "forward, back"},
 		{"input", "keyboards", "maybe", "auto, always or off"},
 		{"input", "dead_zone", "0.2", "percent"},
