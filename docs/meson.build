@@ -12,4 +12,11 @@ foreach page : ['beamctl.1', 'beamd.1', 'beamd.conf.5']
   )
 endforeach
 
+install_subdir(
+  '.',
+  install_dir: get_option('datadir') / 'doc/beamd',
+  strip_directory: true,
+  exclude_directories: ['examples', 'man'],
+  exclude_files: 'meson.build',
+)
 subdir('examples')
