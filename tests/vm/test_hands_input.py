@@ -1,6 +1,7 @@
 """Keyboards, mice and gamepads on uinput, while the real daemon covers the console."""
 
 import contextlib
+import grp
 import os
 import select
 import signal
@@ -185,6 +186,15 @@ def test_access_that_is_granted_late_is_taken_up():
             assert not keyboard.is_grabbed()
             keyboard.path.chmod(0o644)
             wait_for(keyboard.is_grabbed, what="the grab")
+
+
+def test_a_member_of_group_input_hears_no_complaint_while_udev_works():
+    options = {"user": NOBODY, "group": NOBODY, "extra_groups": [grp.getgrnam("input").gr_gid]}
+    settle()
+    with Daemon(config="[input]\nkeyboards = always\n", **options) as daemon:
+        with uinput.keyboard() as keyboard:
+            wait_until_read(daemon, keyboard)
+            assert "blocked" not in daemon.log()
 
 
 def test_another_programs_grab_is_reported_and_outwaited():

@@ -198,6 +198,7 @@ struct input_device *input_device_new(struct input_context *context, const char 
 	if (!device)
 		return NULL;
 	*device = (struct input_device){.context = context, .inode = inode, .kinds = INPUT_UNKNOWN};
+	device->found_ns = clock_now_ns();
 	snprintf(device->path, sizeof(device->path), "%s", path);
 	return device;
 }

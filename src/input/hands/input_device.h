@@ -30,6 +30,7 @@ struct input_device {
 	struct input_context *context;
 	char path[32];
 	ino_t inode; /* tells it from a later device at the same path */
+	uint64_t found_ns;
 	unsigned kinds, kinds_read;
 	int error; /* why it can't be opened or grabbed */
 

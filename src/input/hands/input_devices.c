@@ -6,9 +6,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/clock.h"
 #include "base/hotplug.h"
 #include "base/timer.h"
 #include "input/hands/input_device.h"
+
+#define UDEV_PATIENCE_NS (2 * NS_PER_S)
 
 struct input_devices {
 	struct input_context context;
@@ -86,6 +89,14 @@ static const char *fix_for(int error)
 	return error == -EACCES || error == -EPERM ? "; beamd needs to be in group input" : "";
 }
 
+/* A node that is leaving is no fault, nor is a new one whose group udev has yet to set. */
+static bool is_faulty(const struct input_device *device)
+{
+	if (device->error == -EACCES)
+		return clock_now_ns() - device->found_ns >= UDEV_PATIENCE_NS;
+	return device->error != -ENODEV && device->error != -ENOENT;
+}
+
 static void update_state(struct input_devices *devices)
 {
 	const struct input_device *faulty = NULL;
@@ -94,7 +105,7 @@ static void update_state(struct input_devices *devices)
 	for (struct input_device *device = devices->first; device; device = device->next)
 		if (device->error == 0)
 			working += device->evdev != NULL;
-		else if (device->error != -ENODEV && device->error != -ENOENT)
+		else if (is_faulty(device))
 			faulty = device;
 	/* A desktop lets its user open gamepads only, and what can't be opened can't be told apart.
 	 */
@@ -135,7 +146,11 @@ static void review_soon(struct input_devices *devices)
 
 static void on_hotplug(void *user, sd_device *changed)
 {
-	review_soon(user);
+	const char *node;
+
+	/* The event of a node's parent comes before the node is ready. */
+	if (!changed || sd_device_get_devname(changed, &node) >= 0)
+		review_soon(user);
 }
 
 static int on_review(sd_event_source *timer, uint64_t now_us, void *user)
