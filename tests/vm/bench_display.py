@@ -9,7 +9,7 @@ from subprocess import DEVNULL
 
 from guest import cpu_seconds, modprobe
 from harness import Daemon
-from screens import RESTLESS, display, wait_for_display
+from screens import RESTLESS, display, set_moving, wait_for_display
 
 WRITES = 200
 
@@ -40,7 +40,7 @@ def lighting() -> None:
 
 def flip_rate(scene: str) -> None:
     with start(scene) as daemon:
-        daemon.reply("pin inc_px on")
+        set_moving(daemon)
         daemon.ask("sync")
         cpu = cpu_seconds(daemon.process.pid)
         flips, began = display(daemon)["flips"], time.monotonic()
@@ -53,7 +53,7 @@ def flip_rate(scene: str) -> None:
 def write_to_flip(moving: bool) -> None:
     period, pauses, delays = 420000 / 25.175e6, random.Random(1), []
     with start("raybox") as daemon:
-        daemon.ask("pin inc_px " + ("on" if moving else "off"))
+        set_moving(daemon, moving)
         for write in range(WRITES):
             time.sleep(period * (1 + pauses.random()))
             began = time.monotonic()

@@ -55,6 +55,12 @@ def display(daemon):
     return daemon.status()["devices"]["display"]
 
 
+def set_moving(daemon, moving=True):
+    """Makes the ray caster change in every frame. Inside a wall, only its overlay would."""
+    for pin in ("inc_px", "debug"):
+        daemon.reply(f"pin {pin} {'on' if moving else 'off'}")
+
+
 def wait_for_display(daemon, state, detail=""):
     def reached():
         now = display(daemon)

@@ -14,6 +14,7 @@ from screens import (
     display,
     kernel_mode,
     load,
+    set_moving,
     shown_by,
     unload,
     unprivileged,
@@ -152,7 +153,7 @@ class TestVkms:
             return flips[1] - flips[0] - (last["frame"] - first["frame"])
 
         with start("mode=chip", scene=scene, config=RESTLESS) as daemon:
-            daemon.reply("pin inc_px on")
+            set_moving(daemon)
             wait_for(lambda: flips_beyond_frames(daemon) == 0, 60, "a flip in each frame")
 
     def test_each_new_picture_is_flipped_once_and_a_still_one_costs_nothing(self):

@@ -21,6 +21,7 @@ from screens import (
     kernel_state,
     load,
     put_to_sleep,
+    set_moving,
     shown_by,
     wait_for_display,
     wait_for_view,
@@ -110,10 +111,10 @@ def test_no_card_then_one_without_outputs_then_a_late_driver(service):
 
 
 def test_the_driver_is_removed_under_a_moving_picture(lit):
-    lit.ask("pin inc_px on")
+    set_moving(lit)
     unbind()
     wait_for_display(lit, "absent", "no graphics card")
-    lit.ask("pin inc_px off")
+    set_moving(lit, False)
     lit.show(VIEW)
     bind()
     wait_for_view(VIEW)
@@ -158,10 +159,10 @@ def on_vkms(service):
     load("vkms")
     unbind()
     wait_for_display(service, "present", "vkms")
-    service.ask("pin inc_px on")
+    set_moving(service)
     with daemons_card(service.pid) as card:
         yield card
-    service.ask("pin inc_px off")
+    set_moving(service, False)
 
 
 def wait_for_flips(service):
