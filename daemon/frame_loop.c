@@ -20,11 +20,6 @@ static bool reached_frame_limit(const struct daemon *daemon)
 	return daemon->options->frames && daemon->kiosk.frame >= daemon->options->frames;
 }
 
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
 static void set_timer(struct daemon *daemon)
 {
 	struct frame_loop *frames = &daemon->frames;
@@ -35,19 +30,17 @@ static void set_timer(struct daemon *daemon)
 		when_ns = pacer_next_draw(&frames->pacer) + (frames->moving ? 0 : still_ns);
 	if (frames->watched)
 		when_ns =
-			earlier(when_ns, pacer_vblank_after(&frames->pacer, frames->announced_ns));
+			u64_min(when_ns, pacer_vblank_after(&frames->pacer, frames->announced_ns));
 	if (when_ns == KIOSK_FOREVER)
 		timer_stop(frames->timer);
 	else
 		timer_start_at(frames->timer, when_ns);
 }
 
-static void run_due_frames(struct daemon *daemon, uint64_t now_ns)
+static void run_frames(struct daemon *daemon, uint64_t due)
 {
-	uint64_t due = pacer_take_frames(&daemon->frames.pacer, now_ns);
-
 	if (daemon->options->frames)
-		due = earlier(due, daemon->options->frames - daemon->kiosk.frame);
+		due = u64_min(due, daemon->options->frames - daemon->kiosk.frame);
 	if (due == 0)
 		return;
 	daemon->frames.show_is_owed |= kiosk_still_for_ns(&daemon->kiosk) == 0;
@@ -75,14 +68,14 @@ static void show(struct daemon *daemon)
 		server_frame_shown(daemon->server, frames->flip.ticket);
 }
 
-static void draw(struct daemon *daemon)
+static void draw(struct daemon *daemon, uint64_t woke_ns)
 {
-	/* A flip that missed its vblank costs one frame. Showing when it ends would delay them all.
-	 */
+	/* A missed vblank costs one frame. Showing when its flip ends would delay them all. */
 	if (!daemon->frames.flip.pending)
 		show(daemon);
 	parts_follow_kiosk(daemon);
 	service_update_status(daemon);
+	pacer_rest_after(&daemon->frames.pacer, woke_ns, clock_now_ns());
 }
 
 static void announce_vblank(struct daemon *daemon, uint64_t now_ns)
@@ -99,14 +92,14 @@ static int on_timer(sd_event_source *timer, uint64_t due_us, void *user)
 {
 	struct daemon *daemon = user;
 	struct frame_loop *frames = &daemon->frames;
-	uint64_t served_ns = frames->pacer.served_ns;
+	uint64_t served_ns = frames->pacer.served_ns, woke_ns = clock_now_ns();
 
 	read_rhythm(daemon);
 
-	uint64_t now_ns = clock_now_ns() + (frames->pacer.rhythm.vblank_ns ? STAMP_WANDER_NS : 0);
-	run_due_frames(daemon, now_ns);
+	uint64_t now_ns = woke_ns + (frames->pacer.rhythm.vblank_ns ? STAMP_WANDER_NS : 0);
+	run_frames(daemon, pacer_take_frames(&frames->pacer, now_ns));
 	if (frames->show_is_owed && frames->pacer.served_ns != served_ns)
-		draw(daemon);
+		draw(daemon, woke_ns);
 	announce_vblank(daemon, now_ns);
 	if (reached_frame_limit(daemon) && !frames->show_is_owed && !frames->flip.pending)
 		return sd_event_exit(daemon->loop, 0);
@@ -121,7 +114,7 @@ int frame_loop_start(struct daemon *daemon)
 
 	if (error < 0)
 		return error;
-	/* Ahead of clients, so that a flood of commands costs no frame. */
+	/* Ahead of all else, so that no flood costs a frame. The pacer leaves the rest its turn. */
 	sd_event_source_set_priority(frames->timer, SD_EVENT_PRIORITY_IMPORTANT);
 	read_rhythm(daemon);
 	pacer_start(&frames->pacer, clock_now_ns());
@@ -139,7 +132,7 @@ void frame_loop_catch_up(struct daemon *daemon)
 	if (!daemon->frames.timer || daemon->frames.moving)
 		return;
 	read_rhythm(daemon);
-	run_due_frames(daemon, clock_now_ns());
+	run_frames(daemon, pacer_catch_up(&daemon->frames.pacer, clock_now_ns()));
 }
 
 void frame_loop_wake(struct daemon *daemon)

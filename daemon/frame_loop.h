@@ -31,8 +31,7 @@ void frame_loop_wake(struct daemon *daemon);
 
 void frame_loop_set_watched(struct daemon *daemon, bool watched);
 
-/* As struct display_listener's changed() and shown(). A display that is replaced owes no shown().
- */
+/* As struct display_listener's changed() and shown(). A replaced display owes no shown(). */
 void frame_loop_display_changed(void *user);
 void frame_loop_display_shown(void *user, uint64_t when_ns);
 void frame_loop_display_replaced(struct daemon *daemon);

@@ -18,11 +18,9 @@ static bool is_locked(const struct pacer *pacer)
 
 static uint64_t lead(const struct pacer *pacer)
 {
-	uint64_t wanted = pacer->cost_ns + MARGIN_NS, most = period(pacer) * 3 / 4;
-
 	if (!pacer->rhythm.vblank_ns)
 		return 0;
-	return wanted < most ? wanted : most;
+	return u64_min(pacer->cost_ns + MARGIN_NS, period(pacer) * 3 / 4);
 }
 
 void pacer_start(struct pacer *pacer, uint64_t now_ns)
@@ -48,15 +46,15 @@ uint64_t pacer_vblank_after(const struct pacer *pacer, uint64_t vblank_ns)
 
 uint64_t pacer_next_draw(const struct pacer *pacer)
 {
-	return pacer_vblank_after(pacer, pacer->served_ns) - lead(pacer);
+	return u64_max(pacer_vblank_after(pacer, pacer->served_ns) - lead(pacer), pacer->ready_ns);
 }
 
-uint64_t pacer_take_frames(struct pacer *pacer, uint64_t now_ns)
+static uint64_t serve_until(struct pacer *pacer, uint64_t when_ns)
 {
-	if (now_ns < pacer_next_draw(pacer))
+	if (when_ns < pacer_vblank_after(pacer, pacer->served_ns))
 		return 0;
 
-	uint64_t vblank_ns = pacer_vblank_by(pacer, now_ns + lead(pacer));
+	uint64_t vblank_ns = pacer_vblank_by(pacer, when_ns);
 	uint64_t elapsed_ns = vblank_ns - pacer->served_ns;
 
 	pacer->served_ns = vblank_ns;
@@ -67,21 +65,35 @@ uint64_t pacer_take_frames(struct pacer *pacer, uint64_t now_ns)
 	return elapsed_ns / pacer->chip_frame_ns;
 }
 
+uint64_t pacer_take_frames(struct pacer *pacer, uint64_t now_ns)
+{
+	return now_ns < pacer->ready_ns ? 0 : serve_until(pacer, now_ns + lead(pacer));
+}
+
+uint64_t pacer_catch_up(struct pacer *pacer, uint64_t now_ns)
+{
+	pacer->ready_ns = u64_max(pacer->ready_ns, now_ns);
+	return serve_until(pacer, now_ns);
+}
+
+void pacer_rest_after(struct pacer *pacer, uint64_t from_ns, uint64_t until_ns)
+{
+	pacer->ready_ns = until_ns + u64_min((until_ns - from_ns) / 4, period(pacer));
+}
+
 void pacer_drew(struct pacer *pacer, uint64_t now_ns)
 {
-	uint64_t due_ns = pacer->served_ns - lead(pacer);
+	uint64_t due_ns = u64_max(pacer->served_ns - lead(pacer), pacer->ready_ns);
 	uint64_t cost_ns = now_ns > due_ns ? now_ns - due_ns : 0;
 
+	pacer->was_hurried = due_ns == pacer->ready_ns;
 	/* A mode set or a stall says nothing about the next frame. */
-	if (cost_ns > period(pacer))
-		return;
-	pacer->cost_ns -= pacer->cost_ns / 32;
-	if (cost_ns > pacer->cost_ns)
-		pacer->cost_ns = cost_ns;
+	if (cost_ns <= period(pacer))
+		pacer->cost_ns = u64_max(pacer->cost_ns - pacer->cost_ns / 32, cost_ns);
 }
 
 void pacer_shown(struct pacer *pacer, uint64_t meant_ns, uint64_t shown_ns)
 {
-	if (shown_ns > meant_ns + period(pacer) / 2)
+	if (shown_ns > meant_ns + period(pacer) / 2 && !pacer->was_hurried)
 		pacer->cost_ns = lead(pacer);
 }

@@ -12,8 +12,9 @@ struct pacer {
 	uint64_t chip_frame_ns;
 	uint64_t served_ns; /* the vblank that the latest frames were for */
 	uint64_t owed_ns;   /* chip time short of a whole frame */
-	uint64_t
-		cost_ns; /* the worst of late, from when a frame was due until it was handed over */
+	uint64_t cost_ns;   /* the worst of late, from when a frame was due to its handing over */
+	uint64_t ready_ns;  /* no frame is due before this */
+	bool was_hurried;   /* that made the latest frame start late */
 };
 
 /* The first frame is due at once. */
@@ -30,6 +31,13 @@ uint64_t pacer_next_draw(const struct pacer *pacer);
 
 /* Returns how many chip frames have become due, and counts them as run. */
 uint64_t pacer_take_frames(struct pacer *pacer, uint64_t now_ns);
+
+/* The same on waking from a still picture. The coming vblank is left to be drawn for, however near.
+ */
+uint64_t pacer_catch_up(struct pacer *pacer, uint64_t now_ns);
+
+/* A frame took this stretch of time. However slow frames are, some is left for everything else. */
+void pacer_rest_after(struct pacer *pacer, uint64_t from_ns, uint64_t until_ns);
 
 /* The frame for the latest vblank was handed over at this time. */
 void pacer_drew(struct pacer *pacer, uint64_t now_ns);

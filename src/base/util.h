@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdint.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
@@ -16,4 +18,14 @@ static inline int int_max(int a, int b)
 static inline int int_clamp(int value, int low, int high)
 {
 	return int_min(int_max(value, low), high);
+}
+
+static inline uint64_t u64_min(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline uint64_t u64_max(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
 }

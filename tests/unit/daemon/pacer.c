@@ -103,6 +103,42 @@ static void drawing_is_late_but_earlier_after_a_miss(void **state)
 	assert_in_range(lead_ns(&pacer), 2 * NS_PER_MS, 4 * NS_PER_MS);
 }
 
+static void frames_that_outlast_the_period_leave_time_for_the_rest(void **state)
+{
+	for (int hz = 0; hz <= 60; hz += 60) {
+		struct pacer pacer = started(&raybox_timing, hz);
+		uint64_t now = pacer_next_draw(&pacer), frames = 0;
+
+		while (now < START_NS + 10 * NS_PER_S) {
+			uint64_t done = now + 40 * NS_PER_MS;
+
+			frames += pacer_take_frames(&pacer, now);
+			pacer_rest_after(&pacer, now, done);
+			assert_int_equal(pacer_take_frames(&pacer, done), 0);
+			now = pacer_next_draw(&pacer);
+			assert_in_range(now, done + 5 * NS_PER_MS, done + 20 * NS_PER_MS);
+		}
+		assert_in_range(frames, 595, 601);
+	}
+}
+
+static void a_still_picture_tries_for_the_nearest_vblank(void **state)
+{
+	struct pacer pacer = started(&raybox_timing, 60);
+	uint64_t usual = lead_ns(&pacer), period = pacer.rhythm.period_ns;
+	uint64_t vblank = pacer.served_ns + 100 * period, now = vblank - usual / 2;
+
+	assert_int_equal(pacer_catch_up(&pacer, now), 99);
+	assert_int_equal(pacer_next_draw(&pacer), now);
+	assert_int_equal(pacer_take_frames(&pacer, now), 1);
+	assert_int_equal(pacer.served_ns, vblank);
+
+	/* Missing it is no reason to start later frames earlier. */
+	pacer_drew(&pacer, now);
+	pacer_shown(&pacer, vblank, vblank + period);
+	assert_int_equal(lead_ns(&pacer), usual);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -110,6 +146,8 @@ int main(void)
 		cmocka_unit_test(within_one_percent_a_vblank_is_a_frame),
 		cmocka_unit_test(a_long_sleep_loses_no_frames),
 		cmocka_unit_test(drawing_is_late_but_earlier_after_a_miss),
+		cmocka_unit_test(frames_that_outlast_the_period_leave_time_for_the_rest),
+		cmocka_unit_test(a_still_picture_tries_for_the_nearest_vblank),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
