@@ -52,7 +52,7 @@ static uint32_t next_speed(uint32_t speed, bool faster)
 	return speeds[at];
 }
 
-static void switch_off(struct beam *beam)
+void beam_switch_off(struct beam *beam)
 {
 	beam->on = beam->paused = beam->started = beam->was_moving = false;
 	beam->speed = 0;
@@ -77,7 +77,7 @@ void beam_take(struct beam *beam, const struct beam_command *command)
 	case BEAM_OFF:
 	case BEAM_TOGGLE:
 		if (was_on || command->action == BEAM_OFF)
-			switch_off(beam);
+			beam_switch_off(beam);
 		break;
 	case BEAM_PAUSE:
 	case BEAM_RUN:
@@ -162,10 +162,7 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 
 void beam_draw(const struct beam *beam, struct canvas *canvas)
 {
-	if (beam->probe.pinout)
-		beam_view_draw(canvas, &beam->probe, beam->paused ? 0 : current_speed(beam));
-	else
-		draw_fill(canvas, CANVAS_RECT, INK_BLACK);
+	beam_view_draw(canvas, &beam->probe, beam->paused ? 0 : current_speed(beam));
 }
 
 static json_t *report_inside(const struct probe *probe)

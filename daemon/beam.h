@@ -22,6 +22,9 @@ struct beam {
 /* Switching it on starts at the top of a frame, at a guided pace that slows down and speeds up. */
 void beam_take(struct beam *beam, const struct beam_command *command);
 
+/* Also forgets any pause or speed. */
+void beam_switch_off(struct beam *beam);
+
 /* The scene changed or the chip was reset: take a fresh copy at the next beam_advance(). */
 void beam_restart(struct beam *beam);
 
@@ -34,7 +37,7 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 /* Whether it is on and not paused. */
 bool beam_is_moving(const struct beam *beam);
 
-/* Draws all of `canvas`, the right way up for a landscape screen. */
+/* Draws all of `canvas`, the right way up for a landscape screen. It must have advanced once. */
 void beam_draw(const struct beam *beam, struct canvas *canvas);
 
 /* Returns a new object for `status`: on, paused, speed, and the beam's position. */

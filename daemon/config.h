@@ -47,7 +47,6 @@ struct config_sources {
 /* Padding is zeroed too, so memcmp tells whether a section changed. */
 void config_set_defaults(struct config *config);
 
-/* Returns 0, or a negative errno with the file, line and fix in `problem` and `config` as it was.
- */
+/* Returns 0, or a negative errno with the file, line and fix. `config` is then as it was. */
 int config_load(struct config *config, const struct config_sources *sources,
 		struct problem *problem);

@@ -22,8 +22,7 @@ struct daemon {
 	struct kiosk kiosk;
 };
 
-/* Runs until told to stop. Only `options`, `config` and `kiosk` may be set. Returns 0 or a negative
- * errno. */
+/* Runs until stopped. Set only `options`, `config` and `kiosk`. Returns 0 or a negative errno. */
 int daemon_run(struct daemon *daemon, struct problem *problem);
 
 /* Where all commands go. */

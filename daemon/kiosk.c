@@ -13,8 +13,6 @@
 /* No hand holds a key for this long with nothing else touched. */
 #define JAMMED_AFTER_NS (600 * NS_PER_S)
 
-static const char *const pin_names[PINS] = {"debug", "inc_px", "inc_py", "reg", "reset"};
-
 /* One mode serves the whole playlist, so that the monitor never has to find its sync again. */
 static void use_playlist_timing(struct kiosk *kiosk)
 {
@@ -45,10 +43,6 @@ static int show_named_scene(struct kiosk *kiosk, const struct scene *scene,
 {
 	int error = stage_set_scene(&kiosk->stage, scene, &kiosk->config->animations, problem);
 
-	if (error == -ENOENT)
-		return problem_set(problem, error,
-				   "the scenes are raybox, silicon, compare and nyancat, and %s",
-				   problem->text);
 	if (error < 0)
 		return error;
 	kiosk->scene_was_named = origin == ORIGIN_SCRIPT;
@@ -80,6 +74,7 @@ void kiosk_finish(struct kiosk *kiosk)
 
 void kiosk_reconfigure(struct kiosk *kiosk)
 {
+	const struct animation_settings *settings = &kiosk->config->animations;
 	struct scene scene = kiosk->stage.scene;
 	struct problem problem;
 
@@ -88,23 +83,37 @@ void kiosk_reconfigure(struct kiosk *kiosk)
 	if (kiosk->driver == DRIVER_PLAYLIST) {
 		use_playlist_timing(kiosk);
 		playlist_go_to(&kiosk->playlist, &kiosk->stage, 0);
-	} else if (stage_set_scene(&kiosk->stage, &scene, &kiosk->config->animations, &problem) <
-		   0) {
+	} else if (stage_set_scene(&kiosk->stage, &scene, settings, &problem) < 0) {
 		log_warning("keeping the animation %s as it was: %s", scene.name, problem.text);
 	}
 }
 
-static void take_over(struct kiosk *kiosk, enum command_origin origin, const char *source)
+/* Returns whether the driver changed. */
+static bool take_over(struct kiosk *kiosk, enum command_origin origin, const char *source)
 {
 	enum driver driver = origin == ORIGIN_SCRIPT ? DRIVER_SCRIPT : DRIVER_VISITOR;
 
 	if (driver <= kiosk->driver)
-		return;
+		return false;
+	/* No idle time ends a script's turn, so what a visitor left going would go on for good. */
+	if (kiosk->driver == DRIVER_VISITOR) {
+		kiosk->pins.left_on = 0;
+		play_take(&kiosk->play, &(struct play_command){.action = PLAY_STOP});
+		play_take(&kiosk->play, &(struct play_command){.action = PLAY_MAP, .amount = 0});
+	}
 	kiosk->driver = driver;
 	log_info("a %s takes over, through %s", kiosk_driver_name(kiosk), source);
+	return true;
 }
 
-/* Whoever moves the view wants to see it, whatever the playlist was showing. */
+/* Whoever takes over for a picture wants to see it, and not the last driver's beam view. */
+static void take_the_picture(struct kiosk *kiosk, enum command_origin origin, const char *source)
+{
+	if (take_over(kiosk, origin, source))
+		beam_switch_off(&kiosk->stage.beam);
+}
+
+/* Whoever moves the view wants to see the maze, whatever the playlist was showing. */
 static void take_the_view(struct kiosk *kiosk, enum command_origin origin, const char *source)
 {
 	if (!scene_shows_maze(&kiosk->stage.scene) && !kiosk->scene_was_named) {
@@ -113,9 +122,7 @@ static void take_the_view(struct kiosk *kiosk, enum command_origin origin, const
 		if (maze >= 0)
 			playlist_go_to(&kiosk->playlist, &kiosk->stage, maze);
 	}
-	if (kiosk->driver == DRIVER_PLAYLIST)
-		stage_take_beam_command(&kiosk->stage, &(struct beam_command){.action = BEAM_OFF});
-	take_over(kiosk, origin, source);
+	take_the_picture(kiosk, origin, source);
 }
 
 static void take_pin(struct kiosk *kiosk, struct pin_command command, enum command_origin origin,
@@ -125,7 +132,7 @@ static void take_pin(struct kiosk *kiosk, struct pin_command command, enum comma
 
 	/* A floating or shorted button shows up here. */
 	if (on && origin == ORIGIN_VISITOR)
-		log_info("%s, from %s", pin_names[command.pin], source);
+		log_info("%s, from %s", command_pin_names[command.pin], source);
 	if (on && command.pin != PIN_RESET)
 		take_the_view(kiosk, origin, source);
 	else if (on || origin == ORIGIN_SCRIPT)
@@ -165,16 +172,13 @@ int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_
 		break;
 	case COMMAND_BEAM:
 		take_over(kiosk, origin, source);
-		stage_take_beam_command(&kiosk->stage, &command->beam);
+		beam_take(&kiosk->stage.beam, &command->beam);
 		break;
 	case COMMAND_SCENE:
 		error = show_named_scene(kiosk, &command->scene, origin, problem);
 		if (error < 0)
 			return error;
-		if (kiosk->driver == DRIVER_PLAYLIST)
-			stage_take_beam_command(&kiosk->stage,
-						&(struct beam_command){.action = BEAM_OFF});
-		take_over(kiosk, origin, source);
+		take_the_picture(kiosk, origin, source);
 		break;
 	case COMMAND_NEXT:
 		show_next(kiosk, source);
@@ -237,7 +241,7 @@ static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
 	else
 		play_game(&kiosk->play, seconds, &registers);
 	raybox_write_registers(&kiosk->stage.raybox, &registers);
-	stage_show_map(&kiosk->stage, kiosk->play.shows_map);
+	kiosk->stage.wants_map = kiosk->play.shows_map;
 }
 
 void kiosk_advance(struct kiosk *kiosk, uint64_t frames)
@@ -276,20 +280,18 @@ const char *kiosk_driver_name(const struct kiosk *kiosk)
 json_t *kiosk_report(const struct kiosk *kiosk)
 {
 	const struct raybox_registers *registers = &kiosk->stage.raybox.registers;
-	json_t *pins = json_object(), *skipped = json_array();
+	json_t *report = json_object();
 
-	for (int pin = 0; pin < PINS; pin++)
-		json_object_set_new(pins, pin_names[pin],
-				    json_boolean(pins_held(&kiosk->pins) >> pin & 1));
-	for (int at = 0; at < kiosk->config->kiosk.playlist_length; at++)
-		if (kiosk->playlist.damaged[at])
-			json_array_append_new(
-				skipped, json_string(kiosk->config->kiosk.playlist[at].scene.name));
-	return json_pack("{ss sI ss si si si ss so sb so so}", "scene", kiosk->stage.scene.name,
-			 "frame", (json_int_t)kiosk->frame, "pov",
-			 raybox_pov_hex(&registers->pov).text, "sky", registers->value[RAYBOX_SKY],
-			 "floor", registers->value[RAYBOX_FLOOR], "leak",
-			 registers->value[RAYBOX_LEAK], "driver", kiosk_driver_name(kiosk), "pins",
-			 pins, "map", kiosk->play.shows_map, "beam",
-			 beam_report(&kiosk->stage.beam), "skipped", skipped);
+	json_object_set_new(report, "scene", json_string(kiosk->stage.scene.name));
+	json_object_set_new(report, "frame", json_integer((json_int_t)kiosk->frame));
+	json_object_set_new(report, "pov", json_string(raybox_pov_hex(&registers->pov).text));
+	json_object_set_new(report, "sky", json_integer(registers->value[RAYBOX_SKY]));
+	json_object_set_new(report, "floor", json_integer(registers->value[RAYBOX_FLOOR]));
+	json_object_set_new(report, "leak", json_integer(registers->value[RAYBOX_LEAK]));
+	json_object_set_new(report, "driver", json_string(kiosk_driver_name(kiosk)));
+	json_object_set_new(report, "pins", pins_report(&kiosk->pins));
+	json_object_set_new(report, "map", json_boolean(kiosk->play.shows_map));
+	json_object_set_new(report, "beam", beam_report(&kiosk->stage.beam));
+	json_object_set_new(report, "skipped", playlist_report_skipped(&kiosk->playlist));
+	return report;
 }

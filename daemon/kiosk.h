@@ -8,7 +8,7 @@
 enum driver {
 	DRIVER_PLAYLIST,
 	DRIVER_VISITOR, /* until `idle` seconds pass */
-	DRIVER_SCRIPT, /* until its `tour`; a visitor can still play, but the playlist stays away */
+	DRIVER_SCRIPT,  /* until its `tour`; visitors can still play */
 };
 
 struct kiosk {

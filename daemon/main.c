@@ -58,6 +58,7 @@ int main(int argc, char **argv)
 		return fail(EXIT_FAILURE, &problem);
 	if (!options.check_config)
 		return run(&daemon);
-	log_info("the configuration is good");
+	log_info("the configuration is %s",
+		 playlist_check(&daemon.config) ? "good" : "good otherwise");
 	return EXIT_SUCCESS;
 }

@@ -10,6 +10,7 @@ kiosk_dep = declare_dependency(
     'beam.c',
     'kiosk.c',
     'pacer.c',
+    'pins.c',
     'play.c',
     'playlist.c',
     'stage.c',

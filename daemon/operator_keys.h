@@ -1,5 +1,4 @@
-/* In a window or terminal, p saves a PNG, Esc resets and q quits. A kiosk's keyboard has none of
- * these. */
+/* In a window or terminal only: p saves a PNG, Esc resets and q quits. */
 #pragma once
 
 #include "daemon.h"

@@ -104,16 +104,16 @@ static void stop_changed(struct daemon *daemon, const struct config *next)
 		spi_in_free(daemon->spi_in);
 		daemon->spi_in = NULL;
 	}
-	/* A new display must not inherit keys that the old one left held, nor a visit to the
-	 * console. */
+	/* A new display must not inherit keys that the old one left held. */
 	if (CHANGES(hands) || CHANGES(display)) {
 		hands_free(daemon->hands);
 		daemon->hands = NULL;
-		on_console(daemon, false);
 	}
 	if (CHANGES(display)) {
 		display_free(daemon->display);
 		daemon->display = NULL;
+	} else if (!daemon->hands) {
+		on_console(daemon, false); /* or nothing would end a visit to the console */
 	}
 }
 

@@ -7,8 +7,7 @@
 int parts_start(struct daemon *daemon, struct problem *problem);
 void parts_stop(struct daemon *daemon);
 
-/* Takes on `next`, rebuilding only the parts whose settings differ. A failure leaves some stopped.
- */
+/* Takes on `next`, rebuilding only the parts that it changes. A failure leaves some stopped. */
 int parts_reconfigure(struct daemon *daemon, const struct config *next, struct problem *problem);
 
 /* Call after each frame that may differ from the last. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "art/animation.h"
 #include "base/clock.h"
 #include "base/log.h"
 
@@ -16,10 +17,9 @@ static void start_entry(struct playlist *playlist, struct stage *stage, int inde
 
 	playlist->at = index;
 	playlist->left_ns = (uint64_t)entry->seconds * NS_PER_S;
-	/* By way of off, which undoes any pause or speed that a visitor left. */
-	stage_take_beam_command(stage, &(struct beam_command){.action = BEAM_OFF});
+	beam_switch_off(&stage->beam);
 	if (entry->beam)
-		stage_take_beam_command(stage, &(struct beam_command){.action = BEAM_ON});
+		beam_take(&stage->beam, &(struct beam_command){.action = BEAM_ON});
 }
 
 void playlist_go_to(struct playlist *playlist, struct stage *stage, int index)
@@ -85,4 +85,34 @@ void playlist_advance(struct playlist *playlist, struct stage *stage, uint64_t e
 		playlist->left_ns -= elapsed_ns;
 	else if (!alone)
 		playlist_go_to(playlist, stage, playlist->at + 1);
+}
+
+bool playlist_check(const struct config *config)
+{
+	bool good = true;
+
+	for (int at = 0; at < config->kiosk.playlist_length; at++) {
+		const struct scene *scene = &config->kiosk.playlist[at].scene;
+		struct nyancat_rom *rom = NULL;
+		struct problem problem;
+
+		if (scene->kind == SCENE_ANIMATION &&
+		    animation_load(config->animations.folder, scene->name, &rom, &problem) < 0) {
+			log_warning("the playlist will skip %s: %s", scene->name, problem.text);
+			good = false;
+		}
+		animation_free(rom);
+	}
+	return good;
+}
+
+json_t *playlist_report_skipped(const struct playlist *playlist)
+{
+	json_t *names = json_array();
+
+	for (int at = 0; at < playlist->config->kiosk.playlist_length; at++)
+		if (playlist->damaged[at])
+			json_array_append_new(names,
+					      json_string(entry_at(playlist, at)->scene.name));
+	return names;
 }

@@ -23,3 +23,9 @@ int playlist_find_maze(const struct playlist *playlist);
 void playlist_resume(struct playlist *playlist, struct stage *stage);
 
 void playlist_advance(struct playlist *playlist, struct stage *stage, uint64_t elapsed_ns);
+
+/* Whether every entry could be shown now. It logs each that could not. */
+bool playlist_check(const struct config *config);
+
+/* Returns a new array for `status`. */
+json_t *playlist_report_skipped(const struct playlist *playlist);

@@ -1,25 +1,11 @@
 #include "stage.h"
 
+#include <errno.h>
+
 #include "art/animation.h"
 #include "video/painter.h"
 #include "video/views/compare.h"
 #include "video/views/map_view.h"
-
-bool scene_shows_maze(const struct scene *scene)
-{
-	return scene->kind != SCENE_NYANCAT && scene->kind != SCENE_ANIMATION;
-}
-
-const struct vga_timing *scene_timing(const struct scene *scene)
-{
-	return scene_shows_maze(scene) ? &raybox_timing : &nyancat_timing;
-}
-
-static void recompose(struct stage *stage)
-{
-	stage->composed.canvas.edition++;
-	stage->canvas_is_stale = true;
-}
 
 void stage_init(struct stage *stage)
 {
@@ -47,7 +33,7 @@ int stage_set_scene(struct stage *stage, const struct scene *scene,
 		int error = animation_load(settings->folder, scene->name, &animation, problem);
 
 		if (error < 0)
-			return error;
+			return error == -ENOENT ? scene_explain_unknown(problem) : error;
 	}
 	animation_free(stage->animation);
 	stage->animation = animation;
@@ -55,10 +41,9 @@ int stage_set_scene(struct stage *stage, const struct scene *scene,
 	if (settings->frame_ms)
 		stage->rom.image_ms = settings->frame_ms;
 	nyancat_reset(&stage->nyancat, &stage->rom, settings->options);
-	stage->raybox.variant = scene->kind == SCENE_SILICON ? RAYBOX_SILICON : RAYBOX_DESIGN;
+	stage->raybox.variant = scene_variant(scene);
 	stage->scene = *scene;
 	beam_restart(&stage->beam);
-	recompose(stage);
 	return 0;
 }
 
@@ -67,19 +52,6 @@ void stage_reset(struct stage *stage)
 	raybox_reset(&stage->raybox);
 	nyancat_reset(&stage->nyancat, &stage->rom, stage->nyancat.options);
 	beam_restart(&stage->beam);
-}
-
-void stage_show_map(struct stage *stage, bool shown)
-{
-	if (shown != stage->shows_map)
-		recompose(stage);
-	stage->shows_map = shown;
-}
-
-void stage_take_beam_command(struct stage *stage, const struct beam_command *command)
-{
-	beam_take(&stage->beam, command);
-	recompose(stage);
 }
 
 void stage_skip(struct stage *stage, struct raybox_inputs inputs, uint64_t frames)
@@ -115,6 +87,30 @@ static bool advance_beam(struct stage *stage, uint64_t elapsed_ns)
 	return beam_advance(&stage->beam, &subject, elapsed_ns);
 }
 
+static bool frame_differs(const struct picture *a, const struct picture *b)
+{
+	/* A view can move and leave the same pixels, but the map and the twin would show it. */
+	return !picture_equal(a, b) ||
+	       (a->kind == PICTURE_RAYBOX &&
+		!raybox_pov_equal(&a->raybox.registers.pov, &b->raybox.registers.pov));
+}
+
+static void choose_view(struct stage *stage, bool changed)
+{
+	enum view view = stage->scene.kind == SCENE_COMPARE ? VIEW_COMPARE : VIEW_CHIP;
+	bool shows_map = stage->wants_map && scene_shows_maze(&stage->scene) && !stage->beam.on;
+
+	if (stage->beam.on)
+		view = VIEW_BEAM;
+	if (changed || view != stage->view || shows_map != stage->shows_map) {
+		stage->composed.canvas.edition++;
+		stage->canvas_is_stale = true;
+	}
+	stage->view = view;
+	stage->shows_map = shows_map;
+	stage->composed.canvas.sideways = view == VIEW_CHIP;
+}
+
 bool stage_run(struct stage *stage, struct raybox_inputs inputs, uint64_t elapsed_ns)
 {
 	bool latches = stage->raybox.y != 0;
@@ -128,14 +124,9 @@ bool stage_run(struct stage *stage, struct raybox_inputs inputs, uint64_t elapse
 		stage_reset(stage);
 		stage->silicon_frame = frame;
 	}
-
-	bool changed = !picture_equal(&frame, &stage->frame) ||
-		       (frame.kind == PICTURE_RAYBOX &&
-			!raybox_pov_equal(&frame.raybox.registers.pov,
-					  &stage->frame.raybox.registers.pov));
+	choose_view(stage, stage->beam.on ? advance_beam(stage, elapsed_ns)
+					  : frame_differs(&frame, &stage->frame));
 	stage->frame = frame;
-	if (stage->beam.on ? advance_beam(stage, elapsed_ns) : changed)
-		recompose(stage);
 	return latches || !inputs.rst_n;
 }
 
@@ -147,16 +138,11 @@ bool stage_is_animated(const struct stage *stage)
 	       stage->inputs.rst_n;
 }
 
-static bool is_chip_frame(const struct stage *stage)
-{
-	return !stage->beam.on && stage->scene.kind != SCENE_COMPARE;
-}
-
 static void draw_canvas(struct stage *stage)
 {
-	if (is_chip_frame(stage))
+	if (stage->view == VIEW_CHIP)
 		paint_canvas(&stage->canvas, &stage->frame);
-	else if (stage->beam.on)
+	else if (stage->view == VIEW_BEAM)
 		beam_draw(&stage->beam, &stage->canvas);
 	else
 		compare_draw(&stage->canvas, &stage->frame, &stage->silicon_frame);
@@ -164,16 +150,13 @@ static void draw_canvas(struct stage *stage)
 
 const struct picture *stage_picture(struct stage *stage)
 {
-	bool with_map = stage->shows_map && scene_shows_maze(&stage->scene) && !stage->beam.on;
-
-	if (is_chip_frame(stage) && !with_map)
+	if (stage->view == VIEW_CHIP && !stage->shows_map)
 		return &stage->frame;
-	stage->composed.canvas.sideways = is_chip_frame(stage);
 	if (stage->canvas_is_stale) {
 		draw_canvas(stage);
-		if (with_map)
+		if (stage->shows_map)
 			map_view_overlay(&stage->canvas, &stage->raybox.registers.pov,
-					 is_chip_frame(stage));
+					 stage->composed.canvas.sideways);
 		stage->canvas_is_stale = false;
 	}
 	return &stage->composed;
@@ -183,6 +166,6 @@ struct canvas *stage_screenshot(struct stage *stage, bool *is_nyancat)
 {
 	draw_canvas(stage);
 	stage->canvas_is_stale = true;
-	*is_nyancat = is_chip_frame(stage) && stage->frame.kind == PICTURE_NYANCAT;
+	*is_nyancat = stage->view == VIEW_CHIP && stage->frame.kind == PICTURE_NYANCAT;
 	return &stage->canvas;
 }

@@ -4,6 +4,12 @@
 #include "beam.h"
 #include "config.h"
 
+enum view {
+	VIEW_CHIP,
+	VIEW_COMPARE,
+	VIEW_BEAM,
+};
+
 struct stage {
 	struct scene scene;
 	/* It runs in every scene, as the real chip follows it. Its variant is the scene's. */
@@ -13,7 +19,10 @@ struct stage {
 	struct nyancat_rom rom;
 	struct nyancat_rom *animation; /* owns an imported `rom`'s images */
 	struct beam beam;
+	bool wants_map;
 
+	/* Only stage_run() changes what shows, so a command never leaves half a picture. */
+	enum view view;
 	struct picture frame;         /* the chip's latest */
 	struct picture silicon_frame; /* its twin, in the compare scene */
 	bool shows_map;
@@ -30,12 +39,7 @@ void stage_finish(struct stage *stage);
 int stage_set_scene(struct stage *stage, const struct scene *scene,
 		    const struct animation_settings *settings, struct problem *problem);
 
-bool scene_shows_maze(const struct scene *scene);
-const struct vga_timing *scene_timing(const struct scene *scene);
-
 void stage_reset(struct stage *stage);
-void stage_show_map(struct stage *stage, bool shown);
-void stage_take_beam_command(struct stage *stage, const struct beam_command *command);
 
 /* Runs frames that nobody will see. */
 void stage_skip(struct stage *stage, struct raybox_inputs inputs, uint64_t frames);

@@ -29,7 +29,8 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 	Override one setting, after all files. May be repeated.
 
 *--check-config*
-	Check the configuration and exit, touching no device or socket.
+	Check the configuration and exit, touching no device or socket. An animation
+	that the playlist would skip gets a warning, and is no mistake.
 
 *--socket* _PATH_
 	Listen there for commands. See *THE SOCKET*.

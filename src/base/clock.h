@@ -9,7 +9,7 @@
 #define US_PER_MS UINT64_C(1000)
 #define US_PER_S UINT64_C(1000000)
 
-/* The only clock that beamd reads. Vblank and GPIO stamps use it too, and it never steps. */
+/* The only clock that times anything. Vblank and GPIO stamps use it too, and it never steps. */
 static inline uint64_t clock_now_ns(void)
 {
 	struct timespec now;

@@ -18,6 +18,5 @@ int hotplug_new(sd_event *loop, const char *subsystem, hotplug_handler *handler,
 		struct hotplug **result);
 void hotplug_free(struct hotplug *hotplug);
 
-/* Also calls the handler once a second, for causes that end with no event, such as a busy device.
- */
+/* Also calls the handler once a second, for what ends with no event, such as being busy. */
 void hotplug_keep_trying(struct hotplug *hotplug, bool trying);

@@ -26,6 +26,11 @@ struct verb {
 	verb_parser *parse;
 };
 
+const char *const command_pin_names[PINS] = {
+	[PIN_DEBUG] = "debug", [PIN_INC_PX] = "inc_px", [PIN_INC_PY] = "inc_py",
+	[PIN_REG] = "reg",     [PIN_RESET] = "reset",
+};
+
 static int become_write(struct parsed_command *parsed, enum raybox_port port, size_t bits)
 {
 	parsed->command.spi = (struct spi_command){port, bits, parsed->spi_bytes};
@@ -99,11 +104,7 @@ static int parse_spi(int argc, char **argv, struct parsed_command *parsed, struc
 
 static int parse_pin(int argc, char **argv, struct parsed_command *parsed, struct problem *problem)
 {
-	static const char *const pins[PINS] = {
-		[PIN_DEBUG] = "debug", [PIN_INC_PX] = "inc_px", [PIN_INC_PY] = "inc_py",
-		[PIN_REG] = "reg",     [PIN_RESET] = "reset",
-	};
-	int pin = text_find_name(argv[0], pins, COUNT_OF(pins));
+	int pin = text_find_name(argv[0], command_pin_names, PINS);
 	struct pin_command *command = &parsed->command.pin;
 
 	if (pin < 0)

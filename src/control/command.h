@@ -40,6 +40,8 @@ enum command_pin {
 	PINS,
 };
 
+extern const char *const command_pin_names[PINS];
+
 /* Bits under one select, MSB first. */
 struct spi_command {
 	enum raybox_port port;

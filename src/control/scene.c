@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "chips/nyancat.h"
 
 static const char *const built_in[] = {
 	[SCENE_RAYBOX] = "raybox",
@@ -35,4 +36,26 @@ int scene_parse(const char *name, struct scene *scene, struct problem *problem)
 	scene->kind = found < 0 ? SCENE_ANIMATION : (enum scene_kind)found;
 	snprintf(scene->name, sizeof(scene->name), "%s", found < 0 ? name : built_in[found]);
 	return 0;
+}
+
+int scene_explain_unknown(struct problem *problem)
+{
+	return problem_set(problem, -ENOENT,
+			   "the scenes are raybox, silicon, compare and nyancat, and %s",
+			   problem->text);
+}
+
+bool scene_shows_maze(const struct scene *scene)
+{
+	return scene->kind != SCENE_NYANCAT && scene->kind != SCENE_ANIMATION;
+}
+
+const struct vga_timing *scene_timing(const struct scene *scene)
+{
+	return scene_shows_maze(scene) ? &raybox_timing : &nyancat_timing;
+}
+
+enum raybox_variant scene_variant(const struct scene *scene)
+{
+	return scene->kind == SCENE_SILICON ? RAYBOX_SILICON : RAYBOX_DESIGN;
 }

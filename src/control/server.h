@@ -28,8 +28,7 @@ struct server_host {
 	uint64_t (*sync)(void *user);
 	/* Says whether any client wants server_vblank(). Called on each change. */
 	void (*watched)(void *user, bool watched);
-	/* Reads the configuration again, as on SIGHUP. Returns 0, or a negative errno with
-	 * `problem`. */
+	/* Does as SIGHUP does. Returns 0, or a negative errno with `problem`. */
 	int (*reload)(void *user, struct problem *problem);
 };
 

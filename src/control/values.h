@@ -1,5 +1,4 @@
-/* The chip's register values as people type them. Each call returns 0, or -EINVAL with the range.
- */
+/* The chip's registers as people type them. Each call returns 0, or -EINVAL with the range. */
 #pragma once
 
 #include "base/problem.h"

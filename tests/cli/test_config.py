@@ -58,6 +58,10 @@ def test_the_shipped_file_is_good_and_checking_starts_nothing(tmp_path):
     check(ROOT / "etc/beamd.conf", "--socket", tmp_path / "no/control", status=0)
 
 
+def test_a_misspelt_scene_is_pointed_out():
+    assert "will skip raybx" in check("/dev/null", "--set", "kiosk.playlist=raybx", status=0)
+
+
 def test_a_named_file_must_be_there(tmp_path):
     assert "No such file" in check(tmp_path / "typo.conf", status=1)
     assert "Is a directory" in check(tmp_path, status=1)

@@ -128,7 +128,7 @@ def test_an_imported_animation(render, animation):
     where = animation([0, 1])
     assert set(render("mine", *where).read_bytes()) == {0, 0x30}
     assert set(render("mine", *where, "--frame", 7).read_bytes()) == {0, 0x0C}
-    missing = beamctl("render", "--scene", "raybx", *where, "-o", where[1] / "a.png", status=1)
+    missing = beamctl("render", "--scene", "raybx", *where, "-o", where[1] / "a.png", status=2)
     assert "raybx" in missing.stderr
 
 
@@ -211,12 +211,12 @@ def test_a_waveform_of_nyancat(render):
         ("--scene ../x -o a.png", "../x"),
         ("--scene raybox --colour -o a.png", "--colour"),
         ("--scene nyancat --sky 1 -o a.png", "--sky does not apply to the scene nyancat"),
-        ("--scene compare --upright -o a.png", "--upright does not apply to the scene compare"),
+        ("--scene raybx -o a.png", "raybox, silicon, compare"),
         ("--scene raybox --no-tear -o a.png", "--no-tear does not apply"),
         ("--scene nyancat --frames 2 -o a.png", "--frames does not apply to a .png"),
         ("--scene raybox --scale 2 -o a.vcd", "--scale does not apply to a .vcd"),
         ("--scene compare -o a.vcd", "of one chip"),
-        ("--scene raybox --frame 2 -o a.png", "goes with --tour"),
+        ("--scene raybox --seed 2 -o a.png", "goes with --tour"),
         ("--scene raybox --pov 2 2 --angle 0 --frames 5 -o a.gif", "goes with --tour"),
         ("--scene raybox --pov 2 2 --angle 0 --tour -o a.png", "not both"),
         ("--scene raybox --angle 0 -o a.png", "go with --pov"),
@@ -234,6 +234,20 @@ def test_a_waveform_of_nyancat(render):
 def test_wrong_usage_is_refused_with_its_cause(tmp_path, words, cause):
     assert cause in beamctl("render", *words.split(), status=2, cwd=tmp_path).stderr
     assert not os.listdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "words, option",
+    [
+        ("raybox", "--frame 7"),
+        ("compare", "--upright"),
+        ("nyancat", "--upright"),
+        ("silicon --beam 5,5", "--upright"),
+    ],
+)
+def test_asking_for_what_is_so_already_changes_nothing(render, words, option):
+    plain = render(*words.split()).read_bytes()
+    assert render(*words.split(), *option.split()).read_bytes() == plain
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.raw", "a.gif", "a.vcd"])

@@ -48,7 +48,7 @@ static const struct {
 	[OPTION_FRAME] = {"frame", required_argument, ANY_SCENE, ANY_FILE},
 	[OPTION_FRAMES] = {"frames", required_argument, ANY_SCENE, RUN},
 	[OPTION_FPS] = {"fps", required_argument, ANY_SCENE, 1 << FILE_GIF},
-	[OPTION_UPRIGHT] = {"upright", no_argument, RAY_CASTER, PICTURES},
+	[OPTION_UPRIGHT] = {"upright", no_argument, ANY_SCENE, PICTURES},
 	[OPTION_SCALE] = {"scale", required_argument, ANY_SCENE, PICTURES},
 	[OPTION_BEAM] = {"beam", required_argument, RAY_CASTER | ROM, STILL},
 	[OPTION_NO_CLOCK] = {"no-clock", no_argument, ANY_SCENE, 1 << FILE_VCD},
@@ -56,8 +56,10 @@ static const struct {
 
 /* Each pair says two things of one matter. */
 static const enum render_option clashes[][2] = {
-	{OPTION_POV, OPTION_POV_HEX},  {OPTION_POV, OPTION_TOUR}, {OPTION_POV_HEX, OPTION_TOUR},
-	{OPTION_BEAM, OPTION_UPRIGHT}, {OPTION_BEAM, OPTION_MAP},
+	{OPTION_POV, OPTION_POV_HEX},
+	{OPTION_POV, OPTION_TOUR},
+	{OPTION_POV_HEX, OPTION_TOUR},
+	{OPTION_BEAM, OPTION_MAP},
 };
 
 const char *option_name(enum render_option option)

@@ -1,5 +1,7 @@
 #include "beamctl/render/film.h"
 
+#include <errno.h>
+
 #include "art/animation.h"
 #include "base/clock.h"
 #include "video/painter.h"
@@ -15,7 +17,7 @@ int film_open(struct film *film, const struct render_request *request, struct pr
 		int error = animation_load(request->animation_folder, request->scene.name,
 					   &film->loaded, problem);
 		if (error < 0)
-			return error;
+			return error == -ENOENT ? scene_explain_unknown(problem) : error;
 		film->rom = film->loaded;
 	}
 	if (request->tour)
@@ -35,8 +37,7 @@ static void walk_to(struct film *film, uint64_t ns)
 
 	ns += film->request->first_frame * vga_frame_ns(&raybox_timing);
 	while (film->request->tour && film->toured_ns < ns) {
-		uint64_t step =
-			ns - film->toured_ns < longest_step ? ns - film->toured_ns : longest_step;
+		uint64_t step = u64_min(ns - film->toured_ns, longest_step);
 
 		film->registers.pov = tour_step(&film->tour, (double)step / NS_PER_S);
 		film->toured_ns += step;
@@ -80,7 +81,7 @@ struct raybox film_raybox(const struct film *film)
 {
 	struct raybox chip;
 
-	raybox_power_up(&chip, render_variant(film->request));
+	raybox_power_up(&chip, scene_variant(&film->request->scene));
 	raybox_reset(&chip);
 	chip.registers = film->registers;
 	raybox_run(&chip, film_inputs(film), RAYBOX_FRAME_CLOCKS);
@@ -95,10 +96,10 @@ static void draw_beam(const struct film *film, struct canvas *canvas)
 	struct beam_subject subject = {.inputs = film_inputs(film)};
 	struct point beam = film->request->beam;
 
-	if (render_is_nyancat(film->request))
-		subject.nyancat = &nyancat;
-	else
+	if (scene_shows_maze(&film->request->scene))
 		subject.raybox = &raybox;
+	else
+		subject.nyancat = &nyancat;
 	probe_start(&probe, &subject);
 	probe_run(&probe, &subject,
 		  (uint64_t)beam.y * probe.pinout->timing->horizontal.total + beam.x);
@@ -137,10 +138,10 @@ void film_picture(const struct film *film, struct picture *picture)
 	if (request->shows_beam || request->scene.kind == SCENE_COMPARE) {
 		(request->shows_beam ? draw_beam : draw_compare)(film, &canvas);
 		*picture = canvas_picture(&canvas, false);
-	} else if (render_is_nyancat(request)) {
+	} else if (!scene_shows_maze(&request->scene)) {
 		take_nyancat(film, picture);
 	} else {
-		take_raybox(film, render_variant(request), picture);
+		take_raybox(film, scene_variant(&request->scene), picture);
 	}
 	if (request->map && picture->kind != PICTURE_CANVAS) {
 		paint_canvas(&canvas, picture);

@@ -19,8 +19,7 @@ static void note_signal(int number)
 	caught = number;
 }
 
-/* Without SA_RESTART, so that a write to a full pipe ends too. A signal that is ignored stays so.
- */
+/* Without SA_RESTART, so that a write to a full pipe ends too. An ignored signal stays so. */
 static void handle_signals(void (*handler)(int))
 {
 	static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};

@@ -40,9 +40,9 @@ static uint64_t apart_ns(const struct film *film)
 
 	if (film->request->apart_ns)
 		return film->request->apart_ns;
-	if (!render_is_nyancat(film->request))
+	if (scene_shows_maze(&film->request->scene))
 		return TOUR_APART_NS;
-	return image_ns > GIF_FRAME_NS_MIN ? image_ns : GIF_FRAME_NS_MIN;
+	return u64_max(image_ns, GIF_FRAME_NS_MIN);
 }
 
 static uint64_t picture_count(const struct film *film)
@@ -52,7 +52,7 @@ static uint64_t picture_count(const struct film *film)
 
 	if (film->request->count)
 		return (uint64_t)film->request->count;
-	if (!render_is_nyancat(film->request))
+	if (scene_shows_maze(&film->request->scene))
 		return film->request->tour ? TOUR_PICTURES : 1;
 	return (loop_ns + apart_ns(film) - 1) / apart_ns(film);
 }
@@ -88,7 +88,8 @@ static int write_still(const struct film *film, const struct surface *surface,
 	paint_frame(film, surface);
 	progress_start(&progress, 1, "pictures");
 	int error = still_file_write(request->path, surface,
-				     render_is_nyancat(request) && !request->shows_beam, problem);
+				     !scene_shows_maze(&request->scene) && !request->shows_beam,
+				     problem);
 	progress_end(&progress, error == 0);
 	return error;
 }
@@ -119,10 +120,11 @@ int render_main(int argc, char **argv)
 		fputs(render_help, stdout);
 		return EXIT_DONE;
 	}
-	if (film_open(&film, &request, &problem) < 0)
-		return tool_fail(EXIT_FAILED, &problem);
 
-	int error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film, &problem);
+	int error = film_open(&film, &request, &problem);
+	if (error < 0)
+		return tool_fail(error == -ENOENT ? EXIT_USAGE : EXIT_FAILED, &problem);
+	error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film, &problem);
 	film_close(&film);
 	return error < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
 }

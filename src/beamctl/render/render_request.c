@@ -113,11 +113,14 @@ static void read_switches(const struct arguments *arguments, struct render_reque
 
 	request->debug = value[OPTION_DEBUG];
 	request->map = value[OPTION_MAP];
-	request->upright = value[OPTION_UPRIGHT];
+	/* Everything but the ray caster's own picture stands up already. */
+	request->upright = value[OPTION_UPRIGHT] && !value[OPTION_BEAM] &&
+			   scene_shows_maze(&request->scene) &&
+			   request->scene.kind != SCENE_COMPARE;
 	request->no_clock = value[OPTION_NO_CLOCK];
 	request->options = (struct nyancat_options){value[OPTION_NO_TEAR], value[OPTION_ALL_ROWS]};
-	request->tour = value[OPTION_TOUR] ||
-			(request->type == FILE_GIF && !has_view && !render_is_nyancat(request));
+	request->tour = value[OPTION_TOUR] || (request->type == FILE_GIF && !has_view &&
+					       scene_shows_maze(&request->scene));
 	if (value[OPTION_ANIMATIONS])
 		request->animation_folder = value[OPTION_ANIMATIONS];
 }
@@ -125,8 +128,7 @@ static void read_switches(const struct arguments *arguments, struct render_reque
 static int check_one_view(const struct arguments *arguments, const struct render_request *request,
 			  struct problem *problem)
 {
-	static const enum render_option timely[] = {OPTION_FRAME, OPTION_SEED, OPTION_FPS,
-						    OPTION_FRAMES};
+	static const enum render_option timely[] = {OPTION_SEED, OPTION_FPS, OPTION_FRAMES};
 	/* A waveform of several frames alike is still worth having. */
 	size_t count = COUNT_OF(timely) - (request->type == FILE_VCD);
 
@@ -148,7 +150,7 @@ static int read_time(const struct arguments *arguments, struct render_request *r
 	long long frame = 0, count = 0, seed = 0;
 	double fps = 0;
 
-	if (!request->tour && !render_is_nyancat(request) &&
+	if (!request->tour && scene_shows_maze(&request->scene) &&
 	    check_one_view(arguments, request, problem) < 0)
 		return -EINVAL;
 	if (read_integer(arguments, OPTION_FRAME, 0, frame_max, &frame, problem) < 0 ||
@@ -165,8 +167,7 @@ static int read_time(const struct arguments *arguments, struct render_request *r
 
 static int read_beam(char *text, struct render_request *request, struct problem *problem)
 {
-	const struct vga_timing *timing =
-		render_is_nyancat(request) ? &nyancat_timing : &raybox_timing;
+	const struct vga_timing *timing = scene_timing(&request->scene);
 	int last_x = timing->horizontal.total - 1, last_y = timing->vertical.total - 1;
 	char *clock = strsep(&text, ",");
 	long long x, y;

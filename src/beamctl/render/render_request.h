@@ -34,13 +34,3 @@ extern const char render_help[];
 /* It cuts up the words of a view. Returns 0 or -EINVAL. */
 int render_request_parse(int argc, char **argv, struct render_request *request,
 			 struct problem *problem);
-
-static inline bool render_is_nyancat(const struct render_request *request)
-{
-	return request->scene.kind == SCENE_NYANCAT || request->scene.kind == SCENE_ANIMATION;
-}
-
-static inline enum raybox_variant render_variant(const struct render_request *request)
-{
-	return request->scene.kind == SCENE_SILICON ? RAYBOX_SILICON : RAYBOX_DESIGN;
-}

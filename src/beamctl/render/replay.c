@@ -85,8 +85,10 @@ static int parse_options(int argc, char **argv, struct replay *replay, struct pr
 	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
 		if (option == '?')
 			return problem_set(problem, -EINVAL, "see 'beamctl replay --help'");
-		scene = option == 's' ? optarg : scene;
-		replay->vcd_path = option == 'v' ? optarg : replay->vcd_path;
+		if (option == 's')
+			scene = optarg;
+		if (option == 'v')
+			replay->vcd_path = optarg;
 		replay->no_clock |= option == 'c';
 		replay->wants_help |= option == 'h';
 	}
@@ -193,8 +195,7 @@ int replay_main(int argc, char **argv)
 		return tool_fail(EXIT_FAILED, &problem);
 	if (replay.checks < 2 && !replay.vcd_path)
 		fputs("beamctl: nothing to print: the first = line only starts the checksum, so "
-		      "end "
-		      "the script with another\n",
+		      "end the script with another\n",
 		      stderr);
 	return replay.mismatches ? EXIT_FAILED : EXIT_DONE;
 }

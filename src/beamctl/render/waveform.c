@@ -77,9 +77,9 @@ static int add_frames(struct vcd_file *vcd, struct film *film, struct progress *
 		struct nyancat nyancat = film_nyancat(film);
 
 		film_seek(film, done);
-		error = render_is_nyancat(film->request)
-				? add_nyancat_frame(vcd, nyancat, problem)
-				: add_raybox_frame(&take, &film->registers.pov);
+		error = scene_shows_maze(&film->request->scene)
+				? add_raybox_frame(&take, &film->registers.pov)
+				: add_nyancat_frame(vcd, nyancat, problem);
 		if (error == 0)
 			error = progress_update(progress, done, problem);
 	}
@@ -89,7 +89,8 @@ static int add_frames(struct vcd_file *vcd, struct film *film, struct progress *
 int waveform_write(struct film *film, struct problem *problem)
 {
 	const struct render_request *request = film->request;
-	const struct pinout *pinout = render_is_nyancat(request) ? &nyancat_pinout : &raybox_pinout;
+	const struct pinout *pinout =
+		scene_shows_maze(&request->scene) ? &raybox_pinout : &nyancat_pinout;
 	struct vcd_file *vcd = NULL;
 	struct progress progress;
 

@@ -116,9 +116,8 @@ static bool write_latest(struct gif_file *gif)
 
 	/* A delay too long for its field goes on in pictures of one pixel. */
 	do {
-		uint64_t ticks = end - gif->written_ticks;
+		uint64_t ticks = u64_min(end - gif->written_ticks, DELAY_TICKS_MAX);
 
-		ticks = ticks < DELAY_TICKS_MAX ? ticks : DELAY_TICKS_MAX;
 		if (!write_picture(gif, part, (int)ticks))
 			return false;
 		gif->written_ticks += ticks;

@@ -18,8 +18,7 @@ enum {
 	FIRST_PIN_CODE = 'a',
 };
 
-/* Times are most of a file, and printf would be most of the work. So their start is kept as text.
- */
+/* Times are most of a file, and printf would be most of the work, so their start is kept. */
 struct stamp {
 	uint64_t base_ns; /* a multiple of LOW_SPAN */
 	int length;       /* of "#" and the digits above the low ones; 0 while there are none */

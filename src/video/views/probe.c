@@ -19,18 +19,6 @@ uint16_t probe_pins(const struct probe *probe, int ago)
 	return probe->history[(probe->clocks - (uint64_t)ago) % PROBE_HISTORY];
 }
 
-static void take_registers(struct raybox *chip, const struct raybox_registers *registers)
-{
-	uint8_t word[RAYBOX_POV_BYTES];
-
-	raybox_pov_pack(&registers->pov, word);
-	raybox_write(chip, RAYBOX_PORT_POV, word, RAYBOX_POV_BITS);
-	for (enum raybox_register which = 0; which < RAYBOX_REGISTERS; which++) {
-		raybox_register_pack(which, registers->value[which], word);
-		raybox_write(chip, RAYBOX_PORT_REGISTERS, word, RAYBOX_REGISTER_BITS);
-	}
-}
-
 static void note_ray(struct probe_raybox *raybox)
 {
 	int64_t dist = raybox->chip.column.dist;
@@ -81,7 +69,7 @@ static void run_in_line(struct probe *probe, const struct beam_subject *subject,
 
 	if (probe_is_raybox(probe)) {
 		if (probe->beam.y == VGA_HEIGHT - 1 && probe->beam.x + count == RAYBOX_LINE_CLOCKS)
-			take_registers(&probe->raybox.chip, &subject->raybox->registers);
+			raybox_write_registers(&probe->raybox.chip, &subject->raybox->registers);
 		note_ray(&probe->raybox);
 		record_raybox(&probe->raybox.chip, probe->raybox.inputs, count, pins);
 	} else {
@@ -131,8 +119,7 @@ void probe_run(struct probe *probe, const struct beam_subject *subject, uint64_t
 
 	if (probe_is_raybox(probe)) {
 		probe->raybox.inputs = subject->inputs;
-		/* The subject has drifted already, and these would make the copy refuse its view.
-		 */
+		/* The subject has drifted already. These would make the copy refuse its view. */
 		probe->raybox.inputs.ui_in &= (uint8_t) ~(RAYBOX_UI_INC_PX | RAYBOX_UI_INC_PY);
 	}
 	/* One frame to reach the latch clock, and one to draw over the whole raster. */

@@ -170,6 +170,40 @@ static void a_toggle_that_a_visitor_leaves_on_ends_with_the_visit(void **state)
 	assert_true(kiosk.stage.frame.raybox.debug);
 }
 
+static void a_script_inherits_nothing_that_a_visitor_left_going(void **state)
+{
+	visitor("pin inc_px toggle");
+	visitor("play turn-left on");
+	visitor("play map toggle");
+	visitor("beam on");
+	run_for(1);
+	script("pov 5.5 3.5 --angle 30");
+	run_for(0.1);
+	assert_false(view_moves_in(1));
+	assert_int_equal(stage_picture(&kiosk.stage)->kind, PICTURE_RAYBOX);
+	assert_true(kiosk_still_for_ns(&kiosk) == KIOSK_FOREVER);
+}
+
+static void a_command_changes_no_picture_before_its_frame(void **state)
+{
+	static const char *const commands[] = {"scene compare", "beam on", "beam off",
+					       "scene nyancat"};
+	static struct canvas before;
+	bool is_nyancat;
+
+	script("scene nyancat");
+	run_for(0.1);
+	for (size_t i = 0; i < COUNT_OF(commands); i++) {
+		before = *stage_screenshot(&kiosk.stage, &is_nyancat);
+		script(commands[i]);
+		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage, &is_nyancat),
+				   sizeof(before)) == 0);
+		kiosk_advance(&kiosk, 1);
+		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage, &is_nyancat),
+				   sizeof(before)) != 0);
+	}
+}
+
 static void moving_the_view_brings_the_maze_unless_the_cat_was_asked_for(void **state)
 {
 	run_for(11);
@@ -221,6 +255,9 @@ int main(void)
 				       start_usual),
 		cmocka_unit_test_setup(moving_the_view_brings_the_maze_unless_the_cat_was_asked_for,
 				       start_usual),
+		cmocka_unit_test_setup(a_script_inherits_nothing_that_a_visitor_left_going,
+				       start_usual),
+		cmocka_unit_test_setup(a_command_changes_no_picture_before_its_frame, start_usual),
 		cmocka_unit_test_setup(writes_wait_for_the_latch, start_usual),
 		cmocka_unit_test(a_missing_animation_is_skipped_or_refused),
 	};
