@@ -1,7 +1,7 @@
 """Updates a second and bytes an update on each link. Run it as `tests/vm/run bench_link`.
 
-Flat out, the wired figure is the host's cost alone, as the simulated bus takes no time, and the
-board's is that of MicroPython on the emulated CPU.
+Neither simulated bus takes any time. So flat out, the wired figure is the host's cost alone, and
+the board's is that of USB and our resident program on the emulated CPU, not on an RP2040.
 """
 
 import json
@@ -34,7 +34,8 @@ def through_the_daemon(what: str, name: str, config: str) -> None:
         before = counters(daemon, name)
         time.sleep(SECONDS)
         after = counters(daemon, name)
-    updates, size, frames, seconds = (after[k] - before[k] for k in ("updates", "bytes", "frame", "time"))
+    keys = "updates", "bytes", "frame", "time"
+    updates, size, frames, seconds = (after[key] - before[key] for key in keys)
     more = f"{frames / seconds:.1f} frames/s; {wakeups:.1f} wake-ups/s when still"
     show(f"{what}, daemon", updates / seconds, size / updates, more)
 
@@ -51,7 +52,7 @@ def main() -> None:
     through_the_daemon("wired", "chip", far_side.PORTS_CONFIG)
     flat_out("wired")
     with closing(far_side.DemoBoard()) as board:
-        board.plug()
+        board.plug(watched=False)
         through_the_daemon("board", "board", far_side.BOARD_CONFIG)
         flat_out("board", far_side.SERIAL)
 

@@ -105,7 +105,8 @@ class WiredChip(FarChip):
             self.selections[-1][1].append(bytes.fromhex(digits))
             return f"shift {event['port']} {digits}\n"
         if event["gpio"]:
-            pin = {RESET: self.RESET_N, DEBUG: self.DEBUG_PIN}[int(event["gpio"]) - self._first_gpio]
+            line = int(event["gpio"]) - self._first_gpio
+            pin = {RESET: self.RESET_N, DEBUG: self.DEBUG_PIN}[line]
             return self._set(pin, event["level"] == "1")
         self.setups.append(event["setup"])
         return ""
@@ -160,9 +161,9 @@ class DemoBoard(FarChip):
         self._usb = next(Path("/sys/class/tty").glob("ttyACM*/device")).resolve().parent
         self.unplug()
 
-    def install(self, version="2.0.4", shuttle="tt04", boot_seconds=0):
+    def install(self, version="2.0.4", shuttle="tt04", boot_seconds=0, watched=True):
         """For the next boot."""
-        firmware = {"version": version, "shuttle": shuttle, "boot_seconds": boot_seconds}
+        firmware = dict(version=version, shuttle=shuttle, boot_seconds=boot_seconds, watched=watched)
         (self.folder / "firmware.json").write_text(json.dumps(firmware))
 
     def set_switches(self, byte):
@@ -307,7 +308,7 @@ def act_and_unplug(daemon, chip, unplug, plug):
 
 
 def wakeups_a_second(daemon, seconds=3):
-    """Counts from the middle of one second to the middle of another, clear of the daemon's chores."""
+    """Starts and stops in mid-second, clear of the daemon's chores."""
     time.sleep(1.5 - time.monotonic() % 1)
     before, start = guest.wakeups(daemon.process.pid), time.monotonic()
     time.sleep(seconds)

@@ -36,7 +36,8 @@ def test_each_word_is_one_padded_transfer_in_mode_0(chip, setting, hz):
         device = daemon.device("chip")
     assert device["state"] == "unknown" and "presence is unknown" in device["detail"]
     assert any(setup.startswith(f"mode 0, 8 bits/w, {hz} Hz") for setup in chip.setups)
-    assert {(port, *map(len, transfers)) for port, transfers in chip.selections} == {(0, 10), (1, 2)}
+    shapes = {(port, *map(len, transfers)) for port, transfers in chip.selections}
+    assert shapes == {(0, 10), (1, 2)}
     assert all(transfers[0][-1] & 0x3F == 0 for _, transfers in chip.selections)
 
 

@@ -20,6 +20,7 @@ def watch_the_flash(real_open=open):
 with open("firmware.json") as file:
     firmware = json.load(file)
 
+machine.Board.watched = firmware["watched"]
 watch_the_flash()
 machine.note("boot")
 print("BOOT: stand-in SDK")
