@@ -50,3 +50,7 @@ void config_set_defaults(struct config *config);
 /* Returns 0, or a negative errno with the file, line and fix. `config` is then as it was. */
 int config_load(struct config *config, const struct config_sources *sources,
 		struct problem *problem);
+
+/* The same, but it refuses a pipe, as in --config <(...), which has been read to its end. */
+int config_reload(struct config *config, const struct config_sources *sources,
+		  struct problem *problem);

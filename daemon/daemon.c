@@ -62,7 +62,7 @@ static int reload(struct daemon *daemon, struct problem *problem)
 {
 	struct config running, next;
 	struct problem fatal;
-	int error = config_load(&next, &daemon->options->config, problem);
+	int error = config_reload(&next, &daemon->options->config, problem);
 
 	if (error < 0)
 		return error;

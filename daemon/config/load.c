@@ -54,16 +54,25 @@ static int is_drop_in(const struct dirent *entry)
 	return fnmatch("*.conf", entry->d_name, FNM_PERIOD) == 0;
 }
 
+/* Opening one would stop a running daemon. Other special files pass, so that /dev/null masks. */
+static int refuse_pipe(const char *path, struct problem *problem)
+{
+	struct stat facts;
+
+	if (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode))
+		return problem_set(problem, -EINVAL,
+				   "%s is a pipe, which can't be reloaded; use a file", path);
+	return 0;
+}
+
 static int read_drop_in(struct loading *loading, const char *folder, const char *name,
 			struct problem *problem)
 {
 	char path[PATH_MAX + NAME_MAX + 2];
-	struct stat facts;
 
 	snprintf(path, sizeof(path), "%s/%s", folder, name);
-	/* Opening a pipe would stop the daemon in a reload. /dev/null masks a file. */
-	if (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode))
-		return problem_set(problem, -EINVAL, "%s is a pipe; remove or rename it", path);
+	if (refuse_pipe(path, problem) < 0)
+		return -EINVAL;
 	return ini_file_read(path, take_entry, loading, problem);
 }
 
@@ -141,4 +150,12 @@ int config_load(struct config *config, const struct config_sources *sources,
 		memcpy(config, &loading.config, sizeof(*config));
 	json_decref(loading.places);
 	return error;
+}
+
+int config_reload(struct config *config, const struct config_sources *sources,
+		  struct problem *problem)
+{
+	if (sources->file && refuse_pipe(sources->file, problem) < 0)
+		return -EINVAL;
+	return config_load(config, sources, problem);
 }

@@ -16,8 +16,9 @@ beamctl - control beamd, and draw, replay and import without it
 Commands take any letter case. A value that is out of range is refused with the
 range, and changes nothing.
 
-Writes take effect when the chip next latches its registers, once a frame. A
-command that changes the picture takes over from the playlist until *tour*.
+Writes take effect when the chip next latches its registers, once a frame. Any
+command but *next* that changes the picture takes over from the playlist until
+*tour*.
 
 # OPTIONS
 
@@ -120,8 +121,8 @@ command that changes the picture takes over from the playlist until *tour*.
 	Later lines wait for a *sync*, a *screenshot* or a *watch* _COUNT_.
 
 	An error is printed with its line number, the other lines still run, and the
-	exit status is 1. Reading stops at a line that is not plain text or is longer than
-	8448 bytes.
+	exit status is 1. Reading stops at a line that is not plain text or is
+	longer than 8448 bytes.
 
 # TOOLS
 
@@ -137,8 +138,8 @@ These need no daemon. Each describes all of its options on *--help*.
 	line but the first. The exit status is 1 if one that is given differs.
 
 *import* _FILE_... *-o* _FOLDER_
-	Turn a GIF, PNG frames or a sheet into the two ROM files of an animation.
-	*--preview* _FILE_ shows what the chip will make of it.
+	Turn a GIF, PNG frames, a sheet, an _animation.c_ or a hex pair into the two
+	ROM files of an animation. *--preview* _FILE_ shows the result.
 
 *board* [*adopt* [_SERIAL_]]
 	List the USB devices that may be a TT04 demo board, opening none. *adopt*
@@ -147,7 +148,7 @@ These need no daemon. Each describes all of its options on *--help*.
 *doctor*
 	Check this machine, and give the next step for each thing wrong.
 
-*bench* [*--views* _FILE_] [*--json*]
+*bench* [*--views* _FILE_] [*--json*] [*--lanes* _N_]
 	Time a full redraw of each scene, beside a memset of the same buffer.
 
 # EXIT STATUS

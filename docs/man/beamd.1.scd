@@ -48,7 +48,7 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 	Exit after _N_ frames.
 
 *--save-png* _FILE_
-	On exit, save the last frame.
+	On exit, save the last frame, as *beamctl screenshot* would.
 
 *--help*, *--version*
 	Print that and exit.

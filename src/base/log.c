@@ -30,8 +30,8 @@ static void emit(int priority, const char *message)
 	size_t length = strlen(line);
 	if (!holding) {
 		fputs(line, stderr);
-	} else if (held_length + length <= sizeof(held_lines)) {
-		memcpy(held_lines + held_length, line, length);
+	} else if (held_length + length < sizeof(held_lines)) {
+		memcpy(held_lines + held_length, line, length + 1);
 		held_length += length;
 	}
 }

@@ -8,6 +8,7 @@
  */
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
@@ -210,7 +211,8 @@ int script_main(int argc, char **argv, const char *socket)
 	struct problem problem;
 	int error = 0;
 
-	if (argc > 1) {
+	/* With standard input closed, the socket would take its place and be waited on for good. */
+	if (argc > 1 || fcntl(STDIN_FILENO, F_GETFD) < 0) {
 		problem_set(&problem, -EINVAL, "usage: beamctl - < FILE");
 		return tool_fail(EXIT_USAGE, &problem);
 	}

@@ -99,6 +99,15 @@ def test_drop_ins_are_read_in_order_and_a_bad_one_changes_nothing():
         assert daemon.status()["scene"] == "silicon"
 
 
+def test_a_piped_file_is_read_once_and_stays_in_force():
+    reader, writer = os.pipe()
+    os.write(writer, b"[kiosk]\nplaylist = compare\n")
+    os.close(writer)
+    with open(reader) as pipe, Daemon("--config", "/dev/stdin", stdin=pipe) as daemon:
+        assert "is a pipe" in daemon.ctl("reload", status=1).stderr
+        assert daemon.status()["scene"] == "compare"
+
+
 def test_an_override_beats_the_files():
     with Daemon("--set", "Kiosk.Playlist = nyancat", config="[kiosk]\nplaylist=compare") as daemon:
         assert daemon.status()["scene"] == "nyancat"

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 
 import pytest
@@ -178,3 +179,7 @@ def test_tally_adds_to_the_virtual_devices_counts(daemon):
     daemon.ask("tally 2 0")
     device = daemon.device("spi-virtual")
     assert (device["taken"], device["dropped"]) == (2**32 + 1, 1)
+
+
+def test_a_script_needs_standard_input():
+    assert "< FILE" in beamctl("-", status=2, preexec_fn=lambda: os.close(0)).stderr

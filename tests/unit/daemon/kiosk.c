@@ -50,7 +50,7 @@ static void script(const char *text)
 
 static void run_for(double seconds)
 {
-	for (double ns = 0; ns < seconds * NS_PER_S; ns += (double)kiosk_frame_ns(&kiosk))
+	for (uint64_t ns = 0; ns < (uint64_t)(seconds * NS_PER_S); ns += kiosk_frame_ns(&kiosk))
 		kiosk_advance(&kiosk, 1);
 }
 
