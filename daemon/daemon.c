@@ -43,16 +43,6 @@ static const uint8_t *on_screenshot(void *user, bool *is_nyancat)
 	return (const uint8_t *)stage_screenshot(&((struct daemon *)user)->kiosk.stage, is_nyancat);
 }
 
-static uint64_t on_sync(void *user)
-{
-	struct daemon *daemon = user;
-
-	frame_loop_catch_up(daemon);
-	daemon->kiosk.ticket++;
-	frame_loop_wake(daemon);
-	return daemon->kiosk.ticket;
-}
-
 static void on_watched(void *user, bool watched)
 {
 	frame_loop_set_watched(user, watched);
@@ -137,7 +127,7 @@ static int start(struct daemon *daemon, struct problem *problem)
 		.commands = daemon_sink(daemon),
 		.status = on_status,
 		.screenshot = on_screenshot,
-		.sync = on_sync,
+		.sync = frame_loop_sync,
 		.watched = on_watched,
 		.reload = on_reload,
 	};

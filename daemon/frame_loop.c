@@ -47,6 +47,12 @@ static void run_frames(struct daemon *daemon, uint64_t due)
 	kiosk_advance(&daemon->kiosk, due);
 }
 
+static void report_shown(struct daemon *daemon)
+{
+	daemon->frames.shown_ticket = daemon->frames.flip.ticket;
+	server_frame_shown(daemon->server, daemon->frames.shown_ticket);
+}
+
 static void show(struct daemon *daemon)
 {
 	struct frame_loop *frames = &daemon->frames;
@@ -65,7 +71,7 @@ static void show(struct daemon *daemon)
 	if (result == SHOW_PENDING)
 		pacer_drew(&frames->pacer, clock_now_ns());
 	else if (result == SHOW_DONE)
-		server_frame_shown(daemon->server, frames->flip.ticket);
+		report_shown(daemon);
 }
 
 static void draw(struct daemon *daemon, uint64_t woke_ns)
@@ -141,6 +147,18 @@ void frame_loop_wake(struct daemon *daemon)
 		set_timer(daemon);
 }
 
+uint64_t frame_loop_sync(void *user)
+{
+	struct daemon *daemon = user;
+
+	frame_loop_catch_up(daemon);
+	/* With nothing on its way it still takes a frame, so that a loop around it can't spin. */
+	if (daemon->kiosk.ticket == daemon->frames.shown_ticket)
+		daemon->kiosk.ticket++;
+	frame_loop_wake(daemon);
+	return daemon->kiosk.ticket;
+}
+
 void frame_loop_set_watched(struct daemon *daemon, bool watched)
 {
 	struct frame_loop *frames = &daemon->frames;
@@ -169,7 +187,7 @@ void frame_loop_display_shown(void *user, uint64_t when_ns)
 
 	frames->flip.pending = false;
 	pacer_shown(&frames->pacer, frames->flip.vblank_ns, when_ns);
-	server_frame_shown(daemon->server, frames->flip.ticket);
+	report_shown(daemon);
 }
 
 void frame_loop_display_replaced(struct daemon *daemon)

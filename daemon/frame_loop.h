@@ -11,6 +11,7 @@ struct frame_loop {
 	bool moving;       /* the timer is set for the next frame */
 	bool show_is_owed; /* the display has not been given the latest picture */
 	bool watched;
+	uint64_t shown_ticket;
 	uint64_t announced_ns;           /* the last vblank that watchers heard of */
 	const struct vga_timing *timing; /* as the display was last told */
 	struct {
@@ -28,6 +29,9 @@ void frame_loop_catch_up(struct daemon *daemon);
 
 /* Call after changing the kiosk. */
 void frame_loop_wake(struct daemon *daemon);
+
+/* As struct server_host's sync(). */
+uint64_t frame_loop_sync(void *user);
 
 void frame_loop_set_watched(struct daemon *daemon, bool watched);
 

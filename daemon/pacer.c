@@ -5,6 +5,10 @@
 /* For the kernel's part of a flip, and for a frame that costs more than those before it. */
 #define MARGIN_NS (2 * NS_PER_MS)
 
+/* The cost rises by a step at most and falls slowly, so that one slow frame does not rule it. */
+#define RISE_NS NS_PER_MS
+#define FALL_NS (RISE_NS / 16)
+
 static uint64_t period(const struct pacer *pacer)
 {
 	return pacer->rhythm.period_ns ? pacer->rhythm.period_ns : pacer->chip_frame_ns;
@@ -81,19 +85,24 @@ void pacer_rest_after(struct pacer *pacer, uint64_t from_ns, uint64_t until_ns)
 	pacer->ready_ns = until_ns + u64_min((until_ns - from_ns) / 4, period(pacer));
 }
 
+static void allow_more_time(struct pacer *pacer, uint64_t more_ns)
+{
+	pacer->cost_ns = u64_min(pacer->cost_ns + u64_min(more_ns, RISE_NS), period(pacer) * 3 / 4);
+}
+
 void pacer_drew(struct pacer *pacer, uint64_t now_ns)
 {
 	uint64_t due_ns = u64_max(pacer->served_ns - lead(pacer), pacer->ready_ns);
-	uint64_t cost_ns = now_ns > due_ns ? now_ns - due_ns : 0;
 
 	pacer->was_hurried = due_ns == pacer->ready_ns;
-	/* A mode set or a stall says nothing about the next frame. */
-	if (cost_ns <= period(pacer))
-		pacer->cost_ns = u64_max(pacer->cost_ns - pacer->cost_ns / 32, cost_ns);
+	if (now_ns > due_ns + pacer->cost_ns)
+		allow_more_time(pacer, now_ns - due_ns - pacer->cost_ns);
+	else
+		pacer->cost_ns -= u64_min(pacer->cost_ns, FALL_NS);
 }
 
 void pacer_shown(struct pacer *pacer, uint64_t meant_ns, uint64_t shown_ns)
 {
 	if (shown_ns > meant_ns + period(pacer) / 2 && !pacer->was_hurried)
-		pacer->cost_ns = lead(pacer);
+		allow_more_time(pacer, RISE_NS);
 }

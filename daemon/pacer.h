@@ -12,7 +12,7 @@ struct pacer {
 	uint64_t chip_frame_ns;
 	uint64_t served_ns; /* the vblank that the latest frames were for */
 	uint64_t owed_ns;   /* chip time short of a whole frame */
-	uint64_t cost_ns;   /* the worst of late, from when a frame was due to its handing over */
+	uint64_t cost_ns;   /* what most frames take, from being due to being handed over */
 	uint64_t ready_ns;  /* no frame is due before this */
 	bool was_hurried;   /* that made the latest frame start late */
 };

@@ -98,7 +98,7 @@ static void drawing_is_late_but_earlier_after_a_miss(void **state)
 	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns);
 	assert_int_equal(lead_ns(&pacer), usual);
 	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns + pacer.rhythm.period_ns);
-	assert_true(lead_ns(&pacer) > usual + NS_PER_MS);
+	assert_true(lead_ns(&pacer) >= usual + NS_PER_MS);
 	run_for(&pacer, 20);
 	assert_in_range(lead_ns(&pacer), 2 * NS_PER_MS, 4 * NS_PER_MS);
 }
