@@ -18,8 +18,7 @@ enum display_output {
 };
 
 enum display_mode_kind {
-	MODE_AUTO, /* the chip's if the screen lists it or nothing; else 640x480@60; else preferred
-		    */
+	MODE_AUTO, /* the chip's, else 640x480@60, else the screen's preferred */
 	MODE_CHIP,
 	MODE_PREFERRED,
 	MODE_EXACT,
@@ -51,8 +50,7 @@ struct display_listener {
 	void (*changed)(void *user);
 	/* The picture that was SHOW_PENDING is on screen, or never will be. */
 	void (*shown)(void *user, uint64_t when_ns);
-	/* Window and terminal: keys and mouse buttons as evdev codes. Every press gets a release.
-	 */
+	/* Window and terminal: keys and buttons as evdev codes. Each press gets a release. */
 	void (*key)(void *user, unsigned code, bool down);
 	/* Window: an evdev REL_* axis moved. */
 	void (*motion)(void *user, unsigned code, int amount);
@@ -93,7 +91,7 @@ struct display_rhythm display_rhythm(struct display *display);
 /* Draws and flips only if the picture differs from the one on screen. Never blocks for long. */
 enum display_show_result display_show(struct display *display, const struct picture *picture);
 
-/* Whether it is on the machine's own screen now, in front of the text console. */
+/* Whether it has the machine's own screen, lit or awaited, in place of the text console. */
 bool display_covers_console(const struct display *display);
 
 /* While away, it leaves the screen to the text console. */

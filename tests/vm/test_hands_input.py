@@ -10,7 +10,7 @@ import tty
 
 import pytest
 import uinput
-from guest import cpu_seconds, modprobe, send_key, settle
+from guest import cpu_seconds, modprobe, send_key, set_screen, settle
 from harness import Daemon, wait_for
 from view import stand_in_the_long_hall, view, wait_until_still
 
@@ -75,6 +75,29 @@ def test_the_console_gets_no_keys_until_the_daemon_exits(console):
         assert console() == b""
     send_key("y")
     assert wait_for(console) == b"y"
+
+
+def test_keyboards_are_grabbed_while_the_first_screen_is_awaited():
+    set_screen(False)
+    try:
+        with uinput.keyboard() as keyboard, kiosk() as daemon:
+            wait_for(keyboard.is_grabbed, what="the grab")
+            assert daemon.device("display")["state"] == "absent"
+            set_screen(True)
+            daemon.wait_for_device("display", "present")
+    finally:
+        set_screen(True)
+
+
+def test_a_desktop_on_another_card_keeps_its_keyboard():
+    with open("/dev/dri/card0"), uinput.keyboard() as keyboard:
+        modprobe("vkms")
+        settle()
+        set_screen(False, "card1")
+        with kiosk() as daemon:
+            daemon.wait_for_device("display", "blocked")
+            daemon.wait_for_device("input", "off")
+            assert not keyboard.is_grabbed()
 
 
 def test_without_the_console_nothing_is_read_or_grabbed():

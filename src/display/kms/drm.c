@@ -1,6 +1,6 @@
 /*
- * The drm output. It keeps its card while the screen is unplugged or off, so that the text console
- * neither gets the keyboard meanwhile nor flashes up when the screen returns.
+ * The drm output. It holds a card whose screen is unplugged or off, even from the start, so that
+ * the text console neither gets the keyboard meanwhile nor takes the screen when it comes.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -120,23 +120,29 @@ static void describe_refusal(const struct drm_output *drm, const struct screen *
 			screen->name, screen->sizes[0] ? ", " : "", screen->sizes);
 }
 
-static void use_screen(struct drm_output *drm, struct search_result *found, struct finding *finding)
+static void use_screen(struct drm_output *drm, const struct screen *screen, struct finding *finding)
 {
-	int error = 0;
+	int error = drm->scanout ? 0 : flip_watch_start(&drm->flips, drm->host, drm->card->fd);
 
-	if (found->card) {
-		drm_release(drm);
-		drm->card = found->card;
-		error = flip_watch_start(&drm->flips, drm->host, drm->card->fd);
-	}
 	if (error == 0)
-		error = keep_lit(drm, &found->screen);
+		error = keep_lit(drm, screen);
 	drm->lit = error == 0;
 	if (drm->lit)
-		describe_light(drm, &found->screen, finding);
+		describe_light(drm, screen, finding);
 	else
-		describe_refusal(drm, &found->screen, error, finding);
+		describe_refusal(drm, screen, error, finding);
 	if (!drm->scanout || drm->scanout->failure)
+		drm_release(drm);
+}
+
+/* A card that we can't have may be showing a desktop, whose keyboard is not ours to take. */
+static void wait_for_screen(struct drm_output *drm, const struct screen *screen,
+			    const struct finding *finding)
+{
+	bool may_be_a_desktop = !drm->scanout && finding->presence == PRESENCE_BLOCKED;
+
+	drm->lit = false;
+	if (screen->chance != SCREEN_UNPLUGGED || may_be_a_desktop)
 		drm_release(drm);
 }
 
@@ -147,15 +153,15 @@ static void drm_look(void *self, bool routine, struct finding *finding)
 				       drm->screen.connector, .probe = !routine || !drm->lit};
 	struct search_result found = search_cards(drm->host, drm->card, search, finding);
 
-	if (found.screen.chance >= SCREEN_PERHAPS) {
-		use_screen(drm, &found, finding);
-	} else {
-		drm->lit = false;
-		if (found.card || found.screen.chance == SCREEN_NO_CARD)
-			drm_release(drm);
-		card_free(found.card);
+	if (found.card) {
+		drm_release(drm);
+		drm->card = found.card;
 	}
-	finding->covers_console = drm->scanout;
+	if (found.screen.chance >= SCREEN_PERHAPS)
+		use_screen(drm, &found.screen, finding);
+	else
+		wait_for_screen(drm, &found.screen, finding);
+	finding->covers_console = drm->card;
 }
 
 static enum display_show_result drm_show(void *self, const struct picture *picture)

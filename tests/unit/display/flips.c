@@ -249,6 +249,21 @@ static void the_console_stays_covered_while_the_screen_is_unplugged(void **state
 	stage_show(1, stage_picture(2));
 }
 
+static void the_console_is_covered_before_the_first_screen_comes(void **state)
+{
+	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
+	stage_start();
+	assert_state(PRESENCE_ABSENT, "no screen on");
+	assert_true(display_covers_console(stage.display));
+	display_step_aside(stage.display, true);
+	assert_false(display_covers_console(stage.display));
+	display_step_aside(stage.display, false);
+
+	stage_list_modes(0, &xga, NULL);
+	stage_retry();
+	stage_show(0, stage_picture(1));
+}
+
 static void what_the_last_master_left_behind_is_undone(void **state)
 {
 	fake.pipes[0].values[FAKE_GAMMA_LUT] = 5;
@@ -278,6 +293,7 @@ int main(void)
 		STAGE_TEST(a_driver_that_refuses_everything_is_tried_until_it_relents),
 		STAGE_TEST(a_monitor_swapped_for_another_gets_its_own_mode),
 		STAGE_TEST(the_console_stays_covered_while_the_screen_is_unplugged),
+		STAGE_TEST(the_console_is_covered_before_the_first_screen_comes),
 		STAGE_TEST(what_the_last_master_left_behind_is_undone),
 	};
 

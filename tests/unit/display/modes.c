@@ -208,6 +208,7 @@ static void a_wrong_connector_name_gets_the_right_ones(void **state)
 	stage.settings = (struct display_settings){.output = OUTPUT_DRM, .connector = "HDMI-1"};
 	stage_start();
 	assert_state(PRESENCE_ABSENT, "display.connector can be HDMI-A-1, HDMI-A-2");
+	assert_false(display_covers_console(stage.display));
 }
 
 static void a_connector_that_cannot_tell_serves_until_one_has_a_screen(void **state)
