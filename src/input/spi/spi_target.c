@@ -5,10 +5,11 @@
  * it has so far. The bytes of a short write, or the tail of a long one, therefore sit unseen in the
  * read and would become the head of the next word. The only cure is to abandon the read, which is
  * safe only while the master is silent. So the read is restarted after each PAUSE_NS without a
- * word, and a master that writes more often is never disturbed. After LIVELY_NS of silence the
- * restarts slow to the shared chore:
+ * word, and a master that writes more often is never disturbed:
  *
  *   0 ms  word     40 ms  3 stray bytes     93 ms  restart drops them     150 ms  word, intact
+ *
+ * The kernel logs each restart, and a write that meets one is lost, so they slow as silence lasts.
  */
 #include "input/spi/spi_target.h"
 
@@ -26,6 +27,7 @@
 /* Its multiples miss the round periods at which slow masters write. */
 #define PAUSE_NS (93 * NS_PER_MS)
 #define LIVELY_NS (2 * NS_PER_S)
+#define IDLE_NS (60 * NS_PER_S)
 
 struct spi_target {
 	sd_event *loop;
@@ -39,6 +41,7 @@ struct spi_target {
 	uint64_t heard_ns;         /* the last word, or the opening */
 	bool on_trial;             /* until a wait or a real word shows that it is not a master */
 	bool is_master;
+	bool read_failed; /* so opening it again proves nothing */
 };
 
 static size_t word_bytes(const struct spi_target *target)
@@ -58,7 +61,15 @@ static void fail(struct spi_target *target, int error)
 {
 	close_device(target);
 	spidev_report_failure(target->path, error, &target->way->state);
+	target->read_failed = target->way->state.presence == PRESENCE_BLOCKED;
 	hotplug_keep_trying(target->hotplug, true);
+}
+
+static void report_present(struct spi_target *target)
+{
+	target->read_failed = false;
+	device_state_set(&target->way->state, PRESENCE_PRESENT, "%s, mode %d", target->path,
+			 target->mode);
 }
 
 /* A master's reads return at once with the idle level of MISO, and would never stop. */
@@ -95,6 +106,8 @@ static bool collect(struct spi_target *target)
 		return true;
 	}
 	target->on_trial &= batch.count == 0;
+	if (target->read_failed && (batch.has_waited || batch.count > 0))
+		report_present(target);
 	target->way->tally.dropped += batch.overrun;
 	for (size_t i = 0; i < batch.count; i++)
 		spi_way_deliver(target->way, target->port, batch.words[i], 8 * word_bytes(target));
@@ -111,6 +124,17 @@ static int on_words(sd_event_source *source, int fd, uint32_t events, void *user
 	return 0;
 }
 
+uint64_t spi_target_next_restart(uint64_t heard_ns, uint64_t now_ns)
+{
+	uint64_t silent_ns = now_ns - heard_ns;
+	/* Whole seconds, like the shared chore. */
+	uint64_t period_ns = silent_ns < IDLE_NS ? NS_PER_S : IDLE_NS;
+
+	if (silent_ns < LIVELY_NS)
+		return heard_ns + (silent_ns / PAUSE_NS + 1) * PAUSE_NS;
+	return (now_ns / period_ns + 1) * period_ns;
+}
+
 static int on_pause(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct spi_target *target = user;
@@ -118,12 +142,7 @@ static int on_pause(sd_event_source *timer, uint64_t now_us, void *user)
 	if (collect(target))
 		return 0;
 	spi_reader_restart(target->reader);
-
-	uint64_t silent_ns = clock_now_ns() - target->heard_ns;
-	if (silent_ns < LIVELY_NS)
-		timer_start_at(timer, target->heard_ns + (silent_ns / PAUSE_NS + 1) * PAUSE_NS);
-	else
-		timer_start_chore(timer);
+	timer_start_at(timer, spi_target_next_restart(target->heard_ns, clock_now_ns()));
 	return 0;
 }
 
@@ -170,9 +189,8 @@ static void look(void *user, sd_device *device)
 	int error = start_reading(target, fd);
 	if (error < 0)
 		fail(target, error);
-	else
-		device_state_set(state, PRESENCE_PRESENT, "%s, mode %d", target->path,
-				 target->mode);
+	else if (!target->read_failed)
+		report_present(target);
 }
 
 int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
