@@ -22,6 +22,7 @@ struct gpio_lines;
 int gpio_chip_open(const char *label, struct gpio_chip **result);
 void gpio_chip_close(struct gpio_chip *chip);
 const char *gpio_chip_label(const struct gpio_chip *chip);
+bool gpio_chip_has_gone(struct gpio_chip *chip);
 
 /* Returns 1 and names the user if the line is taken, 0 if it is free, or a negative errno. */
 int gpio_chip_line_user(struct gpio_chip *chip, int line, char *user, size_t size);

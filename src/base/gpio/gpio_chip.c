@@ -49,3 +49,10 @@ int gpio_chip_open(const char *label, struct gpio_chip **result)
 	globfree(&nodes);
 	return outcome;
 }
+
+bool gpio_chip_has_gone(struct gpio_chip *chip)
+{
+	char user[GPIO_LABEL_SIZE];
+
+	return gpio_chip_line_user(chip, 0, user, sizeof(user)) < 0;
+}

@@ -156,19 +156,12 @@ static bool acquire(struct gpio_claim *claim)
 	return error >= 0;
 }
 
-static bool chip_has_gone(struct gpio_claim *claim)
-{
-	char user[GPIO_LABEL_SIZE];
-
-	return gpio_chip_line_user(claim->chip, line_at(&claim->plan, 0), user, sizeof(user)) < 0;
-}
-
 static void look(void *user, sd_device *device)
 {
 	struct gpio_claim *claim = user;
 
 	/* Outputs have no descriptor to watch, and older kernels don't wake those of inputs. */
-	if (claim->chip && chip_has_gone(claim))
+	if (claim->chip && gpio_chip_has_gone(claim->chip))
 		lose(claim, -ENODEV);
 	if (claim->chip)
 		return;

@@ -5,6 +5,7 @@
  */
 #include "input/hands/button.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/epoll.h>
 
@@ -94,8 +95,11 @@ static int on_timer(sd_event_source *timer, uint64_t now_us, void *user)
 	int level = gpio_get(button->line, button->wiring.line);
 	int edges = level < 0 ? level : take_edges(button);
 
-	if (edges < 0) {
+	if (edges == -ENODEV) {
 		button_close(button);
+	} else if (edges < 0) {
+		/* An expander on a noisy I2C bus fails a read now and then. */
+		timer_start_chore(timer);
 	} else if (edges == 0 && !is_contact(button, level)) {
 		note_level(button, level, clock_now_ns());
 	} else if (edges == 0) {

@@ -87,18 +87,11 @@ static void open_lines(struct buttons *buttons)
 			 gpio_chip_label(buttons->chip), faults);
 }
 
-static bool chip_is_gone(const struct buttons *buttons)
-{
-	char user[64];
-
-	return gpio_chip_line_user(buttons->chip, 0, user, sizeof(user)) < 0;
-}
-
 static void look(void *user, sd_device *changed)
 {
 	struct buttons *buttons = user;
 
-	if (buttons->chip && chip_is_gone(buttons))
+	if (buttons->chip && gpio_chip_has_gone(buttons->chip))
 		close_chip(buttons);
 
 	int error = buttons->chip ? 0 : gpio_chip_open(buttons->label, &buttons->chip);

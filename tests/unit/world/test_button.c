@@ -1,4 +1,5 @@
 /* A stand-in GPIO line, for what gpio-sim can't show: edges that never come, and exact stamps. */
+#include <errno.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 struct gpio_lines {
 	int fd;
 	bool high;
+	int reads_to_fail;
 	struct gpio_edge edges[16];
 	size_t count;
 };
@@ -51,7 +53,7 @@ int gpio_read_edges(struct gpio_lines *lines, struct gpio_edge *edges, size_t ro
 
 int gpio_get(struct gpio_lines *lines, int line)
 {
-	return lines->high;
+	return lines->reads_to_fail-- > 0 ? -EIO : lines->high;
 }
 
 static void edge_at(uint64_t when_ns, bool rising)
@@ -155,6 +157,15 @@ static void a_button_jammed_from_the_start_gives_no_command(void **state)
 	expect_nothing();
 }
 
+static void a_button_outlives_a_failed_read(void **state)
+{
+	wire_up("next", true);
+	wire.reads_to_fail = 1;
+	edge_at(clock_now_ns(), false);
+	run_until_heard(1);
+	expect(COMMAND_NEXT);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -164,6 +175,7 @@ int main(void)
 					  tear_down),
 		cmocka_unit_test_teardown(a_release_with_no_edge_is_noticed, tear_down),
 		cmocka_unit_test_teardown(a_press_whose_last_bounce_is_lost_counts, tear_down),
+		cmocka_unit_test_teardown(a_button_outlives_a_failed_read, tear_down),
 		cmocka_unit_test_teardown(a_jumper_holds_its_pin_from_the_start, tear_down),
 		cmocka_unit_test_teardown(a_button_jammed_from_the_start_gives_no_command,
 					  tear_down),
