@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from frames import fitted, rows, turned, views
 from harness import BEAMD, Daemon, wait_for
+from view import stand_in_the_long_hall, view, wait_until_still
 
 pytestmark = pytest.mark.skipif(
     b"built without the window" in Path(BEAMD).read_bytes(), reason="built without SDL"
@@ -113,6 +114,22 @@ def test_keys_and_the_captured_pointer(desktop, tmp_path):
         wait_for(lambda: desktop.do("mousemove_relative 20 0") or daemon.status()["pov"] != start)
         desktop.do("key q")
         assert daemon.process.wait(20) == 0
+
+
+def test_the_game_is_played_with_the_same_bindings(desktop):
+    with desktop.daemon() as daemon:
+        start = stand_in_the_long_hall(daemon)
+        desktop.do("keydown w")
+        wait_for(lambda: view(daemon).x > start.x, what="a step")
+        desktop.do("keyup w")
+        assert wait_until_still(daemon)[1:] == start[1:]
+        desktop.do("key d")
+        wait_for(lambda: view(daemon).y > start.y, what="a step aside")
+
+        desktop.do("mousemove 100 100 click 4 keydown 2 click 4 keyup 2 key Tab grave")
+        wait_for(lambda: daemon.status()["pins"]["debug"])
+        assert view(daemon).zoom > 1.01
+        assert (daemon.status()["leak"], daemon.status()["map"]) == (1, True)
 
 
 def test_closing_the_window_ends_the_daemon(desktop):
