@@ -8,8 +8,7 @@
 
 enum {
 	WORD_BITS_MAX = 32,
-	/* spidev rounds each buffer up to the DMA alignment. ARM's is larger, so this is lenient.
-	 */
+	/* spidev rounds buffers up to the DMA alignment. ARM's is larger: this is lenient. */
 	BUFFER_ALIGNMENT = 8,
 };
 

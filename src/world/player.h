@@ -25,8 +25,7 @@ struct player {
 	struct raybox_registers written;
 };
 
-/* Goes on from `registers`, whoever changed them last. With no wish they stay exactly as they are.
- */
+/* Goes on from `registers`, whoever changed them last. With no wish they stay as they are. */
 void player_step(struct player *player, const struct player_wish *wish, double seconds,
 		 struct raybox_registers *registers);
 

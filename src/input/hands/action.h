@@ -1,5 +1,4 @@
-/* What a key or line is bound to: something held for as long as it is, or a command of the socket.
- */
+/* What a key or line is bound to: something that it holds, or a command of the socket. */
 #pragma once
 
 #include "control/command.h"

@@ -1,5 +1,4 @@
-/* All that a visitor can touch: GPIO buttons, keyboards, mice and gamepads. It only emits commands.
- */
+/* Turns all that a visitor can touch into commands: buttons, keyboards, mice and gamepads. */
 #pragma once
 
 #include <systemd/sd-event.h>

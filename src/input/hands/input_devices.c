@@ -15,8 +15,7 @@
 
 struct input_devices {
 	struct input_context context;
-	/* Useless devices too, so that they are opened only once: closing one takes milliseconds.
-	 */
+	/* Useless ones too, so that each is opened only once: a close takes milliseconds. */
 	struct input_device *first;
 	struct hotplug *hotplug; /* NULL while no device is wanted */
 	bool covering;
@@ -107,8 +106,7 @@ static void update_state(struct input_devices *devices)
 			working += device->evdev != NULL;
 		else if (is_faulty(device))
 			faulty = device;
-	/* A desktop lets its user open gamepads only, and what can't be opened can't be told apart.
-	 */
+	/* A desktop's user may open only gamepads, and the rest can't be told apart unopened. */
 	if (faulty && (working == 0 || kinds_to_read(devices) != INPUT_GAMEPAD))
 		device_state_set(&devices->state, PRESENCE_BLOCKED, "%d in use, but not %s: %s%s",
 				 working, faulty->path, strerror(-faulty->error),
