@@ -50,6 +50,7 @@ static void close_device(struct input_device *device)
 	if (device->grabbed)
 		console_keys_note(&device->context->console, NULL);
 	device->events = sd_event_source_disable_unref(device->events);
+	device->jam_timer = sd_event_source_disable_unref(device->jam_timer);
 	close(libevdev_get_fd(device->evdev));
 	libevdev_free(device->evdev);
 	device->evdev = NULL;
@@ -61,6 +62,7 @@ static void take_key_change(struct input_device *device)
 {
 	struct input_context *context = device->context;
 
+	device->key_changed_ns = clock_now_ns();
 	if (device->kinds_read & INPUT_KEYBOARD)
 		console_keys_note(&context->console, device->evdev);
 	if (device->waiting_since_ns != 0)
@@ -77,6 +79,12 @@ static unsigned kinds_that_send(const struct input_event *event)
 	return pad_button || event->type == EV_ABS ? INPUT_GAMEPAD : INPUT_KEYBOARD | INPUT_MOUSE;
 }
 
+static bool is_jammed_repeat(const struct input_device *device, const struct input_event *event)
+{
+	return event->type == EV_KEY && event->value == KEY_CHANGE_REPEAT &&
+	       clock_now_ns() - device->key_changed_ns >= JAM_NS;
+}
+
 static void take_event(struct input_device *device, const struct input_event *event)
 {
 	struct mixer *mixer = device->context->mixer;
@@ -85,7 +93,8 @@ static void take_event(struct input_device *device, const struct input_event *ev
 
 	if (event->type == EV_KEY && event->value != KEY_CHANGE_REPEAT)
 		take_key_change(device);
-	if (operators || !(device->kinds_read & kinds_that_send(event)))
+	if (operators || !(device->kinds_read & kinds_that_send(event)) ||
+	    is_jammed_repeat(device, event))
 		return;
 	if (event->type == EV_KEY)
 		mixer_key(mixer, &device->hand, event->code, (enum key_change)event->value);
@@ -106,6 +115,18 @@ static void resync(struct input_device *device)
 		take_event(device, &event);
 }
 
+static int on_jam_timer(sd_event_source *timer, uint64_t now_us, void *user)
+{
+	struct input_device *device = user;
+	uint64_t next_ns = mixer_find_jams(device->context->mixer, &device->hand, clock_now_ns());
+
+	if (next_ns)
+		timer_start_at(timer, next_ns);
+	else
+		timer_stop(timer);
+	return 0;
+}
+
 static int on_events(sd_event_source *source, int fd, uint32_t events, void *user)
 {
 	struct input_device *device = user;
@@ -118,10 +139,10 @@ static int on_events(sd_event_source *source, int fd, uint32_t events, void *use
 			resync(device);
 		else
 			take_event(device, &event);
-	if (status != -EAGAIN) {
-		close_device(device);
-		timer_start_chore(device->context->review);
-	}
+	if (status == -EAGAIN)
+		return on_jam_timer(device->jam_timer, 0, device);
+	close_device(device);
+	timer_start_chore(device->context->review);
 	return 0;
 }
 
@@ -144,6 +165,8 @@ static int open_device(struct input_device *device)
 	device->kinds = kinds_of(device->evdev);
 	sticks_init(&device->sticks, device->evdev, context->mixer->settings->dead_zone_percent);
 	error = sd_event_add_io(context->loop, &device->events, fd, EPOLLIN, on_events, device);
+	if (error >= 0)
+		error = timer_new(context->loop, on_jam_timer, device, &device->jam_timer);
 	if (error < 0)
 		close_device(device);
 	return error;

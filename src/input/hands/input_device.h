@@ -36,7 +36,8 @@ struct input_device {
 
 	struct hand hand;
 	struct libevdev *evdev; /* NULL while closed */
-	sd_event_source *events;
+	sd_event_source *events, *jam_timer;
+	uint64_t key_changed_ns;
 	struct sticks sticks;
 	bool grabbed;
 	uint64_t waiting_since_ns; /* for its keys to come up; else 0 */

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/log.h"
 #include "input/hands/keymap.h"
 
@@ -53,7 +52,7 @@ static double strength_of(const struct mixer *mixer, int hold)
 	double strongest = 0;
 
 	for (int i = 0; i < mixer->grip_count; i++)
-		if (mixer->grips[i].hold == hold)
+		if (mixer->grips[i].hold == hold && !mixer->grips[i].jammed)
 			strongest = fmax(strongest, mixer->grips[i].strength);
 	return strongest;
 }
@@ -63,21 +62,22 @@ static void store_grip(struct mixer *mixer, struct grip grip)
 	for (int i = mixer->grip_count - 1; i >= 0; i--) {
 		struct grip *old = &mixer->grips[i];
 
-		if (old->hand == grip.hand && old->code == grip.code && old->hold == grip.hold)
+		if (old->hand != grip.hand || old->code != grip.code || old->hold != grip.hold)
+			continue;
+		if (grip.strength > 0)
+			old->strength = grip.strength;
+		else
 			*old = mixer->grips[--mixer->grip_count];
+		return;
 	}
 	if (grip.strength > 0 && mixer->grip_count < GRIPS_MAX)
 		mixer->grips[mixer->grip_count++] = grip;
 }
 
-void mixer_grip(struct mixer *mixer, const struct hand *hand, unsigned code, int hold,
-		double strength)
+static void emit_change(const struct mixer *mixer, const struct hand *hand, int hold, double before)
 {
-	double before = strength_of(mixer, hold);
-
-	store_grip(mixer, (struct grip){hand, code, hold, strength});
-
 	double after = strength_of(mixer, hold);
+
 	if (after == before)
 		return;
 	if (hold < HOLD_FIRST_PIN)
@@ -87,6 +87,42 @@ void mixer_grip(struct mixer *mixer, const struct hand *hand, unsigned code, int
 		     (struct command){.kind = COMMAND_PIN,
 				      .pin = {.pin = (enum command_pin)(hold - HOLD_FIRST_PIN),
 					      .on = after > 0}});
+}
+
+void mixer_grip(struct mixer *mixer, const struct hand *hand, unsigned code, int hold,
+		double strength)
+{
+	double before = strength_of(mixer, hold);
+
+	store_grip(mixer, (struct grip){hand, code, hold, strength, .since_ns = clock_now_ns()});
+	emit_change(mixer, hand, hold, before);
+}
+
+static void jam(struct mixer *mixer, struct grip *grip)
+{
+	double before = strength_of(mixer, grip->hold);
+
+	log_info("%s: ignoring a stuck key or stick until it is let go", grip->hand->name);
+	grip->jammed = true;
+	emit_change(mixer, grip->hand, grip->hold, before);
+}
+
+uint64_t mixer_find_jams(struct mixer *mixer, const struct hand *hand, uint64_t now_ns)
+{
+	uint64_t next_ns = 0;
+
+	for (int i = 0; i < mixer->grip_count; i++) {
+		struct grip *grip = &mixer->grips[i];
+		uint64_t due_ns = grip->since_ns + JAM_NS;
+
+		if (grip->hand != hand || grip->jammed)
+			continue;
+		if (due_ns <= now_ns)
+			jam(mixer, grip);
+		else if (next_ns == 0 || due_ns < next_ns)
+			next_ns = due_ns;
+	}
+	return next_ns;
 }
 
 void mixer_let_go(struct mixer *mixer, const struct hand *hand)

@@ -4,7 +4,10 @@
  */
 #pragma once
 
+#include "base/clock.h"
 #include "input/hands/hands.h"
+
+#define JAM_NS (120 * NS_PER_S)
 
 enum {
 	GRIPS_MAX = 64 /* held at once; more are ignored */
@@ -22,6 +25,8 @@ struct grip {
 	unsigned code;
 	int hold;
 	double strength;
+	uint64_t since_ns;
+	bool jammed; /* it counts for nothing until it is let go */
 };
 
 /* Starts as {.settings = ..., .host = ...}. */
@@ -43,6 +48,12 @@ enum key_change {
 void mixer_grip(struct mixer *mixer, const struct hand *hand, unsigned code, int hold,
 		double strength);
 void mixer_let_go(struct mixer *mixer, const struct hand *hand);
+
+/*
+ * A worn stick, or a bag on the keyboard, must not keep the playlist away for weeks. This ignores
+ * the grips that `hand` has had for JAM_NS, and returns when the next will be that old, or 0.
+ */
+uint64_t mixer_find_jams(struct mixer *mixer, const struct hand *hand, uint64_t now_ns);
 
 /* A switch that is bound to `action_text` changed. */
 void mixer_switch(struct mixer *mixer, const struct hand *hand, unsigned code,

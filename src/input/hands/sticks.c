@@ -7,8 +7,6 @@ enum {
 	STRENGTH_STEPS = 32
 };
 
-static const unsigned axes[] = {ABS_X, ABS_Y, ABS_RX, ABS_HAT0X, ABS_HAT0Y};
-
 /* From -1 to 1, rising from 0 at the edge of the dead zone. */
 static double deflection(const struct libevdev *device, unsigned axis, int dead_zone_percent)
 {
@@ -25,40 +23,63 @@ static double deflection(const struct libevdev *device, unsigned axis, int dead_
 	return copysign(round(strength * STRENGTH_STEPS) / STRENGTH_STEPS, offset);
 }
 
-void sticks_init(struct sticks *sticks, const struct libevdev *device, int dead_zone_percent)
+static bool is_centred(const struct libevdev *device, unsigned axis, int dead_zone_percent)
 {
-	sticks->centred = 0;
-	for (size_t i = 0; i < COUNT_OF(axes); i++)
-		if (deflection(device, axes[i], dead_zone_percent) == 0)
-			sticks->centred |= 1U << i;
+	return libevdev_has_event_code(device, EV_ABS, axis) &&
+	       deflection(device, axis, dead_zone_percent) == 0;
 }
 
-/* What the axis holds at its low end. The next action is its opposite. */
-static enum play_action low_action(const struct libevdev *device, unsigned axis)
+/*
+ * Linux's own pad drivers put the right stick on RX and RY, and the triggers on Z and RZ. Many pads
+ * without one have them the other way round, which shows only in where the axes rest.
+ */
+static bool has_right_stick_on_z(const struct libevdev *device, int dead_zone_percent)
 {
+	return deflection(device, ABS_RX, dead_zone_percent) == -1 &&
+	       deflection(device, ABS_RY, dead_zone_percent) == -1 &&
+	       is_centred(device, ABS_Z, dead_zone_percent) &&
+	       is_centred(device, ABS_RZ, dead_zone_percent);
+}
+
+static void learn(struct sticks *sticks, const struct libevdev *device, unsigned axis,
+		  int dead_zone_percent)
+{
+	if (is_centred(device, axis, dead_zone_percent))
+		sticks->centred |= UINT64_C(1) << axis;
+	if (!(sticks->centred >> ABS_RX & 1) && has_right_stick_on_z(device, dead_zone_percent))
+		sticks->turning_axis = ABS_Z;
+}
+
+void sticks_init(struct sticks *sticks, const struct libevdev *device, int dead_zone_percent)
+{
+	/* Arcade encoders list an RX that nothing moves, but no RY. */
+	bool two_sticks = libevdev_has_event_code(device, EV_ABS, ABS_RX) &&
+			  libevdev_has_event_code(device, EV_ABS, ABS_RY);
+
+	*sticks = (struct sticks){.turning_axis = two_sticks ? ABS_RX : ABS_X};
+	for (unsigned axis = 0; axis < ABS_CNT; axis++)
+		learn(sticks, device, axis, dead_zone_percent);
+}
+
+/* What the axis holds at its low end, or -1. The next action is its opposite. */
+static int low_action(const struct sticks *sticks, unsigned axis)
+{
+	if (axis == sticks->turning_axis || axis == ABS_HAT0X)
+		return PLAY_TURN_LEFT;
 	if (axis == ABS_Y || axis == ABS_HAT0Y)
 		return PLAY_FORWARD;
-	/* A lone stick has to do the turning. */
-	return axis == ABS_X && libevdev_has_event_code(device, EV_ABS, ABS_RX) ? PLAY_LEFT
-										: PLAY_TURN_LEFT;
+	return axis == ABS_X ? PLAY_LEFT : -1;
 }
 
 void sticks_move(struct sticks *sticks, const struct libevdev *device, unsigned axis,
 		 struct mixer *mixer, const struct hand *hand)
 {
-	size_t at = 0;
-
-	while (at < COUNT_OF(axes) && axes[at] != axis)
-		at++;
-	if (at == COUNT_OF(axes))
-		return;
+	learn(sticks, device, axis, mixer->settings->dead_zone_percent);
 
 	double amount = deflection(device, axis, mixer->settings->dead_zone_percent);
-	int low = (int)low_action(device, axis);
+	int low = low_action(sticks, axis);
 
-	if (amount == 0)
-		sticks->centred |= 1U << at;
-	if (sticks->centred & 1U << at) {
+	if (low >= 0 && sticks->centred >> axis & 1) {
 		mixer_grip(mixer, hand, KEY_CNT + axis, low, fmax(-amount, 0));
 		mixer_grip(mixer, hand, KEY_CNT + axis, low + 1, fmax(amount, 0));
 	}

@@ -10,7 +10,8 @@ struct sticks {
 	 * A bit for each axis that has been seen at rest. Pedals and triggers rest at one end, and
 	 * some pads report zero until first touched: neither should walk by itself.
 	 */
-	unsigned centred;
+	uint64_t centred;
+	unsigned turning_axis; /* the right stick's, or that of a lone stick */
 };
 
 void sticks_init(struct sticks *sticks, const struct libevdev *device, int dead_zone_percent);

@@ -179,10 +179,15 @@ static struct libevdev *new_stick(int resting_at)
 	return pad;
 }
 
+static void push_axis(struct libevdev *pad, unsigned axis, int value)
+{
+	libevdev_set_event_value(pad, EV_ABS, axis, value);
+	sticks_move(&sticks, pad, axis, &mixer, &first);
+}
+
 static void push(struct libevdev *pad, int value)
 {
-	libevdev_set_event_value(pad, EV_ABS, ABS_X, value);
-	sticks_move(&sticks, pad, ABS_X, &mixer, &first);
+	push_axis(pad, ABS_X, value);
 }
 
 static void a_stick_rises_from_its_dead_zone(void **state)
@@ -214,6 +219,77 @@ static void an_axis_counts_once_it_has_been_centred(void **state)
 	libevdev_free(pad);
 }
 
+/* All axes run from 0 to 1000, and are at 0 until the pad's first report. */
+static struct libevdev *new_pad(unsigned last_axis)
+{
+	struct libevdev *pad = libevdev_new();
+
+	for (unsigned axis = 0; axis <= last_axis; axis++)
+		libevdev_enable_event_code(pad, EV_ABS, axis,
+					   &(struct input_absinfo){.maximum = 1000});
+	sticks_init(&sticks, pad, settings.dead_zone_percent);
+	return pad;
+}
+
+static void sweep(struct libevdev *pad, unsigned axis, int value)
+{
+	push_axis(pad, axis, 500);
+	push_axis(pad, axis, value);
+}
+
+static void triggers_do_not_turn_on_whichever_axes_they_are(void **state)
+{
+	static const unsigned pairs[2][2] = {{ABS_RX, ABS_RY}, {ABS_Z, ABS_RZ}};
+
+	for (int layout = 0; layout < 2; layout++) {
+		const unsigned *stick = pairs[layout], *triggers = pairs[!layout];
+		struct libevdev *pad = new_pad(ABS_RZ);
+
+		push_axis(pad, stick[0], 500);
+		push_axis(pad, stick[1], 500);
+		sweep(pad, triggers[0], 1000);
+		sweep(pad, triggers[0], 0);
+		expect_nothing();
+		push_axis(pad, stick[0], 1000);
+		expect_play(PLAY_TURN_RIGHT, 1);
+		push_axis(pad, stick[0], 500);
+		expect_play(PLAY_TURN_RIGHT, 0);
+		libevdev_free(pad);
+	}
+}
+
+static void an_arcade_stick_turns_though_its_encoder_lists_more_axes(void **state)
+{
+	struct libevdev *pad = new_pad(ABS_RX);
+
+	sweep(pad, ABS_X, 0);
+	expect_play(PLAY_TURN_LEFT, 1);
+	libevdev_free(pad);
+}
+
+static void a_worn_stick_is_ignored_until_it_is_centred(void **state)
+{
+	struct libevdev *pad = new_stick(500);
+
+	push(pad, 800);
+	expect_play(PLAY_TURN_RIGHT, 0.5);
+
+	uint64_t due_ns = mixer_find_jams(&mixer, &first, clock_now_ns());
+	push(pad, 700);
+	expect_play(PLAY_TURN_RIGHT, 0.25);
+	assert_int_equal(mixer_find_jams(&mixer, &first, due_ns - 1), due_ns);
+	assert_int_equal(mixer_find_jams(&mixer, &second, due_ns), 0);
+	expect_nothing();
+	assert_int_equal(mixer_find_jams(&mixer, &first, due_ns), 0);
+	expect_play(PLAY_TURN_RIGHT, 0);
+	push(pad, 800);
+	push(pad, 500);
+	expect_nothing();
+	push(pad, 1000);
+	expect_play(PLAY_TURN_RIGHT, 1);
+	libevdev_free(pad);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -230,6 +306,10 @@ int main(void)
 		cmocka_unit_test_setup(keys_can_be_bound_and_unbound, set_up),
 		cmocka_unit_test_setup(a_stick_rises_from_its_dead_zone, set_up),
 		cmocka_unit_test_setup(an_axis_counts_once_it_has_been_centred, set_up),
+		cmocka_unit_test_setup(triggers_do_not_turn_on_whichever_axes_they_are, set_up),
+		cmocka_unit_test_setup(an_arcade_stick_turns_though_its_encoder_lists_more_axes,
+				       set_up),
+		cmocka_unit_test_setup(a_worn_stick_is_ignored_until_it_is_centred, set_up),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
