@@ -67,13 +67,15 @@ static char *give_line(char *room, int size, void *user)
 	return room;
 }
 
-static char *without_quotes(char *value)
+/* A value may be a command, and only their parser can tell `sky #ff0000` from a comment. */
+static char *without_quotes_or_comment(char *value)
 {
-	size_t length = strlen(value);
+	char *closing = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
+	const char *after = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
 
-	if (length < 2 || (value[0] != '"' && value[0] != '\'') || value[length - 1] != value[0])
-		return value;
-	value[length - 1] = '\0';
+	if (!after || (*after != '\0' && *after != '#'))
+		return command_strip(value);
+	*closing = '\0';
 	return value + 1;
 }
 
@@ -82,11 +84,9 @@ static int take_entry(void *user, const char *section, const char *key, const ch
 	struct reading *reading = user;
 	char text[INI_LINE_MAX + 1];
 
-	/* A value may be a command, and only their parser can tell `sky #ff0000` from a comment. */
 	snprintf(text, sizeof(text), "%s", value);
 
-	struct ini_entry entry = {section, key, without_quotes(command_strip(text)),
-				  reading->place};
+	struct ini_entry entry = {section, key, without_quotes_or_comment(text), reading->place};
 	reading->error = reading->handler(reading->user, &entry, reading->problem);
 	return reading->error == 0;
 }

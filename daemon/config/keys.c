@@ -1,7 +1,6 @@
 #include "config/keys.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "beamctl/request.h"
 #include "beamctl/tools.h"
 #include "control/client.h"
@@ -31,7 +32,15 @@ static int check(const char *line, struct parsed_command *parsed, struct problem
 	snprintf(copy, sizeof(copy), "%s", line);
 
 	int found = command_parse(copy, parsed, problem);
-	return found == 0 ? problem_set(problem, -EINVAL, "no command; see beamctl --help") : found;
+	if (found == 0)
+		return problem_set(problem, -EINVAL, "no command; see beamctl --help");
+	if (found < 0 && strstr(line, " --socket"))
+		return problem_set(problem, -EINVAL, "--socket PATH goes before the command");
+	if (found < 0 && !command_is_known(line))
+		return problem_set(problem, -EINVAL,
+				   "%s, render, replay, import, board, doctor, bench",
+				   problem->text);
+	return found;
 }
 
 /* The first line came as the reply. */
@@ -70,7 +79,7 @@ int remote_main(int argc, char **argv, const char *socket)
 	struct client *client;
 
 	if (join_words(argc, argv, text, sizeof(text), &problem) < 0 ||
-	    request_read(&request, text, &problem) < 0 ||
+	    request_read(&request, text_trim(text), &problem) < 0 ||
 	    check(request.line, &parsed, &problem) < 0)
 		return tool_fail(EXIT_USAGE, &problem);
 	if (client_open(socket, &client, &problem) < 0)

@@ -204,7 +204,9 @@ static int unknown_verb(const char *name, struct problem *problem)
 {
 	problem_set(problem, 0, "unknown command '%.40s'; the commands are", name);
 	for (size_t i = 0; i < COUNT_OF(verbs); i++)
-		problem_set(problem, 0, "%s%s %s", problem->text, i ? "," : "", verbs[i].name);
+		if (verbs[i].kind != COMMAND_TALLY) /* which is not for people */
+			problem_set(problem, 0, "%s%s %s", problem->text, i ? "," : "",
+				    verbs[i].name);
 	return -EINVAL;
 }
 
@@ -228,6 +230,11 @@ char *command_strip(char *line)
 		word = next_word(word);
 	*word = '\0';
 	return text_trim(line);
+}
+
+bool command_is_known(const char *stripped)
+{
+	return find_verb(stripped, strcspn(stripped, SPACES));
 }
 
 bool command_is(const char *stripped, enum command_kind kind, const char **arguments)

@@ -10,6 +10,8 @@ static void print_value(FILE *out, json_t *value)
 
 	if (json_is_boolean(value)) {
 		fputs(json_is_true(value) ? "on" : "off", out);
+	} else if (json_is_array(value) && json_array_size(value) == 0) {
+		fputs("none", out);
 	} else if (json_is_string(value)) {
 		snprintf(text, sizeof(text), "%s", json_string_value(value));
 		text_make_printable(text);
@@ -62,6 +64,9 @@ static void print_entry(FILE *out, const char *entry_name, json_t *entry)
 	const char *name, *gap = "";
 	json_t *value;
 
+	/* Of what is switched off, there is no more to say. */
+	if (json_is_false(json_object_get(entry, "on")))
+		entry = json_false();
 	fprintf(out, "%-9s ", entry_name);
 	if (!json_is_object(entry))
 		print_value(out, entry);

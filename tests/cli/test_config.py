@@ -58,6 +58,12 @@ def test_the_shipped_file_is_good_and_checking_starts_nothing(tmp_path):
     check(ROOT / "etc/beamd.conf", "--socket", tmp_path / "no/control", status=0)
 
 
+@pytest.mark.parametrize("value", ['"sky #ff0000"', "'sky #ff0000'  # red", "sky #ff0000 # red"])
+def test_a_colour_is_no_comment_with_or_without_quotes(tmp_path, value):
+    (tmp_path / "beamd.conf").write_text(f"[buttons]\nline5 = {value}\n")
+    check(tmp_path / "beamd.conf", status=0)
+
+
 def test_a_misspelt_scene_is_pointed_out():
     assert "will skip raybx" in check("/dev/null", "--set", "kiosk.playlist=raybx", status=0)
 

@@ -183,3 +183,13 @@ def test_tally_adds_to_the_virtual_devices_counts(daemon):
 
 def test_a_script_needs_standard_input():
     assert "< FILE" in beamctl("-", status=2, preexec_fn=lambda: os.close(0)).stderr
+
+
+def test_a_late_socket_option_is_told_its_place():
+    assert "before the command" in beamctl("status", "--socket", "/a", status=2).stderr
+
+
+def test_the_status_page_says_off_and_none_in_words():
+    with Daemon("--scene", "raybox") as daemon:
+        page = daemon.ctl("status").stdout
+    assert "\nbeam      off\n" in page and "\nskipped   none\n" in page

@@ -33,11 +33,11 @@ def complete(program, line):
 
 def test_every_command_is_described_and_completed():
     verbs = beamctl("?", status=2).stderr.split("the commands are")[1].replace(",", "").split()
-    tools = ["render", "replay", "import", "board", "doctor", "bench"]
+    assert {"pov", "render", "doctor"} <= set(verbs)
     help_text, offered = beamctl("--help").stdout, complete(BEAMCTL, "")
-    for word in verbs + tools:
+    for word in verbs:
         assert f"*{word}*" in manual("beamctl.1")
-        assert word == "tally" or (f" {word} " in help_text and word in offered)
+        assert f" {word} " in help_text and word in offered
 
 
 def test_every_option_of_beamd_is_described():
