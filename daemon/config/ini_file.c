@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/line_reader.h"
 #include "control/command.h"
-#include "control/line_reader.h"
 
 struct reading {
 	int fd;

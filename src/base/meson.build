@@ -3,6 +3,7 @@ base_dep = declare_dependency(
     'base',
     'device_state.c',
     'hotplug.c',
+    'line_reader.c',
     'log.c',
     'new_file.c',
     'problem.c',

@@ -81,6 +81,14 @@ bool text_to_real(const char *text, double low, double high, double *value)
 	return true;
 }
 
+bool text_to_rgb(const char *text, uint32_t *rgb)
+{
+	if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
+		return false;
+	*rgb = (uint32_t)strtoul(text, NULL, 16);
+	return true;
+}
+
 bool text_to_switch(const char *text, bool *value)
 {
 	static const char *const names[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Cuts white space, CR included, from both ends in place. Returns the new start. */
 char *text_trim(char *text);
@@ -18,6 +19,9 @@ bool text_to_integer(const char *text, long long low, long long high, long long 
 
 /* Reads all of `text` as a finite number within low..high. */
 bool text_to_real(const char *text, double low, double high, double *value);
+
+/* Reads all of `text` as six hex digits, RRGGBB. */
+bool text_to_rgb(const char *text, uint32_t *rgb);
 
 /* Reads on/off, yes/no, true/false or 1/0, in any letter case. */
 bool text_to_switch(const char *text, bool *value);

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
+#include "base/line_reader.h"
 #include "base/problem.h"
-#include "control/line_reader.h"
 
 enum {
 	CLIENT_PATIENCE_S = 30 /* long enough for systemd to restart the daemon */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "control/line_reader.h"
+#include "base/line_reader.h"
 #include "control/outbox.h"
 #include "control/server.h"
 

@@ -6,7 +6,6 @@ control_dep = declare_dependency(
     'command.c',
     'connection.c',
     'dialogue.c',
-    'line_reader.c',
     'listener.c',
     'outbox.c',
     'play_command.c',

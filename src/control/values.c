@@ -148,9 +148,10 @@ int pov_parse_hex(const char *text, struct raybox_pov *pov, struct problem *prob
 int colour_parse(const char *text, uint8_t *colour, struct problem *problem)
 {
 	long long number;
+	uint32_t rgb;
 
-	if (text[0] == '#' && strlen(text + 1) == 6 && strspn(text + 1, hex_digits) == 6)
-		*colour = colour_from_rgb((uint32_t)strtoul(text + 1, NULL, 16));
+	if (text[0] == '#' && text_to_rgb(text + 1, &rgb))
+		*colour = colour_from_rgb(rgb);
 	else if (text_to_integer(text, 0, VGA_COLOURS - 1, &number))
 		*colour = (uint8_t)number;
 	else

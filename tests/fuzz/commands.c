@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/line_reader.h"
 #include "control/command.h"
-#include "control/line_reader.h"
 #include "fuzz.h"
 
 static void check_command(const struct command *command)

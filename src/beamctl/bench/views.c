@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/line_reader.h"
 #include "base/text.h"
-#include "control/line_reader.h"
 #include "control/values.h"
 #include "world/tour.h"
 

@@ -52,7 +52,7 @@ struct rehearsal *rehearsal_new(const struct workload *workload, const struct vi
 	rehearsal->views = views;
 	rehearsal->composed = (struct picture){PICTURE_CANVAS, .canvas.pixels = &rehearsal->canvas};
 	raybox_power_up(&rehearsal->raybox,
-			workload->scene == SCENE_SILICON ? RAYBOX_SILICON : RAYBOX_DESIGN);
+			scene_variant(&(struct scene){.kind = workload->scene}));
 	raybox_reset(&rehearsal->raybox);
 	raybox_run_frame(&rehearsal->raybox, RAYBOX_INPUTS_IDLE, &rehearsal->frames[0].raybox);
 	nyancat_reset(&rehearsal->nyancat, &nyancat_stock_rom, (struct nyancat_options){0});

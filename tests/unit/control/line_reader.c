@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/line_reader.h"
 #include "base/random.h"
-#include "control/line_reader.h"
 
 static void note_lines(struct line_reader *reader, FILE *notes)
 {

@@ -1,4 +1,4 @@
-#include "control/line_reader.h"
+#include "base/line_reader.h"
 
 #include <errno.h>
 #include <string.h>
