@@ -21,7 +21,7 @@ from service import has_picture, journal, set_card, systemctl, unit_property
 
 VM = {
     "qemu": "-device bochs-display -machine i8042=off",
-    "roots": ["bookworm", "trixie"],
+    "roots": ["trixie"],
     "systemd": True,
     "package": True,
 }
