@@ -1,9 +1,13 @@
 # Thin wrappers over meson. Each first installs the Debian packages that it lacks.
-INSTALL = packaging/install-packages
-DESKTOP = $(DISPLAY)$(WAYLAND_DISPLAY)
-PYTEST = /usr/bin/python3 -m pytest
+WINDOW = $(if $(DISPLAY)$(WAYLAND_DISPLAY),window)
 
-.PHONY: all programs run check check-vm deb bench setup window
+# What each goal needs of packaging/packages.txt, besides `build`.
+NEEDS_run = $(WINDOW)
+NEEDS_check = window test
+NEEDS_check-vm = vm vm-tools
+NEEDS_deb = deb
+
+.PHONY: all programs run check check-vm deb bench packages setup window
 .NOTPARALLEL:
 
 all: setup
@@ -12,31 +16,29 @@ all: setup
 programs: setup
 	ninja -C build beamd beamctl
 
-run: $(if $(DESKTOP),window) programs
+run: $(WINDOW) programs
 	build/beamd $(ARGS)
 
 check: window all
-	@$(INSTALL) test
 	meson test -C build --print-errorlogs
-	$(PYTEST) -q -ra tests/cli
+	/usr/bin/python3 -m pytest -q -ra tests/cli
 
 check-vm: all
-	@$(INSTALL) test vm vm-tools
 	tests/vm/run $(ARGS)
 
-deb:
-	@$(INSTALL) build deb
+deb: packages
 	packaging/build-deb build-deb
 
 bench: all
 	build/beamctl bench
 	tests/bench/run
 
-setup:
-	@$(INSTALL) build
+packages:
+	@packaging/install-packages build $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal)))
+
+setup: packages
 	@test -e build/build.ninja || meson setup build
 
 # A build that was set up before SDL2 came would go on without it.
 window: setup
-	@$(INSTALL) window
 	@test -e build/has-window || { meson configure build -Dwindow=enabled && touch build/has-window; }
