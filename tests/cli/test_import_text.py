@@ -221,3 +221,10 @@ def test_imports_at_the_same_time_do_not_mix(pair, out, tmp_path):
     running = [subprocess.Popen([BEAMCTL, "import", source, "-o", out]) for source in sources]
     assert [process.wait() for process in running] == [0] * 6
     assert rom(out) in (OLD, ROM)
+
+
+def test_it_says_how_to_play_the_result_or_why_it_cannot_be(pair, tmp_path):
+    said = beamctl("import", pair, "-o", "art/walk/", cwd=tmp_path).stdout
+    assert f"beamd --scene walk --set animations.folder='{tmp_path}/art'" in said
+    for name in "my art", "Raybox":
+        assert "rename the folder" in beamctl("import", pair, "-o", tmp_path / name).stdout

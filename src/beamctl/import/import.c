@@ -11,6 +11,7 @@
 #include "art/import/preview.h"
 #include "base/text.h"
 #include "beamctl/tools.h"
+#include "control/scene.h"
 
 static const char usage[] =
 	"Usage: beamctl import FILE... -o FOLDER [OPTION]...\n"
@@ -93,14 +94,12 @@ static int read_fit(const char *text, enum fit_mode *mode, struct problem *probl
 /* The # is optional, as a shell takes it for a comment. */
 static int read_background(const char *text, uint8_t background[3], struct problem *problem)
 {
-	const char *digits = text + (text[0] == '#');
+	uint32_t rgb;
 
-	if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
+	if (!text_to_rgb(text + (text[0] == '#'), &rgb))
 		return problem_set(problem, -EINVAL,
 				   "--background takes six hex digits, such as 000055, not '%s'",
 				   text);
-
-	unsigned long rgb = strtoul(digits, NULL, 16);
 	for (int channel = 0; channel < 3; channel++)
 		background[channel] = (uint8_t)(rgb >> (16 - 8 * channel));
 	return 0;
@@ -181,6 +180,28 @@ static int make_folders(const char *folder, struct problem *problem)
 	return 0;
 }
 
+static void say_how_to_play(const char *folder)
+{
+	char path[PATH_MAX];
+	struct scene scene;
+	struct problem problem;
+
+	if (!realpath(folder, path))
+		return;
+
+	char *name = basename(path);
+	name[-1] = '\0';
+	if (scene_parse(name, &scene, &problem) < 0 || scene.kind != SCENE_ANIMATION)
+		puts("For beamd to play it, rename the folder: use only letters, digits, '-' and "
+		     "'_', "
+		     "and no built-in scene's name.");
+	else if (is_same_file(path, BEAMD_ANIMATION_DIR))
+		printf("To play it: beamctl scene %s\n", name);
+	else
+		printf("To play it: beamd --scene %s --set animations.folder='%s'\n", name,
+		       *path && !strchr(path, '\'') ? path : "FOLDER");
+}
+
 static int write_pair(const char *folder, const struct nyancat_rom *rom, struct problem *problem)
 {
 	int result = make_folders(folder, problem);
@@ -189,10 +210,12 @@ static int write_pair(const char *folder, const struct nyancat_rom *rom, struct 
 		result = hex_pair_write(folder, rom, problem);
 	if (result == -EACCES)
 		return problem_set(problem, result, "%s; try it with sudo", problem->text);
-	if (result == 0)
-		printf("Wrote %d frame%s of %d ms to %s.\n", rom->image_count,
-		       rom->image_count == 1 ? "" : "s", rom->image_ms, folder);
-	return result;
+	if (result < 0)
+		return result;
+	printf("Wrote %d frame%s of %d ms to %s.\n", rom->image_count,
+	       rom->image_count == 1 ? "" : "s", rom->image_ms, folder);
+	say_how_to_play(folder);
+	return 0;
 }
 
 /* The preview goes first, so that any failure leaves the old animation in place. */
