@@ -19,8 +19,12 @@ static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 static void palette_init(struct palette *palette, enum pixel_format format)
 {
 	palette->format = format;
-	for (int colour = 0; colour < VGA_COLOURS; colour++)
+	for (int colour = 0; colour < VGA_COLOURS; colour++) {
+		uint32_t rgb = colour_to_rgb((uint8_t)colour);
+
 		palette->pixel[colour] = pixel_of(format, (uint8_t)colour);
+		palette->level[colour] = (uint8_t)(rgb | rgb >> 8 | rgb >> 16);
+	}
 	for (int byte = 0; byte < 4; byte++) {
 		for (int pair = 0; pair < 16; pair++) {
 			palette->by_green_red[byte][pair] =

@@ -13,6 +13,7 @@ struct palette {
 	 * of 16: by green and red, or by blue and green.
 	 */
 	uint8_t by_green_red[4][16], by_blue_green[4][16];
+	uint8_t level[VGA_COLOURS]; /* of a colour that has only one channel */
 };
 
 const struct palette *palette_of(enum pixel_format format);

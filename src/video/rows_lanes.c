@@ -35,7 +35,7 @@ LANES_INLINE void store_as(enum pixel_format format, uint8_t *row, size_t pitch,
 	struct pen pen = pen_start(format, row, palette);
 
 	/* Copying costs less than converting, once there are a few rows to share the extra one. */
-	if (count > 2) {
+	if (count > 3) {
 		pen.row = converted;
 		store_line(&pen, line, span);
 		for (; count > 0; count--, row += pitch)

@@ -9,7 +9,7 @@ struct pen {
 	enum pixel_format format;
 	uint8_t *row;
 	const uint32_t *pixel;
-	bytes reds, greens, blues;
+	bytes reds, greens, blues, levels;
 };
 
 LANES_INLINE uint8_t *pen_at(const struct pen *pen, int x)
@@ -28,6 +28,7 @@ LANES_INLINE struct pen pen_start(enum pixel_format format, void *row,
 	struct pen pen = {.format = format, .row = row, .pixel = palette->pixel};
 
 #if LANES > 1
+	pen.levels = bytes_load(palette->level);
 	pen.reds = table16_load(
 		palette->by_green_red[format == PIXEL_XRGB8888 ? 2 : format == PIXEL_RGB565]);
 	pen.greens = table16_load(palette->by_green_red[1]);
@@ -54,6 +55,31 @@ LANES_INLINE void store_zipped(uint8_t *to, bytes even, bytes odd)
 	store_in_order(to + LANES, zipped[1]);
 }
 
+#if LANES == 64
+#define SPREAD_1(pixel) (pixel), (pixel), (pixel), (pixel)
+#define SPREAD_GROUP(g, first)                                                                     \
+	SPREAD_1((first) + 4 * (g)), SPREAD_1((first) + 4 * (g) + 1),                              \
+		SPREAD_1((first) + 4 * (g) + 2), SPREAD_1((first) + 4 * (g) + 3)
+#define SPREAD(colours, first)                                                                     \
+	__builtin_shufflevector(colours, colours, EACH_GROUP(SPREAD_GROUP, first))
+
+/*
+ * Where one shuffle reaches 64 bytes, this takes 8 of them to the zips' 12: copy each colour to the
+ * four bytes of its pixel, keep a different channel's bits in each, and look up their level.
+ */
+LANES_INLINE void store_spread(const struct pen *pen, uint8_t *to, bytes colours)
+{
+	bytes channels =
+		(bytes)((words){0} + (pen->format == PIXEL_XBGR8888 ? 0x300c03 : 0x030c30));
+	bytes spread[] = {SPREAD(colours, 0), SPREAD(colours, 16), SPREAD(colours, 32),
+			  SPREAD(colours, 48)};
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++)
+		store_in_order(to + i * LANES, table64_look_up(&pen->levels, spread[i] & channels));
+}
+#endif
+
 /* Writes LANES pixels. It is a colours_sink whose context is a pen. */
 LANES_INLINE void pen_put(const void *context, int x, bytes colours)
 {
@@ -66,6 +92,12 @@ LANES_INLINE void pen_put(const void *context, int x, bytes colours)
 		store_in_order(to, colours);
 		return;
 	}
+#if LANES == 64
+	if (pen->format != PIXEL_RGB565) {
+		store_spread(pen, to, colours);
+		return;
+	}
+#endif
 	colours = pen->format == PIXEL_RGB565 ? bytes_deal_for_one_zip(colours)
 					      : bytes_deal_for_two_zips(colours);
 
