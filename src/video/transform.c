@@ -147,21 +147,18 @@ static int prepare_rows(struct transform transform, const struct picture *pictur
 	return plan_stretch(axis);
 }
 
-/* Puts a row in its place among black. */
-static struct scanline place_row(const uint8_t *row, struct rect area, int steps)
+/* Puts a row in its place among black, and returns the whole. */
+static const uint8_t *place_row(const uint8_t *row, struct rect area, int steps)
 {
-	struct span placed = {area.x, area.x + area.width};
-
 	if (steps == 0 && area.x == 0)
-		return (struct scanline){.colours = row, .detail = placed};
+		return row;
 	if (steps == 0)
 		memcpy(scratch.stretched + area.x, row, (size_t)area.width);
 	else
 		LANES_CALL(rows_stretch, row, scratch.stretched, scratch.steps, scratch.picks,
 			   steps);
-	memset(scratch.stretched + placed.to, 0, LANES_MAX);
-	return (struct scanline){.colours = scratch.stretched,
-				 .detail = span_widened(placed, lanes_width)};
+	memset(scratch.stretched + area.x + area.width, 0, LANES_MAX);
+	return scratch.stretched;
 }
 
 /* The result points into `buffer`, the picture or the transposed picture. */
@@ -195,23 +192,27 @@ void transform_draw(struct transform transform, const struct picture *picture,
 	int top = rows.start, bottom = top + rows.length, end = region.y + region.height;
 	int steps = prepare_rows(transform, picture);
 	const struct palette *palette = palette_of(surface->format);
+	struct span placed = {transform.area.x, transform.area.x + transform.area.width};
+	struct scanline black = {0},
+			shown = {.detail = steps || placed.from ? span_widened(placed, lanes_width)
+								: placed};
 
 	for (int y = region.y, count; y < end; y += count) {
-		struct scanline line = {.colours = scratch.stretched};
+		bool is_border = y < top || y >= bottom;
 		struct line_buffer buffer;
 
-		if (y < top || y >= bottom) {
+		if (is_border) {
 			count = (y < top ? int_min(top, end) : end) - y;
 		} else {
 			int source = axis_source(rows, y);
+			int alike = transform.turns == 0 ? picture_lines_alike(picture, source) : 1;
 
-			count = rows_showing(
-				rows, y, int_min(bottom, end),
-				transform.turns == 0 ? picture_lines_alike(picture, source) : 1);
-			line = place_row(source_row(transform, picture, source, &buffer),
-					 transform.area, steps);
+			count = rows_showing(rows, y, int_min(bottom, end), alike);
+			shown.colours = place_row(source_row(transform, picture, source, &buffer),
+						  transform.area, steps);
 		}
-		LANES_CALL(rows_store, surface_row(surface, y), surface->pitch, count, &line,
+		LANES_CALL(rows_store, surface_row(surface, y), surface->pitch, count,
+			   is_border ? &black : &shown,
 			   (struct span){region.x, region.x + region.width}, palette);
 	}
 }
