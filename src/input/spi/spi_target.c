@@ -9,7 +9,8 @@
  *
  *   0 ms  word     40 ms  3 stray bytes     93 ms  restart drops them     150 ms  word, intact
  *
- * The kernel logs each restart, and a write that meets one is lost, so they slow as silence lasts.
+ * The kernel logs each restart, and a write that meets one is lost, so after LIVELY_NS they slow to
+ * one a second. Any slower, and stray bytes would tear a word that came long after them.
  */
 #include "input/spi/spi_target.h"
 
@@ -27,7 +28,6 @@
 /* Its multiples miss the round periods at which slow masters write. */
 #define PAUSE_NS (93 * NS_PER_MS)
 #define LIVELY_NS (2 * NS_PER_S)
-#define IDLE_NS (60 * NS_PER_S)
 
 struct spi_target {
 	sd_event *loop;
@@ -127,12 +127,11 @@ static int on_words(sd_event_source *source, int fd, uint32_t events, void *user
 uint64_t spi_target_next_restart(uint64_t heard_ns, uint64_t now_ns)
 {
 	uint64_t silent_ns = now_ns - heard_ns;
-	/* Whole seconds, like the shared chore. */
-	uint64_t period_ns = silent_ns < IDLE_NS ? NS_PER_S : IDLE_NS;
 
 	if (silent_ns < LIVELY_NS)
 		return heard_ns + (silent_ns / PAUSE_NS + 1) * PAUSE_NS;
-	return (now_ns / period_ns + 1) * period_ns;
+	/* With the shared chore. */
+	return (now_ns / NS_PER_S + 1) * NS_PER_S;
 }
 
 static int on_pause(sd_event_source *timer, uint64_t now_us, void *user)

@@ -80,12 +80,12 @@ static void restarts_slow_down_as_the_silence_lasts(void **state)
 	for (; now_ns < heard_ns + 86400 * NS_PER_S; restarts++) {
 		uint64_t next_ns = spi_target_next_restart(heard_ns, now_ns);
 		uint64_t silent_s = (now_ns - heard_ns) / NS_PER_S;
-		uint64_t longest_ms = silent_s < 2 ? 100 : silent_s < 60 ? 1000 : 60000;
+		uint64_t longest_ms = silent_s < 2 ? 100 : 1000;
 
 		assert_in_range(next_ns - now_ns, 1, longest_ms * NS_PER_MS);
 		now_ns = next_ns;
 	}
-	assert_in_range(restarts, 1440, 1440 + 100);
+	assert_in_range(restarts, 86400, 86400 + 25);
 }
 
 int main(void)
