@@ -78,8 +78,7 @@ static bool is_still_in_place(const struct half *half)
 	return stat(half->path, &now) == 0 && now.st_ino == half->status.st_ino;
 }
 
-/* The colours go first. If they have not moved once the frames are open, the two belong together.
- */
+/* The colours go first. If they are still there once the frames are open, the two match. */
 static int open_pair(const char *folder, struct half *frames, struct half *colours,
 		     struct problem *problem)
 {
@@ -105,6 +104,9 @@ int hex_pair_read(const char *folder, struct reel *reel, struct problem *problem
 	struct half frames = {0}, colours = {0};
 	int result = -EAGAIN;
 
+	/* Else the message would name the first file looked for, which is seldom there. */
+	if (access(folder, X_OK) < 0 && errno == EACCES)
+		return fail("read", folder, problem);
 	/* One writer can spoil two tries: at its steps 3 and 5. */
 	for (int tries = 0; tries < 3 && result < 0; tries++)
 		result = open_pair(folder, &frames, &colours, problem);

@@ -135,6 +135,7 @@ class Daemon:
         finally:
             self.process.kill()
             log = self.log()
-            print(log)
+            if failure:
+                print(log)
             self._folder.cleanup()
         assert failure or status == 0, log

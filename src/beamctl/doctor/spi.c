@@ -59,7 +59,8 @@ static void report_no_device(struct checkup *checkup, const struct overlays *ove
 	char buses[200];
 
 	checkup_say(checkup, needed ? VERDICT_WRONG : VERDICT_NOTE, "spi",
-		    "no real spidev device, which only a wired chip or [spi] target needs");
+		    "no real spidev device, which %s",
+		    needed ? "the configuration names" : "only a wired chip or [spi] target needs");
 	if (list_names("/sys/class/spi_master/*", buses, sizeof(buses)) > 0)
 		checkup_advise(
 			"there is an SPI bus: sudo modprobe spidev, or remove the overlay that "
