@@ -43,7 +43,7 @@ shared_module(
 executable(
   'bench-frames',
   'bench/frames.c',
-  workload_source,
+  workload_sources,
   dependencies: [art_dep, control_dep, views_dep, world_dep],
   build_by_default: false,
 )

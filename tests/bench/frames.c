@@ -1,28 +1,20 @@
-/* usage: bench-frames WORKLOAD LANES FRAMES. Draws and does nothing else, for counting
- * instructions. */
+/* Draws and does nothing else, for counting instructions. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "beamctl/bench/workload.h"
+#include "beamctl/bench/views.h"
 #include "chips/lanes.h"
-#include "world/tour.h"
 
-enum {
-	VIEWS = 128
-};
-
-static int draw(const struct workload *workload, long long frames)
+static int draw(const struct workload *workload, long long frames, const char *path)
 {
-	static struct view list[VIEWS];
-	struct views views = {list, VIEWS};
-	struct tour tour;
+	struct views views;
+	struct problem problem;
 
-	tour_start(&tour, 1, &raybox_reset_registers.pov);
-	tour_step(&tour, 30);
-	for (int i = 0; i < VIEWS; i++) {
-		list[i].registers = raybox_reset_registers;
-		list[i].registers.pov = tour_step(&tour, 3);
+	if (views_read(&views, path, &problem) < 0) {
+		fprintf(stderr, "%s\n", problem.text);
+		return 1;
 	}
 
 	struct rehearsal *rehearsal = rehearsal_new(workload, &views);
@@ -32,6 +24,7 @@ static int draw(const struct workload *workload, long long frames)
 	while (frames-- > 0)
 		rehearsal_draw(rehearsal);
 	rehearsal_free(rehearsal);
+	free(views.list);
 	return 0;
 }
 
@@ -39,11 +32,11 @@ int main(int argc, char **argv)
 {
 	long long lanes, frames;
 
-	if (argc == 4 && text_to_integer(argv[2], 1, LANES_MAX, &lanes) && lanes_use((int)lanes) &&
+	if (argc == 5 && text_to_integer(argv[2], 1, LANES_MAX, &lanes) && lanes_use((int)lanes) &&
 	    text_to_integer(argv[3], 0, INT32_MAX, &frames))
 		for (size_t i = 0; i < workload_count; i++)
 			if (strcmp(workloads[i].name, argv[1]) == 0)
-				return draw(&workloads[i], frames);
-	fputs("usage: bench-frames WORKLOAD LANES FRAMES\n", stderr);
+				return draw(&workloads[i], frames, argv[4]);
+	fputs("usage: bench-frames WORKLOAD LANES FRAMES VIEWS.tsv\n", stderr);
 	return 2;
 }

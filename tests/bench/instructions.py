@@ -11,11 +11,12 @@ from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# Sixteen of the recorded views, evenly spread.
+VIEWS = (ROOT / "tests/vectors/raybox-frames.tsv").read_bytes().splitlines()[1::64]
 FRAMES = {
     "raybox": 16,
     "silicon": 16,
     "nyancat": 4,
-    "raybox_touring": 16,
     "nyancat_changes": 73,
     "raybox_rgb565": 16,
     "raybox_1080p": 2,
@@ -47,9 +48,11 @@ def build(name: str) -> Path:
 def count(folder: Path, emulator: str, *arguments: object) -> int:
     sysroot = (folder / "cross.ini").read_text().split("'")[1]
     command = [emulator, "-L", sysroot, "-d", "in_asm,exec,nochain", "-D", "/dev/stdout"]
-    command += [str(folder / "tests/bench-frames"), *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
-        assert run.stdout
+    command += [str(folder / "tests/bench-frames"), *map(str, arguments), "/dev/stdin"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+        assert run.stdin and run.stdout
+        run.stdin.write(b"\n".join(VIEWS))
+        run.stdin.close()
         runs: Counter[bytes] = Counter()
         lengths: dict[bytes, int] = {}
         listed = 0
