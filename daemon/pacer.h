@@ -32,7 +32,9 @@ uint64_t pacer_next_draw(const struct pacer *pacer);
 /* Returns how many chip frames have become due, and counts them as run. */
 uint64_t pacer_take_frames(struct pacer *pacer, uint64_t now_ns);
 
-/* The same on waking from a still picture. The coming vblank is left to be drawn for, however near.
+/*
+ * The same on waking from a still picture. The coming vblank is
+ * left to be drawn for, however near.
  */
 uint64_t pacer_catch_up(struct pacer *pacer, uint64_t now_ns);
 

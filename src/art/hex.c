@@ -23,7 +23,9 @@ struct frames_reader {
 	struct scanner scanner;
 	struct reel *reel;
 	int cells;
-	/* The first "// Frame N" that is not at a frame's start, to point at a lost or extra cell.
+	/*
+	 * The first "// Frame N" that is not at a frame's start, to
+	 * point at a lost or extra cell.
 	 */
 	int stray_heading_line, stray_heading_cells;
 };

@@ -49,7 +49,9 @@ int scanner_next(struct scanner *scanner);
  */
 size_t scanner_take_digit_lines(struct scanner *scanner, uint8_t *values, size_t room);
 
-/* Turns the latest token and the rest of its line, and any joined by a backslash, into a comment.
+/*
+ * Turns the latest token and the rest of its line, and any joined
+ * by a backslash, into a comment.
  */
 void scanner_skip_line(struct scanner *scanner);
 

@@ -1,4 +1,6 @@
-/* For raybox_trace_lanes.c: the tracer's reciprocal and multiplier, as designed and as fabricated.
+/*
+ * For raybox_trace_lanes.c: the tracer's reciprocal and
+ * multiplier, as designed and as fabricated.
  */
 #pragma once
 
@@ -78,8 +80,10 @@ LANES_INLINE uwords carry_error(uwords x, uwords y)
 	struct carry_save k = add_three(f.carry, f.sum, partial_product(x, y, 11));
 	struct carry_save l = add_three(j.carry, j.sum, (k.sum & 1023) | k.carry);
 
-	/* All three at bit 11. The error needs the first two alike, and takes its sign from the
-	 * last. */
+	/*
+	 * All three at bit 11. The error needs the first two alike,
+	 * and takes its sign from the last.
+	 */
 	uwords generated = (k.sum & l.sum) << 1, sum = l.carry ^ l.sum ^ k.sum, carry = l.carry;
 	uwords alike = ~(generated ^ sum);
 

@@ -4,7 +4,9 @@
 #include "chips/lanes_vector.h"
 #include "chips/raybox_paint.h"
 
-/* Takes the colours from x on. It is inlined, so they go from the texture to pixels in registers.
+/*
+ * Takes the colours from x on. It is inlined, so they go from the
+ * texture to pixels in registers.
  */
 typedef void colours_sink(const void *context, int x, bytes colours);
 

@@ -18,7 +18,9 @@ typedef void raybox_trace_columns(const struct raybox_trace *trace, int count,
 				  struct raybox_column *columns);
 LANES_DECLARE(raybox_trace_columns, raybox_trace);
 
-/* These two are macros so that they serve vectors too. The unsigned type keeps the shift defined.
+/*
+ * These two are macros so that they serve vectors too. The
+ * unsigned type keeps the shift defined.
  */
 #define RAYBOX_SIGNED_20(type, unsigned_value) ((type)((unsigned_value) << 12) >> 12)
 #define RAYBOX_RAY(type, facing, unsigned_sweep)                                                   \

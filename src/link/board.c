@@ -95,7 +95,9 @@ static int transmit(struct board *board)
 	return 0;
 }
 
-/* Follows each call into the session. Replies wake the daemon only when something waits for them.
+/*
+ * Follows each call into the session. Replies wake the daemon
+ * only when something waits for them.
  */
 static void carry_on(struct board *board, int error)
 {

@@ -60,8 +60,10 @@ static int open_port(const char *path)
 	return error < 0 ? error : fd;
 }
 
-/* Reads the path from its end of the handle, answers with the port, and waits for the other end to
- * close. */
+/*
+ * Reads the path from its end of the handle, answers with the port, and waits for the other end to
+ * close.
+ */
 static void *keep_port(void *argument)
 {
 	int end = (int)(intptr_t)argument;

@@ -1,4 +1,6 @@
-/* Pictures into pixel buffers: turned, scaled with sharp pixels, centred, and only where changed.
+/*
+ * Pictures into pixel buffers: turned, scaled with sharp pixels,
+ * centred, and only where changed.
  */
 #pragma once
 

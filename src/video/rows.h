@@ -18,7 +18,9 @@ struct palette {
 
 const struct palette *palette_of(enum pixel_format format);
 
-/* Writes pixels `span` of a line to `count` rows, in ascending order. `row` is the first's start.
+/*
+ * Writes pixels `span` of a line to `count` rows, in ascending
+ * order. `row` is the first's start.
  */
 typedef void rows_store(void *row, size_t pitch, int count, const struct scanline *line,
 			struct span span, const struct palette *palette);

@@ -173,7 +173,9 @@ static const uint8_t *source_row(struct transform transform, const struct pictur
 	return buffer->colours;
 }
 
-/* How many of the surface's rows from y on, and before `end`, show `sources` rows of the picture.
+/*
+ * How many of the surface's rows from y on, and before `end`,
+ * show `sources` rows of the picture.
  */
 static int rows_showing(struct axis axis, int y, int end, int sources)
 {

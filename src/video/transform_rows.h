@@ -24,7 +24,9 @@ struct stretch_step {
 	uint16_t from, to;
 };
 
-/* `picks` has a window's width for each step. A step writes all of it; the next covers any excess.
+/*
+ * `picks` has a window's width for each step. A step writes all of
+ * it; the next covers any excess.
  */
 typedef void rows_stretch(const uint8_t *from, uint8_t *to, const struct stretch_step *steps,
 			  const uint8_t *picks, int count);

@@ -9,7 +9,9 @@
 #include "art/import/timing.h"
 
 enum {
-	/* Browsers show a GIF's frame for 100 ms if it asks for less than 20, and GIFs rely on it.
+	/*
+	 * Browsers show a GIF's frame for 100 ms if it asks for less
+	 * than 20, and GIFs rely on it.
 	 */
 	DELAY_MS_BELIEVED = 20,
 	DELAY_MS_INSTEAD = 100,
@@ -164,7 +166,9 @@ static void keep_delays(const struct job *job, struct reel *reel)
 		fprintf(job->notes, "Changed delays by up to %d ms.\n", error_ms);
 }
 
-/* Decodes twice, so that only one full-size frame is ever in memory. A photo ends the first early.
+/*
+ * Decodes twice, so that only one full-size frame is ever in
+ * memory. A photo ends the first early.
  */
 static int run(struct job *job, struct reel *reel, struct problem *problem)
 {

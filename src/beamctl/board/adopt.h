@@ -1,4 +1,6 @@
-/* The steps of `beamctl board adopt`. Each prints what it did, and returns 0 or a negative errno.
+/*
+ * The steps of `beamctl board adopt`. Each prints what it did,
+ * and returns 0 or a negative errno.
  */
 #pragma once
 

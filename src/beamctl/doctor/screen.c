@@ -1,4 +1,6 @@
-/* Reads sysfs and /proc alone: merely opening a card that has no master would make us its master.
+/*
+ * Reads sysfs and /proc alone: merely opening a card that has no
+ * master would make us its master.
  */
 #include <glob.h>
 #include <stdio.h>

@@ -1,4 +1,6 @@
-/* The conversation with a board, for what takes too long or is too rare to show with MicroPython.
+/*
+ * The conversation with a board, for what takes too long or is
+ * too rare to show with MicroPython.
  */
 #include "unit.h"
 
