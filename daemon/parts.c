@@ -26,7 +26,8 @@ static void on_console(void *user, bool wanted)
 {
 	struct daemon *daemon = user;
 
-	if (daemon->display)
+	/* On the way out there is no picture to come back to. */
+	if (daemon->display && sd_event_get_state(daemon->loop) != SD_EVENT_FINISHED)
 		display_step_aside(daemon->display, wanted);
 }
 

@@ -260,7 +260,9 @@ def test_the_operator_reaches_the_console_and_returns(console):
         wait_for(lambda: not keyboard.is_grabbed(), what="the keyboard to be let go")
         assert daemon.device("display")["state"] != "present"
         keyboard.tap("KEY_W", "KEY_9")
-        assert wait_for(console) == b"w9"
+        typed = bytearray()
+        wait_for(lambda: typed.extend(console()) or len(typed) >= 2)
+        assert typed == b"w9"
         assert view(daemon) == start and daemon.status()["leak"] == 0
 
         keyboard.send(**dict.fromkeys(CHORD, 1))
