@@ -11,7 +11,7 @@
 
 LANES_INLINE void store_line(const struct pen *pen, struct scanline line, struct span span)
 {
-	int x = int_clamp(line.detail.from, span.from, span.to);
+	int detail_start = int_clamp(line.detail.from, span.from, span.to), x = detail_start;
 	int detail_end = int_clamp(line.detail.to, span.from, span.to);
 
 	pen_fill(pen, (struct span){span.from, x}, line.left, false);
@@ -19,7 +19,11 @@ LANES_INLINE void store_line(const struct pen *pen, struct scanline line, struct
 		pen_put(pen, x, bytes_load(line.colours + x));
 	/* Colours go to ordinary memory, where the order of stores is free. */
 	if (pen->format == PIXEL_COLOUR && x < detail_end) {
-		memcpy(pen_at(pen, x), line.colours + x, (size_t)(detail_end - x));
+		if (LANES > 1 && x > detail_start)
+			pen_put(pen, detail_end - LANES,
+				bytes_load(line.colours + detail_end - LANES));
+		else
+			memcpy(pen_at(pen, x), line.colours + x, (size_t)(detail_end - x));
 		x = detail_end;
 	}
 #pragma GCC unroll 4
