@@ -155,10 +155,13 @@ def test_the_log_waits_until_the_picture_is_gone(terminal):
 def test_a_crash_restores_the_terminal(terminal, tmp_path, name):
     command = [BEAMD, "--config", os.devnull, "--socket", tmp_path / "s", "--output", "terminal"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL, **terminal.session()) as process:
-        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
-        wait_for(lambda: ENTER in terminal.receive())
-        process.send_signal(signal.Signals[name])
-        assert process.wait(20) != 0
+        try:
+            resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+            wait_for(lambda: ENTER in terminal.receive())
+            process.send_signal(signal.Signals[name])
+            assert process.wait(20) != 0
+        finally:
+            process.kill()
     assert terminal.is_restored()
 
 

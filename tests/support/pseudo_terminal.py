@@ -2,8 +2,16 @@
 
 import fcntl
 import os
+import signal
 import struct
 import termios
+
+
+def start_as_from_a_shell():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    # Tests that run in a script's background inherit some of these as ignored.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class PseudoTerminal:
@@ -22,7 +30,7 @@ class PseudoTerminal:
             "stdin": self.slave,
             "stdout": self.slave,
             "start_new_session": True,
-            "preexec_fn": lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            "preexec_fn": start_as_from_a_shell,
             "env": {**inherited, "TERM": "xterm", "COLORTERM": "truecolor", **environment},
         }
 
