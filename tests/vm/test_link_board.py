@@ -5,6 +5,7 @@ import fcntl
 import os
 import re
 import select
+import shutil
 import signal
 import time
 from contextlib import closing, contextmanager
@@ -18,6 +19,7 @@ from far_side import BOARD_CONFIG, SERIAL
 from harness import Daemon, beamctl, wait_for
 
 VM = {"micropython": True}
+pytestmark = pytest.mark.skipif(not shutil.which("micropython"), reason="no MicroPython")
 
 
 @pytest.fixture(scope="module")
