@@ -9,17 +9,16 @@
 
 static int find_hold(const char *name)
 {
-	static const char *const names[HOLDS - HOLD_FIRST_PIN] = {
-		[PIN_DEBUG] = "debug",
-		[PIN_INC_PX] = "inc_px",
-		[PIN_INC_PY] = "inc_py",
-		[PIN_REG] = "reg",
-		[PIN_RESET] = "reset",
+	/* A pin's entry is the parser's own name for it. */
+	const char *names[HOLDS - HOLD_FIRST_PIN] = {
 		[HOLD_WHEEL_SKY - HOLD_FIRST_PIN] = "wheel-sky",
 		[HOLD_WHEEL_FLOOR - HOLD_FIRST_PIN] = "wheel-floor",
 		[HOLD_WHEEL_LEAK - HOLD_FIRST_PIN] = "wheel-leak",
 		[HOLD_WHEEL_DOUBLE - HOLD_FIRST_PIN] = "wheel-double",
 	};
+
+	memcpy(names, command_pin_names, sizeof(command_pin_names));
+
 	int found = text_find_name(name, names, COUNT_OF(names));
 
 	if (found >= 0)
