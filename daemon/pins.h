@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "control/command.h"
 
 /* Each is a set of 1 << enum command_pin. */

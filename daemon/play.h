@@ -1,7 +1,7 @@
 /* Who moves the view when no script does: the tour, or a visitor playing. It allocates nothing. */
 #pragma once
 
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 #include "control/play_command.h"
 #include "world/player.h"
 #include "world/tour.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 /* The cat, generated at build time. */
 extern const struct nyancat_rom nyancat_stock_rom;

@@ -1,7 +1,7 @@
 /* The colours of klange's nyancat, in the order of the chip's palette. */
 #pragma once
 
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 enum {
 	CAT_COLOURS = 14,

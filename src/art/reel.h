@@ -1,7 +1,7 @@
 /* A ROM together with room for its images, which is what every reader fills. */
 #pragma once
 
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 enum {
 	REEL_IMAGE_CELLS = NYANCAT_CELLS * NYANCAT_CELLS,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 #include "control/beam_command.h"
 #include "control/play_command.h"
 #include "control/scene.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 static const char *const built_in[] = {
 	[SCENE_RAYBOX] = "raybox",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 
 enum scene_kind {
 	SCENE_RAYBOX,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 
 /* `X Y FX FY VX VY`, or `X Y --angle DEG [--zoom Z]`. */
 int pov_parse(int argc, char **argv, struct raybox_pov *pov, struct problem *problem);

@@ -5,7 +5,7 @@
 
 #include "base/device_state.h"
 #include "base/gpio/gpio.h"
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 
 struct link_settings {
 	char pov[108], registers[108]; /* spidev paths; empty for none */

@@ -1,8 +1,8 @@
 #include "video/picture.h"
 
 #include "base/util.h"
-#include "chips/nyancat_paint.h"
-#include "chips/raybox_paint.h"
+#include "chips/nyancat/paint.h"
+#include "chips/raybox/paint.h"
 #include "video/picture_lines.h"
 
 static const struct span whole_line = {0, VGA_WIDTH};

@@ -1,8 +1,8 @@
 /* One 640x480 frame to be shown, kept in the terms that make it cheap to compare and paint. */
 #pragma once
 
-#include "chips/nyancat.h"
-#include "chips/raybox_frame.h"
+#include "chips/nyancat/nyancat.h"
+#include "chips/raybox/frame.h"
 #include "video/surface.h"
 
 enum picture_kind {

@@ -1,7 +1,7 @@
 /* For the painter: the inner loops that move rows of colours. */
 #pragma once
 
-#include "chips/raybox_frame.h"
+#include "chips/raybox/frame.h"
 #include "chips/scanline.h"
 #include "video/surface.h"
 

@@ -1,5 +1,5 @@
 #include "base/util.h"
-#include "chips/raybox_paint_vector.h"
+#include "chips/raybox/paint_vector.h"
 #include "video/rows_vector.h"
 
 /* A constant format gives each its own loops. */

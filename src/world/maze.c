@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #include "base/util.h"
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 
 /* Well under the radius, so that no stride carries the centre into a wall. */
 #define STRIDE_MAX 0.1

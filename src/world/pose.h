@@ -1,7 +1,7 @@
 /* A view in the terms of someone who walks. */
 #pragma once
 
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 
 struct pose {
 	double x, y;    /* cells */

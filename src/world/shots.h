@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 #include "world/pose.h"
 
 enum {

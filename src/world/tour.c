@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 
 #define BEAT_SECONDS 1.15
 #define STEP_SECONDS_MAX 60.0

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "art/import/decoder.h"
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 #include "video/surface.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 struct cutter {
 	const struct footage *footage;

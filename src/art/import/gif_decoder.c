@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "art/import/decoder.h"
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 struct gif {
 	GifFileType *file;

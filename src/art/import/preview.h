@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
 /* Checks that the name ends in .png or .gif. Returns 0 or -EINVAL. */
 int preview_check_name(const char *path, struct problem *problem);

@@ -1,7 +1,7 @@
 /* The work of one frame, from SPI words to pixels, through the calls that the daemon makes. */
 #pragma once
 
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "control/scene.h"
 #include "video/painter.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "beamctl/render/render_request.h"
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "world/tour.h"
 
 struct film {

@@ -1,8 +1,8 @@
 /* What `beamctl render` is asked for. */
 #pragma once
 
-#include "chips/nyancat.h"
-#include "chips/raybox_frame.h"
+#include "chips/nyancat/nyancat.h"
+#include "chips/raybox/frame.h"
 #include "control/scene.h"
 #include "video/files/file_type.h"
 #include "video/views/draw.h"

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "chips/nyancat.h"
-#include "chips/raybox.h"
+#include "chips/nyancat/nyancat.h"
+#include "chips/raybox/raybox.h"
 #include "video/surface.h"
 
 enum {

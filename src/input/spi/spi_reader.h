@@ -1,7 +1,7 @@
 /* A thread that reads words from a spidev slave, whose reads block and can't be polled. */
 #pragma once
 
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 
 enum {
 	SPI_READER_QUEUE = 1024

@@ -1,7 +1,7 @@
 /* How every way in counts words, so that the same bits give the same figures. */
 #pragma once
 
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 #include "control/virtual_spi.h"
 
 /* Whether a select that rises after `bits` cuts a word short. Padding to a byte is not a word. */

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 
 enum {
 	PIN_SCRIPT_MIB_MAX = 32

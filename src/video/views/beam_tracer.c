@@ -1,5 +1,5 @@
 /* Inside the ray caster: this line's ray on the map, and the column that it gave. */
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 #include "video/views/beam_parts.h"
 #include "video/views/map_view.h"
 

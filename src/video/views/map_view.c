@@ -1,6 +1,6 @@
 #include "video/views/map_view.h"
 
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 
 enum {
 	MAP_SPAN = RAYBOX_MAP_SIZE * MAP_VIEW_ONE,

@@ -1,8 +1,8 @@
 /* Each chip's pins by name, for the beam view and for waveform files. */
 #pragma once
 
-#include "chips/nyancat.h"
-#include "chips/raybox.h"
+#include "chips/nyancat/nyancat.h"
+#include "chips/raybox/raybox.h"
 
 /*
  * The pins of one clock are one word: the chip's two output bytes in the order in which it records

@@ -1,7 +1,7 @@
 /* The recorded frames, by each way to a frame and at each vector width. */
 #include <zlib.h>
 
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "recordings.h"
 #include "video/painter.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "unit.h"
 #include "video/painter.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "unit.h"
 
 #define START_NS (1000 * NS_PER_S)

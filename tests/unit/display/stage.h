@@ -1,7 +1,7 @@
 /* A display on the stand-in card, and what its listener has heard. */
 #pragma once
 
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "display/backend.h"
 #include "fake_drm.h"
 #include "unit.h"

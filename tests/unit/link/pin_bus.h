@@ -1,7 +1,7 @@
 /* Drives our model of the fabricated chip through its pins alone, as wires would. */
 #pragma once
 
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 
 struct pin_bus {
 	struct raybox chip;

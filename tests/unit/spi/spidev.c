@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 #include "input/spi/spi_bits.h"
 #include "spidev/spidev_ioctl.h"
 

@@ -1,6 +1,6 @@
 #include "art/animation.h"
 #include "base/random.h"
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 #include "subjects.h"
 #include "unit.h"
 #include "video/painter.h"

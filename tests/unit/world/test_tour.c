@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "chips/raybox_frame.h"
+#include "chips/raybox/frame.h"
 #include "unit.h"
 #include "world/maze.h"
 #include "world/tour.h"

@@ -1,4 +1,4 @@
-#include "chips/raybox_paint_vector.h"
+#include "chips/raybox/paint_vector.h"
 
 LANES_INLINE void to_buffer(const void *context, int x, bytes colours)
 {

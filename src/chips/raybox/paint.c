@@ -1,4 +1,4 @@
-#include "chips/raybox_paint.h"
+#include "chips/raybox/paint.h"
 
 _Alignas(LANES_MAX) uint8_t raybox_textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
 

@@ -1,7 +1,7 @@
 /* The ray caster's two SPI receivers, and the words that wait in them for the latch clock. */
 #pragma once
 
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 
 /* One port's pins, as three bits in the order that both ui_in and uio_in have them. */
 enum {

@@ -1,7 +1,7 @@
 /* Having no inputs, the chip is a function of its clock count alone. */
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 
-#include "chips/nyancat_paint.h"
+#include "chips/nyancat/paint.h"
 
 enum {
 	HSYNC_START = 24,

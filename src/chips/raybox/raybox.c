@@ -5,12 +5,12 @@
  * something settles: the SPI synchronisers, vsync or a reset. When nobody records the pins, whole
  * lines go by at once, and then whole frames.
  */
-#include "chips/raybox.h"
+#include "chips/raybox/raybox.h"
 
 #include <assert.h>
 
-#include "chips/raybox_paint.h"
-#include "chips/raybox_trace.h"
+#include "chips/raybox/paint.h"
+#include "chips/raybox/trace.h"
 
 enum {
 	HSYNC_START = 656,

@@ -1,4 +1,4 @@
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "chips/lanes_vector.h"
-#include "chips/nyancat_paint.h"
+#include "chips/nyancat/paint.h"
 
 void LANES_NAME(nyancat_paint_cells)(const uint8_t *cells, const uint8_t *palette,
 				     const int8_t *column_at, struct span span,

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "chips/lanes_vector.h"
-#include "chips/raybox_trace.h"
+#include "chips/raybox/trace.h"
 
 enum {
 	RECIPROCAL_SATURATED = 0x7ffff

@@ -1,7 +1,7 @@
 /* From a nyancat frame to the colours of its lines. */
 #pragma once
 
-#include "chips/nyancat.h"
+#include "chips/nyancat/nyancat.h"
 #include "chips/scanline.h"
 
 /* The coordinate register and the two ROM stages. */

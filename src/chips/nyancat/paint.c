@@ -1,4 +1,4 @@
-#include "chips/nyancat_paint.h"
+#include "chips/nyancat/paint.h"
 
 /* By whether the scale is the chip's own. */
 static _Alignas(LANES_MAX) int8_t column_at[2][VGA_WIDTH];

@@ -15,8 +15,8 @@
 
 #include <stddef.h>
 
-#include "chips/raybox_frame.h"
-#include "chips/raybox_spi.h"
+#include "chips/raybox/frame.h"
+#include "chips/raybox/spi.h"
 
 enum {
 	RAYBOX_LINE_CLOCKS = 800,

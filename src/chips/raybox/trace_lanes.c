@@ -1,6 +1,6 @@
 /* Traces WORD_LANES neighbouring columns at once. */
-#include "chips/raybox_arithmetic.h"
-#include "chips/raybox_map.h"
+#include "chips/raybox/arithmetic.h"
+#include "chips/raybox/rom.h"
 
 enum {
 	TRACK_MASK = 0xfffff

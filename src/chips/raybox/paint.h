@@ -1,7 +1,7 @@
 /* The ray caster's painter: from a column to the colours of its line. */
 #pragma once
 
-#include "chips/raybox_frame.h"
+#include "chips/raybox/frame.h"
 #include "chips/scanline.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "chips/raybox_map.h"
+#include "chips/raybox/rom.h"
 
 const uint32_t raybox_map_rows[RAYBOX_MAP_SIZE] = {
 	0x55555557, /* 1111111111111113 */

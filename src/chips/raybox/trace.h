@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chips/lanes.h"
-#include "chips/raybox_frame.h"
+#include "chips/raybox/frame.h"
 
 /* Entry a - 512 is what the fabricated reciprocal makes of the mantissa a. */
 extern const uint16_t raybox_silicon_reciprocal[512];

@@ -1,5 +1,5 @@
 /* Recovered from the TT04 chip's gate-level netlist. 452 entries differ from the design's. */
-#include "chips/raybox_trace.h"
+#include "chips/raybox/trace.h"
 
 const uint16_t raybox_silicon_reciprocal[512] = {
 	434, 433, 435, 434, 434, 433, 431, 431, 430, 429, 431, 431, 427, 429, 427, 428, 426, 426,

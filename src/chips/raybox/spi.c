@@ -1,4 +1,4 @@
-#include "chips/raybox_spi.h"
+#include "chips/raybox/spi.h"
 
 #include <string.h>
 

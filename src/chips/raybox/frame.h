@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "chips/raybox_registers.h"
+#include "chips/raybox/registers.h"
 #include "chips/vga.h"
 
 enum raybox_variant {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chips/lanes_vector.h"
-#include "chips/raybox_paint.h"
+#include "chips/raybox/paint.h"
 
 /*
  * Takes the colours from x on. It is inlined, so they go from the
