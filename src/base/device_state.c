@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/event.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -25,9 +26,12 @@ void device_state_set(struct device_state *state, enum presence presence, const 
 
 	bool stays_off = presence == PRESENCE_OFF && state->presence == PRESENCE_OFF;
 	bool same = presence == state->presence && strcmp(detail, state->detail) == 0;
-	if (!same && !stays_off)
+	if (!same && !stays_off) {
 		log_message(presence == PRESENCE_BLOCKED ? LOG_WARNING : LOG_INFO, "%s %s: %s",
 			    state->name, presence_names[presence], detail);
+		event_post("device", "{ss ss ss}", "device", state->name, "state",
+			   presence_names[presence], "detail", detail);
+	}
 	state->presence = presence;
 	memcpy(state->detail, detail, sizeof(detail));
 }

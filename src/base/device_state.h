@@ -20,7 +20,7 @@ struct device_state {
 	char detail[300];
 };
 
-/* Logs the state if it is new. The detail says what was found, or the cause and the next step. */
+/* Logs and posts a new state. The detail says what was found, or the cause and the next step. */
 PRINTF_LIKE(3)
 void device_state_set(struct device_state *state, enum presence presence, const char *format, ...);
 

@@ -2,6 +2,7 @@ base_dep = declare_dependency(
   link_with: static_library(
     'base',
     'device_state.c',
+    'event.c',
     'hotplug.c',
     'line_reader.c',
     'log.c',
