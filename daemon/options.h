@@ -1,6 +1,7 @@
 /* beamd's command line. */
 #pragma once
 
+#include "base/cli.h"
 #include "config.h"
 
 enum {
@@ -21,10 +22,9 @@ struct options {
 };
 
 enum options_result {
-	OPTIONS_RUN,
-	OPTIONS_ANSWERED, /* --help or --version */
-	OPTIONS_WRONG,    /* and said so */
+	OPTIONS_RUN = CLI_RUN,
+	OPTIONS_ANSWERED = EXIT_SUCCESS,
 };
 
-/* `options` must be all zero. */
-enum options_result options_parse(struct options *options, int argc, char **argv);
+/* `options` must be all zero. Returns as cli_parse() does. */
+int options_parse(struct options *options, int argc, char **argv);

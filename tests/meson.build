@@ -13,6 +13,7 @@ unit_dep = declare_dependency(dependencies: cmocka, include_directories: 'suppor
 # Each folder's meson.build adds NAME: [sources, dependencies] for its cmocka programs.
 unit_tests = {}
 foreach area : [
+  'base',
   'chips',
   'video',
   'views',

@@ -1,8 +1,10 @@
 base_dep = declare_dependency(
   link_with: static_library(
     'base',
+    'cli.c',
     'device_state.c',
     'event.c',
+    'field.c',
     'hotplug.c',
     'line_reader.c',
     'log.c',

@@ -81,6 +81,21 @@ bool text_to_real(const char *text, double low, double high, double *value)
 	return true;
 }
 
+bool text_to_size(const char *text, int high, int *width, int *height)
+{
+	char *end;
+	long across = strtol(text, &end, 10), down = 0;
+
+	end += strspn(end, " \t");
+	if (*end == 'x' || *end == 'X')
+		down = strtol(end + 1, &end, 10);
+	if (end[strspn(end, " \t")] || across < 1 || across > high || down < 1 || down > high)
+		return false;
+	*width = (int)across;
+	*height = (int)down;
+	return true;
+}
+
 bool text_to_rgb(const char *text, uint32_t *rgb)
 {
 	if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)

@@ -20,6 +20,9 @@ bool text_to_integer(const char *text, long long low, long long high, long long 
 /* Reads all of `text` as a finite number within low..high. */
 bool text_to_real(const char *text, double low, double high, double *value);
 
+/* Reads all of `text` as WIDTHxHEIGHT, each within 1..high. */
+bool text_to_size(const char *text, int high, int *width, int *height);
+
 /* Reads all of `text` as six hex digits, RRGGBB. */
 bool text_to_rgb(const char *text, uint32_t *rgb);
 

@@ -1,5 +1,3 @@
-#include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -33,94 +31,77 @@ static const char help[] =
 	"  reload                      read the configuration again\n"
 	"  -                           run the commands on standard input, one a line\n"
 	"\n"
-	"Tools that need no daemon (each has its own --help):\n"
-	"  render                      draw frames into a file\n"
-	"  replay                      run a pin script through the ray caster\n"
-	"  import                      turn pictures into an animation\n"
-	"  board                       find and check a USB demo board\n"
-	"  doctor                      check this machine, and say what to fix\n"
-	"  bench                       time the painters\n"
-	"\n"
 	"Options, before the command:\n"
 	"  --socket PATH               else BEAMD_SOCKET, your own daemon, or the system's\n"
 	"  --help, --version\n"
 	"\n"
-	"Exit status: 0 done, 1 failed, 2 wrong usage. More in 'man beamctl'.\n";
+	"Exit status: 0 done, 1 failed, 2 wrong usage. More in 'man beamctl'.\n"
+	"\n"
+	"Tools that need no daemon (each has its own --help):\n";
 
-static const struct {
+static const struct tool {
 	const char *name;
 	int (*main)(int argc, char **argv);
+	const char *summary;
 } tools[] = {
-	{"render", render_main},
-	{"replay", replay_main},
-	{"import", import_main},
-	{"bench", bench_main},
+	{"render", render_main, "draw frames into a file"},
+	{"replay", replay_main, "run a pin script through the ray caster"},
+	{"import", import_main, "turn pictures into an animation"},
+	{"board", board_main, "find and check a USB demo board"},
+	{"doctor", doctor_main, "check this machine, and say what to fix"},
+	{"bench", bench_main, "time the painters"},
 };
 
-int tool_fail(int status, const struct problem *problem)
+static const char *help_with_tools(void)
 {
-	fflush(stdout);
-	fprintf(stderr, "beamctl: %s\n", problem->text);
-	return status;
-}
+	static char text[sizeof(help) + 100 * COUNT_OF(tools)];
+	char *end = stpcpy(text, help);
 
-static int print_help(FILE *out, int status)
-{
-	fputs(help, out);
-	return status;
-}
-
-static int run_command(int argc, char **argv, const char *socket)
-{
-	optind = 0; /* glibc's way to start getopt afresh */
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
+		end += sprintf(end, "  %-27s %.68s\n", tools[i].name, tools[i].summary);
+	return text;
+}
+
+static int run_subcommand(int argc, char **argv, const char *full_help)
+{
+	struct problem names = {""};
+
+	for (size_t i = 0; i < COUNT_OF(tools); i++) {
 		if (strcasecmp(argv[0], tools[i].name) == 0)
 			return tools[i].main(argc, argv);
-	if (strcasecmp(argv[0], "board") == 0)
-		return board_main(argc, argv, socket);
-	if (strcasecmp(argv[0], "doctor") == 0)
-		return doctor_main(argc, argv, socket);
-	if (strcasecmp(argv[0], "help") == 0 || strcmp(argv[argc - 1], "--help") == 0)
-		return print_help(stdout, EXIT_DONE);
-	return (strcmp(argv[0], "-") == 0 ? script_main : remote_main)(argc, argv, socket);
+		problem_set(&names, 0, "%s, %s", names.text, tools[i].name);
+	}
+	if (strcasecmp(argv[0], "help") == 0 || strcmp(argv[argc - 1], "--help") == 0) {
+		fputs(full_help, stdout);
+		return EXIT_SUCCESS;
+	}
+	return strcmp(argv[0], "-") == 0 ? script_main(argc, argv)
+					 : remote_main(argc, argv, names.text);
 }
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{"socket", required_argument, NULL, 's'},
-		{"help", no_argument, NULL, 'h'},
-		{"version", no_argument, NULL, 'V'},
-		{0},
-	};
-	const char *socket = NULL;
-	int option;
+	static const struct field options[] = {{.name = "--socket", field_string}, {0}};
+	struct cli cli = {"beamctl", help_with_tools(), options, .has_subcommand = true};
+	const char *socket = "";
+	int status = cli_parse(&cli, argc, argv, &socket);
 
-	/* The '+' stops at the command, so that a negative number after it is no option. */
-	while ((option = getopt_long(argc, argv, "+h", options, NULL)) == 's')
-		socket = optarg;
-	if (option == 'h')
-		return print_help(stdout, EXIT_DONE);
-	if (option == 'V') {
-		puts("beamctl " BEAMD_VERSION);
-		return EXIT_DONE;
-	}
-	if (option != -1) {
-		fputs("See 'beamctl --help'.\n", stderr);
+	if (status != CLI_RUN)
+		return status;
+	if (cli.operand_count == 0) {
+		fputs(cli.help, stderr);
 		return EXIT_USAGE;
 	}
-	if (optind == argc)
-		return print_help(stderr, EXIT_USAGE);
-	return run_command(argc - optind, argv + optind, socket);
+	if (socket[0])
+		setenv("BEAMD_SOCKET", socket, true);
+	return run_subcommand(cli.operand_count, cli.operands, cli.help);
 }
 
 int main(int argc, char **argv)
 {
 	int status = run(argc, argv);
-	struct problem problem;
 
 	if (fflush(stdout) == 0 && !ferror(stdout))
 		return status;
-	problem_set(&problem, -EIO, "cannot write to standard output");
-	return tool_fail(EXIT_FAILED, &problem);
+	return cli_fail(EXIT_FAILURE, &(struct problem){"cannot write to standard output"});
 }

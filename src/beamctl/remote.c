@@ -25,7 +25,8 @@ static int join_words(int argc, char **argv, char *text, size_t size, struct pro
 	return 0;
 }
 
-static int check(const char *line, struct parsed_command *parsed, struct problem *problem)
+static int check(const char *line, const char *tool_names, struct parsed_command *parsed,
+		 struct problem *problem)
 {
 	char copy[COMMAND_LINE_MAX + 1];
 
@@ -37,9 +38,7 @@ static int check(const char *line, struct parsed_command *parsed, struct problem
 	if (found < 0 && strstr(line, " --socket"))
 		return problem_set(problem, -EINVAL, "--socket PATH goes before the command");
 	if (found < 0 && !command_is_known(line))
-		return problem_set(problem, -EINVAL,
-				   "%s, render, replay, import, board, doctor, bench",
-				   problem->text);
+		return problem_set(problem, -EINVAL, "%s%s", problem->text, tool_names);
 	return found;
 }
 
@@ -70,7 +69,7 @@ static int run(struct client *client, const struct request *request, const struc
 	return error;
 }
 
-int remote_main(int argc, char **argv, const char *socket)
+int remote_main(int argc, char **argv, const char *tool_names)
 {
 	char text[COMMAND_LINE_MAX + 1] = "";
 	struct parsed_command parsed;
@@ -80,12 +79,12 @@ int remote_main(int argc, char **argv, const char *socket)
 
 	if (join_words(argc, argv, text, sizeof(text), &problem) < 0 ||
 	    request_read(&request, text_trim(text), &problem) < 0 ||
-	    check(request.line, &parsed, &problem) < 0)
-		return tool_fail(EXIT_USAGE, &problem);
-	if (client_open(socket, &client, &problem) < 0)
-		return tool_fail(EXIT_FAILED, &problem);
+	    check(request.line, tool_names, &parsed, &problem) < 0)
+		return cli_fail(EXIT_USAGE, &problem);
+	if (client_open(NULL, &client, &problem) < 0)
+		return cli_fail(EXIT_FAILURE, &problem);
 
 	int error = run(client, &request, &parsed.command, &problem);
 	client_close(client);
-	return error < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+	return error < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

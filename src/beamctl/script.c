@@ -163,7 +163,7 @@ static int take_reply(struct script *script, const char *line, struct problem *p
 	if (error < 0 || finish_line(script, reply, problem) < 0) {
 		problem_set(problem, 0, "line %" PRIu64 ": %s", script->lines_answered,
 			    problem->text);
-		script->failed = tool_fail(EXIT_FAILED, problem);
+		script->failed = cli_fail(EXIT_FAILURE, problem);
 	}
 	return 0;
 }
@@ -205,7 +205,7 @@ static int take_turn(struct script *script, struct problem *problem)
 	return error;
 }
 
-int script_main(int argc, char **argv, const char *socket)
+int script_main(int argc, char **argv)
 {
 	static struct script script;
 	struct problem problem;
@@ -214,10 +214,10 @@ int script_main(int argc, char **argv, const char *socket)
 	/* With standard input closed, the socket would take its place and be waited on for good. */
 	if (argc > 1 || fcntl(STDIN_FILENO, F_GETFD) < 0) {
 		problem_set(&problem, -EINVAL, "usage: beamctl - < FILE");
-		return tool_fail(EXIT_USAGE, &problem);
+		return cli_fail(EXIT_USAGE, &problem);
 	}
-	if (client_open(socket, &script.client, &problem) < 0)
-		return tool_fail(EXIT_FAILED, &problem);
+	if (client_open(NULL, &script.client, &problem) < 0)
+		return cli_fail(EXIT_FAILURE, &problem);
 	script.input = (struct line_reader){.data = script.input_buffer,
 					    .size = sizeof(script.input_buffer)};
 	script.wants_input = true;
@@ -225,6 +225,6 @@ int script_main(int argc, char **argv, const char *socket)
 		error = take_turn(&script, &problem);
 	client_close(script.client);
 	if (error < 0)
-		return tool_fail(EXIT_FAILED, &problem);
-	return script.failed ? EXIT_FAILED : EXIT_DONE;
+		return cli_fail(EXIT_FAILURE, &problem);
+	return script.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,6 +1,5 @@
 /* beamd-spidev: two spidev devices whose far end is the daemon's emulated chip. */
 #include <errno.h>
-#include <getopt.h>
 #include <grp.h>
 #include <poll.h>
 #include <pwd.h>
@@ -11,14 +10,10 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "base/cli.h"
 #include "base/log.h"
 #include "spidev/forwarder.h"
 #include "spidev/node.h"
-
-enum {
-	EXIT_USAGE = 2,
-	KEEP_GOING = -1,
-};
 
 static const char usage[] =
 	"Usage: beamd-spidev [--socket PATH] [--user NAME]\n"
@@ -36,37 +31,11 @@ struct service {
 	struct node *nodes[RAYBOX_PORTS];
 };
 
-static int print(FILE *stream, const char *text, int status)
-{
-	fputs(text, stream);
-	return status;
-}
-
-/* Returns an exit status, or KEEP_GOING. */
-static int parse_options(int argc, char **argv, struct service *service)
-{
-	static const struct option options[] = {
-		{"socket", required_argument, NULL, 's'},
-		{"user", required_argument, NULL, 'u'},
-		{"help", no_argument, NULL, 'h'},
-		{"version", no_argument, NULL, 'V'},
-		{0},
-	};
-
-	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) >= 0;) {
-		if (option == 's')
-			service->forwarder.path = optarg;
-		else if (option == 'u')
-			service->user = optarg;
-		else if (option == 'h')
-			return print(stdout, usage, EXIT_SUCCESS);
-		else if (option == 'V')
-			return print(stdout, "beamd-spidev " BEAMD_VERSION "\n", EXIT_SUCCESS);
-		else
-			return print(stderr, usage, EXIT_USAGE);
-	}
-	return optind < argc ? print(stderr, usage, EXIT_USAGE) : KEEP_GOING;
-}
+static const struct field options[] = {
+	{"--socket", field_string, MEMBER(struct service, forwarder.path)},
+	{"--user", field_string, MEMBER(struct service, user)},
+	{0},
+};
 
 static int open_nodes(struct service *service, struct problem *problem)
 {
@@ -130,9 +99,10 @@ int main(int argc, char **argv)
 {
 	static struct service service;
 	struct problem problem;
-	int status = parse_options(argc, argv, &service);
+	struct cli cli = {.name = "beamd-spidev", usage, options};
+	int status = cli_parse(&cli, argc, argv, &service);
 
-	if (status != KEEP_GOING)
+	if (status != CLI_RUN)
 		return status;
 	signal(SIGINT, leave);
 	signal(SIGTERM, leave);

@@ -10,7 +10,7 @@ def test_help_says_that_adopting_interrupts_the_pico():
 
 @pytest.mark.parametrize("words", ["adapt", "adopt a b", "adopt --config", "--force"])
 def test_wrong_usage(words):
-    assert "Usage: beamctl board" in beamctl("board", *words.split(), status=2).stderr
+    assert "beamctl board --help" in beamctl("board", *words.split(), status=2).stderr
 
 
 def test_adopting_a_board_that_is_not_there_writes_nothing(tmp_path):

@@ -341,8 +341,8 @@ def test_refusals(run, case):
 @pytest.mark.parametrize(
     "options, status, said",
     [
-        (["--frame-ms", "13"], 2, "14 to 60000"),
-        (["--frames", "257"], 2, "1 to 256"),
+        (["--frame-ms", "13"], 2, "14..60000"),
+        (["--frames", "257"], 2, "1..256"),
         (["--sheet", "64x64"], 2, "at most 256 frames"),
         (["--sheet", "3x1"], 1, "does not divide"),
         (["--fit", "zoom"], 2, "pad, crop or stretch"),

@@ -77,7 +77,7 @@ def test_missing_or_wrong_devices_are_states(tmp_path):
     "arguments, status, words",
     [
         (["--help"], 0, "/dev/spidev9.0"),
-        (["stray"], 2, "Usage:"),
+        (["stray"], 2, "no use for 'stray'"),
         (["--user", "no-such-user"], 1, "there is no user no-such-user"),
     ],
 )

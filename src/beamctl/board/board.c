@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -63,7 +62,7 @@ static int choose(const struct picos *picos, const char *wanted, struct problem 
 }
 
 static int adopt(const struct picos *picos, const char *wanted, const char *config_file,
-		 const char *socket, struct problem *problem)
+		 struct problem *problem)
 {
 	int index = choose(picos, wanted, problem);
 
@@ -79,10 +78,10 @@ static int adopt(const struct picos *picos, const char *wanted, const char *conf
 			board->tty, board->serial);
 
 	int error = adopt_write_drop_in(config_file, board->serial, problem);
-	return error < 0 ? error : adopt_tell_daemon(socket, board->serial, problem);
+	return error < 0 ? error : adopt_tell_daemon(NULL, board->serial, problem);
 }
 
-static int run(char **words, const char *config_file, const char *socket)
+static int run(char **words, const char *config_file)
 {
 	struct problem problem;
 	struct picos picos;
@@ -93,33 +92,22 @@ static int run(char **words, const char *config_file, const char *socket)
 		error = problem_set(&problem, picos.count, "cannot list USB serial ports: %s",
 				    strerror(-picos.count));
 	else if (words[0])
-		error = adopt(&picos, words[1], config_file, socket, &problem);
+		error = adopt(&picos, words[1], config_file, &problem);
 	else
 		error = list(&picos);
-	return error < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+	return error < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }
 
-int board_main(int argc, char **argv, const char *socket)
+int board_main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{"config", required_argument, NULL, 'c'},
-		{"help", no_argument, NULL, 'h'},
-		{0},
-	};
+	static const struct field options[] = {{.name = "--config", field_string}, {0}};
+	struct cli cli = {"beamctl board", help, options, .operands_max = 2};
 	const char *config_file = NULL;
-	int option;
+	int status = cli_parse(&cli, argc, argv, &config_file);
 
-	while ((option = getopt_long(argc, argv, "h", options, NULL)) == 'c')
-		config_file = optarg;
-	if (option == 'h') {
-		fputs(help, stdout);
-		return EXIT_DONE;
-	}
-
-	int words = argc - optind;
-	if (option != -1 || words > 2 || (words > 0 && strcasecmp(argv[optind], "adopt") != 0)) {
-		fputs(help, stderr);
-		return EXIT_USAGE;
-	}
-	return run(argv + optind, config_file, socket);
+	if (status != CLI_RUN)
+		return status;
+	if (cli.operand_count > 0 && strcasecmp(cli.operands[0], "adopt") != 0)
+		return cli_refuse(&cli, "'%s' is not 'adopt'", cli.operands[0]);
+	return run(cli.operands, config_file);
 }

@@ -25,8 +25,8 @@ void checkup_say(struct checkup *checkup, enum verdict verdict, const char *topi
 /* The next step for the finding above. Every wrong one has it. */
 PRINTF_LIKE(1) void checkup_advise(const char *format, ...);
 
-/* Comes first, as it fills the checkup for the others. `socket` may be NULL. */
-void check_daemon(struct checkup *checkup, const char *socket);
+/* Comes first, as it fills the checkup for the others. */
+void check_daemon(struct checkup *checkup);
 
 /* `file` is NULL for the default. */
 void check_configuration(struct checkup *checkup, const char *file);

@@ -90,9 +90,9 @@ static void report_no_daemon(struct checkup *checkup, const char *chosen,
 	}
 }
 
-void check_daemon(struct checkup *checkup, const char *socket)
+void check_daemon(struct checkup *checkup)
 {
-	const char *chosen = socket_path_chosen(socket);
+	const char *chosen = socket_path_chosen(NULL);
 	struct service service = ask_systemd();
 	struct client *client = NULL;
 	struct problem problem;

@@ -1,5 +1,3 @@
-#include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 
 #include "beamctl/doctor/checkup.h"
@@ -11,11 +9,11 @@ static const char usage[] =
 	"demo board, and gives the next step for each thing wrong. It changes nothing, and exits\n"
 	"with 1 if anything is wrong. With sudo it also sees which devices other users hold.\n";
 
-static bool find_anything_wrong(const char *socket, const char *config)
+static bool find_anything_wrong(const char *config)
 {
 	struct checkup checkup = {0};
 
-	check_daemon(&checkup, socket);
+	check_daemon(&checkup);
 	check_configuration(&checkup, config);
 	check_devices(&checkup);
 	check_display(&checkup);
@@ -29,26 +27,14 @@ static bool find_anything_wrong(const char *socket, const char *config)
 	return checkup.anything_wrong;
 }
 
-int doctor_main(int argc, char **argv, const char *socket)
+int doctor_main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{"config", required_argument, NULL, 'c'},
-		{"help", no_argument, NULL, 'h'},
-		{0},
-	};
+	static const struct field options[] = {{.name = "--config", field_string}, {0}};
+	struct cli cli = {.name = "beamctl doctor", usage, options};
 	const char *config = NULL;
-	struct problem problem;
-	int option;
+	int status = cli_parse(&cli, argc, argv, &config);
 
-	while ((option = getopt_long(argc, argv, ":h", options, NULL)) == 'c')
-		config = optarg;
-	if (option == 'h') {
-		fputs(usage, stdout);
-		return EXIT_DONE;
-	}
-	if (option != -1 || optind < argc) {
-		problem_set(&problem, -EINVAL, "doctor takes only --config FILE");
-		return tool_fail(EXIT_USAGE, &problem);
-	}
-	return find_anything_wrong(socket, config) ? EXIT_FAILED : EXIT_DONE;
+	if (status != CLI_RUN)
+		return status;
+	return find_anything_wrong(config) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

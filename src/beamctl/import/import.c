@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <getopt.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -28,117 +27,55 @@ static const char usage[] =
 	"      --background #RRGGBB  for margins and transparent parts; black by default\n"
 	"      --dither              mix colours in a fine pattern, for photographs\n";
 
-static const struct option options[] = {
-	{"output", required_argument, NULL, 'o'},
-	{"preview", required_argument, NULL, 'p'},
-	{"frame-ms", required_argument, NULL, 'm'},
-	{"frames", required_argument, NULL, 'n'},
-	{"sheet", required_argument, NULL, 's'},
-	{"fit", required_argument, NULL, 'f'},
-	{"background", required_argument, NULL, 'b'},
-	{"dither", no_argument, NULL, 'd'},
-	{"help", no_argument, NULL, 'h'},
-	{0},
-};
-
 struct order {
 	char **paths;
 	int count;
 	const char *folder, *preview;
 	struct import_settings settings;
-	bool help;
 };
 
-static int read_number(const char *option, const char *text, int low, int high, int *number,
+static int parse_sheet(const struct field *field, const char *text, void *member,
 		       struct problem *problem)
 {
-	long long value;
+	struct import_settings *settings = member;
 
-	if (!text_to_integer(text, low, high, &value))
-		return problem_set(problem, -EINVAL, "%s must be %d to %d, not '%s'", option, low,
-				   high, text);
-	*number = (int)value;
-	return 0;
-}
-
-static int read_sheet(const char *text, struct import_settings *settings, struct problem *problem)
-{
-	char *end;
-	long columns = strtol(text, &end, 10);
-	long rows = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-
-	if (*end || columns < 1 || rows < 1 || columns > NYANCAT_IMAGES_MAX / rows)
-		return problem_set(
-			problem, -EINVAL,
-			"--sheet takes COLUMNSxROWS, such as 4x3, for at most %d frames, "
-			"not '%s'",
-			NYANCAT_IMAGES_MAX, text);
-	settings->columns = (int)columns;
-	settings->rows = (int)rows;
-	return 0;
-}
-
-static int read_fit(const char *text, enum fit_mode *mode, struct problem *problem)
-{
-	static const char *const names[] = {
-		[FIT_PAD] = "pad", [FIT_CROP] = "crop", [FIT_STRETCH] = "stretch"};
-	int found = text_find_name(text, names, COUNT_OF(names));
-
-	if (found < 0)
-		return problem_set(problem, -EINVAL, "--fit must be pad, crop or stretch, not '%s'",
-				   text);
-	*mode = (enum fit_mode)found;
-	return 0;
+	if (text_to_size(text, NYANCAT_IMAGES_MAX, &settings->columns, &settings->rows) &&
+	    settings->columns * settings->rows <= NYANCAT_IMAGES_MAX)
+		return 0;
+	return problem_set(
+		problem, -EINVAL,
+		"--sheet takes COLUMNSxROWS, such as 4x3, for at most %d frames, not '%s'",
+		NYANCAT_IMAGES_MAX, text);
 }
 
 /* The # is optional, as a shell takes it for a comment. */
-static int read_background(const char *text, uint8_t background[3], struct problem *problem)
+static int parse_background(const struct field *field, const char *text, void *member,
+			    struct problem *problem)
 {
+	uint8_t *background = member;
 	uint32_t rgb;
 
 	if (!text_to_rgb(text + (text[0] == '#'), &rgb))
-		return problem_set(problem, -EINVAL,
-				   "--background takes six hex digits, such as 000055, not '%s'",
-				   text);
+		return field_refuse(field, text, "six hex digits, such as 000055", problem);
 	for (int channel = 0; channel < 3; channel++)
 		background[channel] = (uint8_t)(rgb >> (16 - 8 * channel));
 	return 0;
 }
 
-static int read_option(int option, struct order *order, struct problem *problem)
-{
-	struct import_settings *settings = &order->settings;
-
-	switch (option) {
-	case 'o':
-		order->folder = optarg;
-		return 0;
-	case 'p':
-		order->preview = optarg;
-		return preview_check_name(optarg, problem);
-	case 'm':
-		return read_number("--frame-ms", optarg, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX,
-				   &settings->frame_ms, problem);
-	case 'n':
-		return read_number("--frames", optarg, 1, NYANCAT_IMAGES_MAX, &settings->frames,
-				   problem);
-	case 's':
-		return read_sheet(optarg, settings, problem);
-	case 'f':
-		return read_fit(optarg, &settings->fit, problem);
-	case 'b':
-		return read_background(optarg, settings->background, problem);
-	case 'd':
-		settings->dither = true;
-		return 0;
-	case 'h':
-		order->help = true;
-		return 0;
-	default:
-		/* getopt has named the mistake. */
-		return problem_set(problem, -EINVAL, "see beamctl import --help");
-	}
-}
+static const struct field options[] = {
+	{"--output", field_string, MEMBER(struct order, folder), .letter = 'o'},
+	{"--preview", field_string, MEMBER(struct order, preview)},
+	{"--frame-ms", field_integer, MEMBER(struct order, settings.frame_ms),
+	 .low = NYANCAT_IMAGE_MS_MIN, .high = NYANCAT_IMAGE_MS_MAX},
+	{"--frames", field_integer, MEMBER(struct order, settings.frames), .low = 1,
+	 .high = NYANCAT_IMAGES_MAX},
+	{"--sheet", parse_sheet, MEMBER(struct order, settings)},
+	{"--fit", field_choice, MEMBER(struct order, settings.fit),
+	 CHOICES([FIT_PAD] = "pad", [FIT_CROP] = "crop", [FIT_STRETCH] = "stretch")},
+	{"--background", parse_background, MEMBER(struct order, settings.background)},
+	{"--dither", field_flag, MEMBER(struct order, settings.dither)},
+	{0},
+};
 
 static bool is_same_file(const char *path, const char *other)
 {
@@ -148,14 +85,9 @@ static bool is_same_file(const char *path, const char *other)
 	       a.st_ino == b.st_ino;
 }
 
-static int read_order(int argc, char **argv, struct order *order, struct problem *problem)
+static int check_order(const struct order *order, struct problem *problem)
 {
-	for (int option; (option = getopt_long(argc, argv, "ho:", options, NULL)) != -1;)
-		if (read_option(option, order, problem) < 0)
-			return -EINVAL;
-	order->paths = argv + optind;
-	order->count = argc - optind;
-	if (!order->help && (order->count == 0 || (!order->folder && !order->preview)))
+	if (order->count == 0 || (!order->folder && !order->preview))
 		return problem_set(problem, -EINVAL,
 				   "import needs a FILE and -o FOLDER; see beamctl import --help");
 	for (int i = 0; order->preview && i < order->count; i++)
@@ -163,7 +95,7 @@ static int read_order(int argc, char **argv, struct order *order, struct problem
 			return problem_set(problem, -EINVAL,
 					   "the preview would replace %s; give it another name",
 					   order->paths[i]);
-	return 0;
+	return order->preview ? preview_check_name(order->preview, problem) : 0;
 }
 
 static int make_folders(const char *folder, struct problem *problem)
@@ -238,13 +170,15 @@ int import_main(int argc, char **argv)
 {
 	struct order order = {0};
 	struct problem problem;
+	struct cli cli = {"beamctl import", usage, options, .operands_max = argc};
+	int status = cli_parse(&cli, argc, argv, &order);
 
-	if (read_order(argc, argv, &order, &problem) < 0)
-		return tool_fail(EXIT_USAGE, &problem);
-	if (order.help) {
-		fputs(usage, stdout);
-		return EXIT_DONE;
-	}
+	if (status != CLI_RUN)
+		return status;
+	order.paths = cli.operands;
+	order.count = cli.operand_count;
+	if (check_order(&order, &problem) < 0)
+		return cli_fail(EXIT_USAGE, &problem);
 	/* Past a limit on file size, fail the write and tidy up instead of dying. */
 	signal(SIGXFSZ, SIG_IGN);
 
@@ -252,5 +186,5 @@ int import_main(int argc, char **argv)
 	int result = reel ? carry_out(&order, reel, &problem)
 			  : problem_set(&problem, -ENOMEM, "out of memory");
 	reel_free(reel);
-	return result < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+	return result < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

@@ -1,6 +1,5 @@
 unit_tests += {
   'command': [files('command.c'), [control_dep]],
-  'line-reader': [files('line_reader.c'), [control_dep]],
   'server': [files('server.c'), [control_dep]],
   'config': [files('config.c'), [config_dep]],
 }
