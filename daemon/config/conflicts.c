@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "control/virtual_spi.h"
+#include "input/spi/virtual_spi.h"
 
 #define BUTTONS_PREFIX "buttons."
 

@@ -111,10 +111,6 @@ command but *next* that changes the picture takes over from the playlist until
 *reload*
 	Have the daemon read its configuration again, and print any mistake in it.
 
-*tally* _TAKEN_ _DROPPED_
-	Add to the counts of words that *status* shows for the virtual spidev. Its
-	service sends this.
-
 *-*
 	Run the commands on standard input, one a line, without waiting for each.
 	Blank lines are skipped, and # starts a comment where no colour is due.

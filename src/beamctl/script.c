@@ -189,8 +189,8 @@ static int take_turn(struct script *script, struct problem *problem)
 		{client_fd(script->client), script->outgoing_length ? POLLIN | POLLOUT : POLLIN, 0},
 		{script->wants_input ? STDIN_FILENO : -1, POLLIN, 0},
 	};
-	int patience_ms = is_owed_replies(script) ? CLIENT_PATIENCE_S * 1000 : -1;
-	int ready = poll(daemon_and_input, COUNT_OF(daemon_and_input), patience_ms);
+	int timeout_ms = is_owed_replies(script) ? CLIENT_TIMEOUT_S * 1000 : -1;
+	int ready = poll(daemon_and_input, COUNT_OF(daemon_and_input), timeout_ms);
 	int error = 0;
 
 	if (ready == 0)

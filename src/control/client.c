@@ -18,7 +18,7 @@ struct client {
 	char buffer[SCREENSHOT_TEXT_SIZE + 16]; /* the longest reply */
 };
 
-void client_set_patience(struct client *client, int seconds)
+void client_set_timeout(struct client *client, int seconds)
 {
 	struct timeval limit = {.tv_sec = seconds};
 
@@ -60,10 +60,10 @@ static int connect_to_path(struct client *client, const char *path, struct probl
 	return error < 0 ? error : connect_to_address(client, problem);
 }
 
-static int connect_unaided(struct client *client, struct problem *problem)
+static int connect_to_default(struct client *client, struct problem *problem)
 {
-	for (int home = 0; home < SOCKET_HOMES; home++) {
-		if (socket_path_in_home(home, false, &client->address, problem) < 0)
+	for (int place = 0; place < SOCKET_PLACES; place++) {
+		if (socket_path_of_user(place, false, &client->address, problem) < 0)
 			continue;
 
 		int error = connect_to_address(client, problem);
@@ -94,10 +94,10 @@ int client_open(const char *path, struct client **result, struct problem *proble
 	if (client->fd < 0) {
 		error = problem_set(problem, -EIO, "cannot make a socket: %s", strerror(errno));
 	} else {
-		client_set_patience(client, CLIENT_PATIENCE_S);
+		client_set_timeout(client, CLIENT_TIMEOUT_S);
 		path = socket_path_chosen(path);
 		error = path ? connect_to_path(client, path, problem)
-			     : connect_unaided(client, problem);
+			     : connect_to_default(client, problem);
 	}
 	if (error < 0)
 		client_close(client);
@@ -188,10 +188,10 @@ int client_ask(struct client *client, const char *line, const char **reply, stru
 
 int client_parse_status(const char *reply, json_t **status, struct problem *problem)
 {
-	json_error_t mistake;
+	json_error_t error;
 
-	*status = json_loads(reply, 0, &mistake);
-	return *status ? 0 : problem_set(problem, -EPROTO, "unreadable status: %s", mistake.text);
+	*status = json_loads(reply, 0, &error);
+	return *status ? 0 : problem_set(problem, -EPROTO, "unreadable status: %s", error.text);
 }
 
 int client_ask_status(struct client *client, json_t **status, struct problem *problem)

@@ -7,7 +7,7 @@
 #include "base/problem.h"
 
 enum {
-	CLIENT_PATIENCE_S = 30 /* long enough for systemd to restart the daemon */
+	CLIENT_TIMEOUT_S = 30 /* long enough for systemd to restart the daemon */
 };
 
 struct client;
@@ -22,7 +22,7 @@ void client_close(struct client *client);
 const char *client_path(const struct client *client);
 
 /* How long a call waits for the daemon before it gives -ETIMEDOUT. */
-void client_set_patience(struct client *client, int seconds);
+void client_set_timeout(struct client *client, int seconds);
 
 /*
  * Sends one line, given without its LF, and lends what follows "ok " until the next call; `reply`

@@ -157,19 +157,6 @@ static int parse_status(int argc, char **argv, struct parsed_command *parsed,
 	return 0;
 }
 
-static int parse_tally(int argc, char **argv, struct parsed_command *parsed,
-		       struct problem *problem)
-{
-	long long taken, dropped;
-
-	if (!text_to_integer(argv[0], 0, UINT32_MAX, &taken) ||
-	    !text_to_integer(argv[1], 0, UINT32_MAX, &dropped))
-		return problem_set(problem, -EINVAL,
-				   "TAKEN and DROPPED must be whole numbers in 0..%u", UINT32_MAX);
-	parsed->command.tally = (struct word_tally){(uint64_t)taken, (uint64_t)dropped};
-	return 0;
-}
-
 static const struct verb verbs[] = {
 	{"pov", COMMAND_SPI, 0, WORDS_MAX, "", parse_pov},
 	{"spi", COMMAND_SPI, 2, WORDS_MAX, " pov|reg HEX", parse_spi},
@@ -184,7 +171,6 @@ static const struct verb verbs[] = {
 	{"beam", COMMAND_BEAM, 0, WORDS_MAX, "", parse_beam},
 	{"play", COMMAND_PLAY, 0, WORDS_MAX, "", parse_play},
 	{"reload", COMMAND_RELOAD, 0, 0, "", NULL},
-	{"tally", COMMAND_TALLY, 2, 2, " TAKEN DROPPED", parse_tally},
 	{"sync", COMMAND_SYNC, 0, 0, "", NULL},
 	{"watch", COMMAND_WATCH, 0, 1, " [COUNT]", parse_watch},
 	{"status", COMMAND_STATUS, 0, 1, " [--json]", parse_status},
@@ -204,9 +190,7 @@ static int unknown_verb(const char *name, struct problem *problem)
 {
 	problem_set(problem, 0, "unknown command '%.40s'; the commands are", name);
 	for (size_t i = 0; i < COUNT_OF(verbs); i++)
-		if (verbs[i].kind != COMMAND_TALLY) /* which is not for people */
-			problem_set(problem, 0, "%s%s %s", problem->text, i ? "," : "",
-				    verbs[i].name);
+		problem_set(problem, 0, "%s%s %s", problem->text, i ? "," : "", verbs[i].name);
 	return -EINVAL;
 }
 

@@ -6,7 +6,6 @@
 #include "control/beam_command.h"
 #include "control/play_command.h"
 #include "control/scene.h"
-#include "control/virtual_spi.h"
 
 enum {
 	COMMAND_SPI_BYTES_MAX = 4096, /* as spidev's bufsiz */
@@ -28,7 +27,6 @@ enum command_kind {
 	COMMAND_STATUS,
 	COMMAND_SCREENSHOT,
 	COMMAND_RELOAD,
-	COMMAND_TALLY,
 };
 
 enum command_pin {
@@ -65,7 +63,6 @@ struct command {
 		struct play_command play;
 		bool status_as_json;
 		uint32_t watch_count; /* 0 for no end */
-		struct word_tally tally;
 	};
 };
 

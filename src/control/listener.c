@@ -24,7 +24,7 @@ static int cannot_listen(const struct listener *listener, int error, struct prob
 			   listener->address.sun_path, strerror(error));
 }
 
-static int adopt(struct listener *listener, int count, struct problem *problem)
+static int take_from_systemd(struct listener *listener, int count, struct problem *problem)
 {
 	socklen_t size = sizeof(listener->address) - 1;
 
@@ -46,8 +46,8 @@ static int choose_address(const char *path, struct sockaddr_un *address, struct 
 	path = socket_path_chosen(path);
 	if (path)
 		return socket_path_address(path, address, problem);
-	for (int home = 0; home < SOCKET_HOMES && error < 0; home++)
-		error = socket_path_in_home(home, true, address, problem);
+	for (int place = 0; place < SOCKET_PLACES && error < 0; place++)
+		error = socket_path_of_user(place, true, address, problem);
 	return error;
 }
 
@@ -118,7 +118,7 @@ int listener_open(struct listener *listener, const char *path, struct problem *p
 
 	*listener = (struct listener){.fd = -1};
 	if (passed != 0)
-		return adopt(listener, passed, problem);
+		return take_from_systemd(listener, passed, problem);
 
 	int error = choose_address(path, &listener->address, problem);
 	if (error < 0)

@@ -10,40 +10,40 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/timer.h"
-#include "control/connection.h"
 #include "control/listener.h"
+#include "control/session.h"
 
 struct server {
-	struct connection_owner owner; /* first, so that a pointer to it is one to the server */
+	struct session_shared shared; /* first, so that a pointer to it is one to the server */
 	struct listener listener;
-	sd_event_source *arrivals, *retry;
-	struct connection *connections[SERVER_CLIENTS_MAX];
-	int connection_count;
+	sd_event_source *accepting, *retry;
+	struct session *sessions[SERVER_CLIENTS_MAX];
+	int session_count;
 	bool watched;
 };
 
-static void on_connection_changed(struct connection_owner *owner)
+static void on_session_changed(struct session_shared *shared)
 {
-	struct server *server = (struct server *)owner;
+	struct server *server = (struct server *)shared;
 	bool watched = false;
 
-	for (int i = server->connection_count - 1; i >= 0; i--) {
-		struct connection *connection = server->connections[i];
+	for (int i = server->session_count - 1; i >= 0; i--) {
+		struct session *session = server->sessions[i];
 
-		watched |= connection_is_watching(connection);
-		if (connection_is_finished(connection)) {
-			connection_free(connection);
-			server->connections[i] = server->connections[--server->connection_count];
-			sd_event_source_set_enabled(server->arrivals, SD_EVENT_ON);
+		watched |= session_is_watching(session);
+		if (session_is_finished(session)) {
+			session_free(session);
+			server->sessions[i] = server->sessions[--server->session_count];
+			sd_event_source_set_enabled(server->accepting, SD_EVENT_ON);
 		}
 	}
 	if (watched != server->watched) {
 		server->watched = watched;
-		owner->commons.host.watched(owner->commons.host.commands.user, watched);
+		shared->host.watched(shared->host.commands.user, watched);
 	}
 }
 
-static void turn_away(int fd, const struct problem *problem)
+static void refuse(int fd, const struct problem *problem)
 {
 	char line[sizeof(problem->text) + 8];
 	int length = snprintf(line, sizeof(line), "error %s\n", problem->text);
@@ -53,29 +53,28 @@ static void turn_away(int fd, const struct problem *problem)
 	close(fd);
 }
 
-static int admit(struct server *server, int fd, struct problem *problem)
+static int add_session(struct server *server, int fd, struct problem *problem)
 {
-	if (server->connection_count == SERVER_CLIENTS_MAX)
+	if (server->session_count == SERVER_CLIENTS_MAX)
 		return problem_set(problem, -EUSERS,
 				   "too many clients: the limit is %d at a time; close one",
 				   SERVER_CLIENTS_MAX);
 
-	int error =
-		connection_new(&server->owner, fd, &server->connections[server->connection_count]);
+	int error = session_new(&server->shared, fd, &server->sessions[server->session_count]);
 	if (error < 0)
 		return problem_set(problem, error, "cannot serve a client: %s", strerror(-error));
-	server->connection_count++;
+	server->session_count++;
 	return 0;
 }
 
-static int on_arrival(sd_event_source *source, int listening, uint32_t events, void *user)
+static int on_connect(sd_event_source *source, int listening, uint32_t events, void *user)
 {
 	struct server *server = user;
 	struct problem problem;
 	int fd = accept4(listening, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
-	if (fd >= 0 && admit(server, fd, &problem) < 0)
-		turn_away(fd, &problem);
+	if (fd >= 0 && add_session(server, fd, &problem) < 0)
+		refuse(fd, &problem);
 	if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED) {
 		/* The client stays queued, so without a pause we would be woken again at once. */
 		log_warning("clients must wait: %s", strerror(errno));
@@ -89,21 +88,21 @@ static int on_retry(sd_event_source *source, uint64_t when_us, void *user)
 {
 	struct server *server = user;
 
-	return sd_event_source_set_enabled(server->arrivals, SD_EVENT_ON);
+	return sd_event_source_set_enabled(server->accepting, SD_EVENT_ON);
 }
 
 static int join_loop(struct server *server, sd_event *loop, struct problem *problem)
 {
-	int error = sd_event_add_io(loop, &server->arrivals, server->listener.fd, EPOLLIN,
-				    on_arrival, server);
+	int error = sd_event_add_io(loop, &server->accepting, server->listener.fd, EPOLLIN,
+				    on_connect, server);
 
 	if (error >= 0)
-		error = sd_event_source_set_priority(server->arrivals, SERVER_PRIORITY);
-	if (error >= 0)
 		error = timer_new(loop, on_retry, server, &server->retry);
-	return error < 0 ? problem_set(problem, error, "cannot serve %s: %s", server_path(server),
-				       strerror(-error))
-			 : 0;
+	if (error < 0)
+		return problem_set(problem, error, "cannot serve %s: %s", server_path(server),
+				   strerror(-error));
+	sd_event_source_set_priority(server->accepting, SERVER_PRIORITY);
+	return 0;
 }
 
 int server_new(sd_event *loop, const char *path, const struct server_host *host,
@@ -113,8 +112,8 @@ int server_new(sd_event *loop, const char *path, const struct server_host *host,
 
 	if (!server)
 		return problem_set(problem, -ENOMEM, "out of memory");
-	server->owner = (struct connection_owner){
-		.loop = loop, .commons.host = *host, .changed = on_connection_changed};
+	server->shared =
+		(struct session_shared){.loop = loop, .host = *host, .changed = on_session_changed};
 
 	int error = listener_open(&server->listener, path, problem);
 	if (error == 0)
@@ -130,10 +129,10 @@ void server_free(struct server *server)
 {
 	if (!server)
 		return;
-	for (int i = 0; i < server->connection_count; i++)
-		connection_free(server->connections[i]);
+	for (int i = 0; i < server->session_count; i++)
+		session_free(server->sessions[i]);
 	sd_event_source_disable_unref(server->retry);
-	sd_event_source_disable_unref(server->arrivals);
+	sd_event_source_disable_unref(server->accepting);
 	listener_close(&server->listener);
 	free(server);
 }
@@ -143,11 +142,11 @@ const char *server_path(const struct server *server)
 	return server->listener.address.sun_path;
 }
 
-void server_frame_shown(struct server *server, uint64_t ticket)
+void server_frame_shown(struct server *server, uint64_t generation)
 {
-	server->owner.commons.ticket_shown = ticket;
-	for (int i = 0; i < server->connection_count; i++)
-		connection_frame_shown(server->connections[i]);
+	server->shared.generation_shown = generation;
+	for (int i = 0; i < server->session_count; i++)
+		session_frame_shown(server->sessions[i]);
 }
 
 void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns)
@@ -155,6 +154,6 @@ void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns)
 	char text[48];
 
 	snprintf(text, sizeof(text), "%" PRIu64 " %" PRIu64, frame, when_ns / NS_PER_US);
-	for (int i = 0; i < server->connection_count; i++)
-		connection_vblank(server->connections[i], text);
+	for (int i = 0; i < server->session_count; i++)
+		session_vblank(server->sessions[i], text);
 }

@@ -24,7 +24,7 @@ struct server_host {
 	 * BBGGRR. `is_nyancat` says that the chip's own pins have them as RRGGBB.
 	 */
 	const uint8_t *(*screenshot)(void *user, bool *is_nyancat);
-	/* Returns a ticket, which server_frame_shown() will reach once all writes so far show. */
+	/* Returns the generation that server_frame_shown() reaches once all writes so far show. */
 	uint64_t (*sync)(void *user);
 	/* Says whether any client wants server_vblank(). Called on each change. */
 	void (*watched)(void *user, bool watched);
@@ -42,8 +42,8 @@ void server_free(struct server *server);
 
 const char *server_path(const struct server *server);
 
-/* Answers each `sync` whose ticket is at most this one. */
-void server_frame_shown(struct server *server, uint64_t ticket);
+/* Answers each `sync` whose generation is at most this one. */
+void server_frame_shown(struct server *server, uint64_t generation);
 
 /* Sends each watcher a line. */
 void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns);

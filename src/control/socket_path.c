@@ -48,13 +48,13 @@ static int check_private(const char *folder, struct problem *problem)
 	return 0;
 }
 
-int socket_path_in_home(enum socket_home home, bool make_folder, struct sockaddr_un *address,
+int socket_path_of_user(enum socket_place place, bool make_folder, struct sockaddr_un *address,
 			struct problem *problem)
 {
 	const char *runtime = variable("XDG_RUNTIME_DIR", NULL);
 	char folder[PATH_MAX], path[PATH_MAX + 16];
 
-	if (home == SOCKET_HOME_TEMPORARY)
+	if (place == SOCKET_PLACE_TEMPORARY)
 		snprintf(folder, sizeof(folder), "%s/beamd-%u", variable("TMPDIR", "/tmp"),
 			 (unsigned)geteuid());
 	/* After su or sudo -E it is someone else's, and our folder would be in their way. */

@@ -11,10 +11,10 @@
 #define SOCKET_PATH_SYSTEM "/run/beamd/control"
 
 /* The places for a user's own socket, the better first. */
-enum socket_home {
-	SOCKET_HOME_RUNTIME,   /* $XDG_RUNTIME_DIR/beamd/control */
-	SOCKET_HOME_TEMPORARY, /* ${TMPDIR:-/tmp}/beamd-UID/control */
-	SOCKET_HOMES,
+enum socket_place {
+	SOCKET_PLACE_RUNTIME,   /* $XDG_RUNTIME_DIR/beamd/control */
+	SOCKET_PLACE_TEMPORARY, /* ${TMPDIR:-/tmp}/beamd-UID/control */
+	SOCKET_PLACES,
 };
 
 /* Returns `option` if it is not NULL or empty, else BEAMD_SOCKET if that is not, else NULL. */
@@ -27,5 +27,5 @@ int socket_path_address(const char *path, struct sockaddr_un *address, struct pr
  * Gives the socket's address in that place, making its folder if asked to. Returns 0, or a negative
  * errno if there is no such folder, or if anyone but this user could put a socket in it.
  */
-int socket_path_in_home(enum socket_home home, bool make_folder, struct sockaddr_un *address,
+int socket_path_of_user(enum socket_place place, bool make_folder, struct sockaddr_un *address,
 			struct problem *problem);

@@ -28,16 +28,23 @@ static void print_pair(FILE *out, const char **gap, const char *name, json_t *va
 	*gap = " ";
 }
 
-void status_print_line(FILE *out, json_t *status)
+char *status_line(json_t *status)
 {
 	json_t *devices = json_object_get(status, "devices"), *value;
 	const char *name, *gap = "";
+	char *line = NULL;
+	size_t length;
+	FILE *out = open_memstream(&line, &length);
 
+	if (!out)
+		return NULL;
 	json_object_foreach (status, name, value)
 		if (!json_is_object(value) && !json_is_array(value))
 			print_pair(out, &gap, name, value);
 	json_object_foreach (devices, name, value)
 		print_pair(out, &gap, name, json_object_get(value, "state"));
+	fclose(out);
+	return line;
 }
 
 static void print_device(FILE *out, const char *device_name, json_t *device)

@@ -4,8 +4,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* NAME=VALUE for each plain value, then for each device's state, without a line end. */
-void status_print_line(FILE *out, json_t *status);
+/* NAME=VALUE for each plain value, then for each device's state. The caller frees it. */
+char *status_line(json_t *status);
 
 /* All of it, a line for each value and device. */
 void status_print_page(FILE *out, json_t *status);

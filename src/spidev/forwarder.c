@@ -1,96 +1,99 @@
 #include "spidev/forwarder.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
 #include <stdio.h>
-#include <time.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "control/command.h"
+#include "input/spi/virtual_spi.h"
 
 /* How long a write waits for a daemon that is being restarted without systemd's socket. */
 #define RESTART_NS (3 * NS_PER_S)
 
 enum {
-	/* Long enough for the watchdog to replace a daemon that hangs. */
-	PATIENCE_S = 15
+	TIMEOUT_S = 15 /* long enough for the watchdog to replace a daemon that hangs */
 };
 
-void forwarder_disconnect(struct forwarder *forwarder)
+int forwarder_open_counts(struct forwarder *forwarder, struct problem *problem)
 {
-	client_close(forwarder->client);
-	forwarder->client = NULL;
-}
-
-static char *put_words(char *at, enum raybox_port port, const uint8_t *bytes, size_t length)
-{
-	static const char digits[] = "0123456789abcdef";
-
-	at += sprintf(at, "spi %s ", port == RAYBOX_PORT_POV ? "pov" : "reg");
-	for (size_t i = 0; i < length; i++) {
-		*at++ = digits[bytes[i] >> 4];
-		*at++ = digits[bytes[i] & 15];
-	}
-	*at++ = '\n';
-	return at;
+	umask(022);
+	(void)mkdir(VIRTUAL_SPI_FOLDER, 0755); /* systemd has made it, unless we are run by hand */
+	forwarder->counts_fd =
+		open(VIRTUAL_SPI_COUNTS, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+	if (forwarder->counts_fd < 0)
+		return problem_set(problem, -errno, "cannot make " VIRTUAL_SPI_COUNTS ": %s",
+				   strerror(errno));
+	return 0;
 }
 
 /* Connects only when there is a write, or socket activation would restart a stopped daemon. */
-static int send_once(struct forwarder *forwarder, const char *lines, bool two_lines,
-		     struct problem *problem)
+static int send_once(struct forwarder *forwarder, const char *line, struct problem *problem)
 {
-	int error = 0;
-
 	if (!forwarder->client) {
-		error = client_open(forwarder->path, &forwarder->client, problem);
+		int error = client_open(forwarder->path, &forwarder->client, problem);
+
 		if (error < 0)
 			return error;
-		client_set_patience(forwarder->client, PATIENCE_S);
+		client_set_timeout(forwarder->client, TIMEOUT_S);
 	}
-	error = client_ask(forwarder->client, lines, NULL, problem);
-	if (error == 0 && two_lines)
-		error = client_receive(forwarder->client, NULL, problem);
-	if (error < 0)
-		forwarder_disconnect(forwarder);
+
+	int error = client_ask(forwarder->client, line, NULL, problem);
+	if (error < 0) {
+		client_close(forwarder->client);
+		forwarder->client = NULL;
+	}
 	return error;
 }
 
 /* A word that arrives twice does no harm, so a lost connection is simply made again. */
-static int send_patiently(struct forwarder *forwarder, const char *lines, bool two_lines,
-			  struct problem *problem)
+static int send_with_retries(struct forwarder *forwarder, const char *line)
 {
-	struct timespec pause = {.tv_nsec = 50 * NS_PER_MS};
-	int error = send_once(forwarder, lines, two_lines, problem);
+	struct problem problem;
+	int error = send_once(forwarder, line, &problem);
 	uint64_t deadline_ns = clock_now_ns() + (forwarder->failing ? 0 : RESTART_NS);
 
 	while ((error == -ECONNRESET || error == -ENOENT) && clock_now_ns() < deadline_ns) {
 		if (error == -ENOENT)
-			nanosleep(&pause, NULL);
-		error = send_once(forwarder, lines, two_lines, problem);
+			usleep(50 * US_PER_MS);
+		error = send_once(forwarder, line, &problem);
 	}
-	return error;
-}
-
-int forwarder_deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
-		      struct word_tally tally)
-{
-	struct forwarder *forwarder = user;
-	char lines[COMMAND_LINE_MAX];
-	struct problem problem;
-	uint64_t dropped = forwarder->lost + tally.dropped;
-	uint32_t told = dropped < UINT32_MAX ? (uint32_t)dropped : UINT32_MAX;
-	/* Both in one write, so that the daemon wakes once. */
-	char *at = length > 0 ? put_words(lines, port, bytes, length) : lines;
-
-	sprintf(at, "tally %" PRIu64 " %" PRIu32, tally.taken, told);
-
-	int error = send_patiently(forwarder, lines, length > 0, &problem);
 	if (error < 0)
 		log_warning("dropping words: %s", problem.text);
 	else if (forwarder->failing)
 		log_info("the daemon takes words again");
 	forwarder->failing = error < 0;
-	forwarder->lost = error < 0 ? dropped + tally.taken : dropped - told;
 	return error == 0 || error == -ETIMEDOUT ? error : -ESHUTDOWN;
+}
+
+static int send_words(struct forwarder *forwarder, enum raybox_port port, const uint8_t *bytes,
+		      size_t length)
+{
+	static const char digits[] = "0123456789abcdef";
+	char line[COMMAND_LINE_MAX];
+	char *at = stpcpy(line, port == RAYBOX_PORT_POV ? "spi pov " : "spi reg ");
+
+	for (size_t i = 0; i < length; i++) {
+		*at++ = digits[bytes[i] >> 4];
+		*at++ = digits[bytes[i] & 15];
+	}
+	*at = '\0';
+	return send_with_retries(forwarder, line);
+}
+
+int forwarder_deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
+		      struct word_counts counts)
+{
+	struct forwarder *forwarder = user;
+	int error = length > 0 ? send_words(forwarder, port, bytes, length) : 0;
+
+	forwarder->counts.taken += error < 0 ? 0 : counts.taken;
+	forwarder->counts.dropped += counts.dropped + (error < 0 ? counts.taken : 0);
+	if (pwrite(forwarder->counts_fd, &forwarder->counts, sizeof(forwarder->counts), 0) < 0)
+		log_warning("cannot write " VIRTUAL_SPI_COUNTS ": %s", strerror(errno));
+	return error;
 }

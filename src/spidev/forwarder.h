@@ -8,9 +8,14 @@
 struct forwarder {
 	const char *path;
 	struct client *client; /* NULL between connections */
-	uint64_t lost;         /* words dropped that no daemon has been told of */
+	struct word_counts counts;
+	int counts_fd;
 	bool failing;
 };
+
+/* Makes the file in which the daemon finds the counts. It needs root. Returns 0 or a negative
+ * errno. */
+int forwarder_open_counts(struct forwarder *forwarder, struct problem *problem);
 
 /*
  * A spidev_deliver whose `user` is the forwarder. It returns once the daemon has the words, so they
@@ -18,6 +23,4 @@ struct forwarder {
  * -ETIMEDOUT if it hangs.
  */
 int forwarder_deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
-		      struct word_tally tally);
-
-void forwarder_disconnect(struct forwarder *forwarder);
+		      struct word_counts counts);

@@ -12,6 +12,7 @@
 
 #include "base/cli.h"
 #include "base/log.h"
+#include "input/spi/virtual_spi.h"
 #include "spidev/forwarder.h"
 #include "spidev/node.h"
 
@@ -67,6 +68,8 @@ static int start(struct service *service, struct problem *problem)
 		return problem_set(problem, -ENOENT, "there is no user %s", service->user);
 
 	int error = open_nodes(service, problem);
+	if (error == 0)
+		error = forwarder_open_counts(&service->forwarder, problem);
 	if (error == 0 && user)
 		error = become(user, problem);
 	for (int port = 0; port < RAYBOX_PORTS && error == 0; port++)
@@ -111,6 +114,5 @@ int main(int argc, char **argv)
 	log_error("%s", problem.text);
 	for (int port = 0; port < RAYBOX_PORTS; port++)
 		node_free(service.nodes[port]);
-	forwarder_disconnect(&service.forwarder);
 	return EXIT_FAILURE;
 }

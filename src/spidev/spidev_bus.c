@@ -4,8 +4,6 @@
 #include <limits.h>
 #include <string.h>
 
-#include "input/spi/spi_bits.h"
-
 enum {
 	WORD_BITS_MAX = 32,
 	/* spidev rounds buffers up to the DMA alignment. ARM's is larger: this is lenient. */
@@ -35,14 +33,14 @@ static int flush(struct spidev_bus *bus, bool deselect)
 	size_t word_bits = (size_t)raybox_word_bits(bus->port);
 	size_t spare_bits = bus->held_bits % word_bits;
 	size_t whole_bits = bus->held_bits - spare_bits;
-	struct word_tally tally = {
+	struct word_counts counts = {
 		.taken = whole_bits / word_bits,
 		.dropped = deselect && spi_cuts_word_short(bus->port, bus->selected_bits),
 	};
 	int error = 0;
 
-	if (tally.taken > 0 || tally.dropped > 0)
-		error = bus->deliver(bus->user, bus->port, bus->held, (whole_bits + 7) / 8, tally);
+	if (counts.taken > 0 || counts.dropped > 0)
+		error = bus->deliver(bus->user, bus->port, bus->held, (whole_bits + 7) / 8, counts);
 	if (deselect || error < 0)
 		bus->selected_bits = spare_bits = 0;
 	for (size_t i = 0; whole_bits > 0 && i < spare_bits; i++)

@@ -9,7 +9,7 @@
 
 #include <linux/spi/spidev.h>
 
-#include "input/spi/spi_tally.h"
+#include "input/spi/spi_words.h"
 
 enum {
 	SPIDEV_BUFSIZ = 4096,
@@ -17,11 +17,11 @@ enum {
 };
 
 /*
- * Takes `length` bytes that hold `tally.taken` whole words, and then fewer than 8 bits of padding.
+ * Takes `length` bytes that hold `counts.taken` whole words, and then fewer than 8 bits of padding.
  * Returns 0, or a negative errno for the script.
  */
 typedef int spidev_deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
-			   struct word_tally tally);
+			   struct word_counts counts);
 
 struct spidev_bus {
 	enum raybox_port port;

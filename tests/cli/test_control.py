@@ -174,11 +174,10 @@ def test_output_that_cannot_be_written_is_a_failure(daemon):
             assert done.returncode == 1 and b"standard output" in done.stderr
 
 
-def test_tally_adds_to_the_virtual_devices_counts(daemon):
-    daemon.ask("tally 4294967295 1")
-    daemon.ask("tally 2 0")
-    device = daemon.device("spi-virtual")
-    assert (device["taken"], device["dropped"]) == (2**32 + 1, 1)
+def test_no_client_can_change_the_virtual_devices_counts(daemon):
+    before = daemon.device("spi-virtual")
+    assert daemon.reply("tally 2 1").startswith("error unknown command")
+    assert daemon.device("spi-virtual") == before
 
 
 def test_a_script_needs_standard_input():

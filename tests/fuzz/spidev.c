@@ -22,7 +22,7 @@ struct header {
 };
 
 static int deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
-		   struct word_tally tally)
+		   struct word_counts counts)
 {
 	uint8_t copy[SPIDEV_BUFSIZ];
 

@@ -100,6 +100,7 @@ def test_only_the_group_may_use_the_virtual_spidev():
     assert "Permission denied" in as_user(*write, input=word.decode()).stderr
     assert as_user(*write, input=word.decode(), groups=["beamd"]).returncode == 0
     wait_for(lambda: beamd.status()["pov"] == word.hex(), what="the word")
+    assert beamd.status()["devices"]["spi-virtual"]["taken"] > 0
 
 
 def test_the_virtual_spidev_gives_up_root_and_outlives_a_restart():

@@ -32,7 +32,7 @@ def daemon(chip):
 def open_master(chip, daemon):
     """It goes at the daemon's own pace, so that a loaded machine loses nothing."""
     daemon.wait_for_device("spi-gpio", "present")
-    return contextlib.closing(GpioMaster(chip, lambda: daemon.ask("tally 0 0")))
+    return contextlib.closing(GpioMaster(chip, lambda: daemon.ask("")))
 
 
 @pytest.fixture

@@ -192,7 +192,7 @@ def test_a_descriptor_outlives_the_daemon_and_the_service_is_not_root():
     with virtual_spidev(socket, "--user", "nobody") as service, open_port("pov") as device:
         status = Path(f"/proc/{service.pid}/status").read_text()
         assert "Uid:\t65534\t65534\t65534" in status and "CapPrm:\t0000000000000000" in status
-        for word, lost in (A, 0), (B, 0), (A, 1):
+        for word, taken, lost in (A, 1, 0), (B, 2, 0), (A, 3, 1):
             if lost:
                 with pytest.raises(OSError) as failure:
                     device.write(bytes.fromhex(B))
@@ -203,5 +203,5 @@ def test_a_descriptor_outlives_the_daemon_and_the_service_is_not_root():
                 socket.symlink_to(daemon.socket)
                 device.write(bytes.fromhex(word))
                 assert shown(daemon)["pov"] == word
-                assert tally(daemon, "spi-virtual") == (1, lost)
+                assert tally(daemon, "spi-virtual") == (taken, lost)
                 assert daemon.device("spi-virtual")["state"] == "present"

@@ -44,8 +44,8 @@ static int connect_gently(const char *chosen, const struct service *service, str
 
 	if (!service->down || (chosen && strcmp(chosen, SOCKET_PATH_SYSTEM) != 0))
 		return client_open(chosen, client, problem);
-	for (int home = 0; home < SOCKET_HOMES && !chosen; home++)
-		if (socket_path_in_home(home, false, &address, problem) == 0 &&
+	for (int place = 0; place < SOCKET_PLACES && !chosen; place++)
+		if (socket_path_of_user(place, false, &address, problem) == 0 &&
 		    client_open(address.sun_path, client, problem) == 0)
 			return 0;
 	return problem_set(problem, -ENOENT, "no daemon is running");
@@ -57,7 +57,7 @@ static void ask_daemon(struct checkup *checkup, struct client *client)
 	json_t *status;
 
 	checkup->about_service = strcmp(client_path(client), SOCKET_PATH_SYSTEM) == 0;
-	client_set_patience(client, PATIENCE_S);
+	client_set_timeout(client, PATIENCE_S);
 	if (client_ask_status(client, &status, &problem) < 0) {
 		checkup_say(checkup, VERDICT_WRONG, "daemon", "%s", problem.text);
 		checkup_advise("%s",

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "input/spi/spi_bits.h"
 
 #define HOLD_NS (10 * NS_PER_US)
 
@@ -25,16 +24,16 @@ static void finish(struct spi_decoder *decoder, enum raybox_port port)
 	uint64_t bits = selection->bits;
 
 	if (selection->damaged || (bits % 8 != 0 && bits % word_bits != 0))
-		decoder->way->tally.dropped += bits < word_bits ? 1 : bits / word_bits;
+		decoder->source->counts.dropped += bits < word_bits ? 1 : bits / word_bits;
 	else
-		spi_way_deliver(decoder->way, port, selection->bytes, (size_t)bits);
+		spi_source_deliver(decoder->source, port, selection->bytes, (size_t)bits);
 	selection->bits = 0;
 	selection->damaged = false;
 }
 
 static void shift(struct spi_decoder *decoder, struct spi_selection *selection)
 {
-	if (selection->bits >= 8 * sizeof(selection->bytes) || decoder->mosi_in_doubt)
+	if (selection->bits >= 8 * sizeof(selection->bytes) || decoder->mosi_unknown)
 		selection->damaged = true;
 	else
 		spi_bit_append(selection->bytes, (size_t)selection->bits,
@@ -54,7 +53,7 @@ static void on_data(struct spi_decoder *decoder, const struct gpio_edge *edge)
 {
 	if (decoder->levels[SPI_WIRE_SCLK] && edge->when_ns - decoder->last_rise_ns < HOLD_NS)
 		damage(decoder);
-	decoder->mosi_in_doubt = edge->after_loss;
+	decoder->mosi_unknown = edge->after_loss;
 }
 
 static void on_select(struct spi_decoder *decoder, enum raybox_port port, bool rising, bool suspect)
@@ -80,7 +79,7 @@ void spi_decoder_take(struct spi_decoder *decoder, const struct gpio_edge *edge)
 		       edge->when_ns < decoder->last_edge_ns;
 	if (suspect)
 		damage(decoder);
-	decoder->mosi_in_doubt |= edge->after_loss;
+	decoder->mosi_unknown |= edge->after_loss;
 	decoder->last_edge_ns = edge->when_ns;
 
 	if (wire == SPI_WIRE_MOSI)
@@ -95,13 +94,13 @@ void spi_decoder_take(struct spi_decoder *decoder, const struct gpio_edge *edge)
 void spi_decoder_learn_mosi(struct spi_decoder *decoder, bool level)
 {
 	decoder->levels[SPI_WIRE_MOSI] = level;
-	decoder->mosi_in_doubt = false;
+	decoder->mosi_unknown = false;
 }
 
 void spi_decoder_start(struct spi_decoder *decoder, const bool levels[SPI_WIRES])
 {
 	memcpy(decoder->levels, levels, sizeof(decoder->levels));
-	decoder->mosi_in_doubt = false;
+	decoder->mosi_unknown = false;
 	damage(decoder);
 }
 

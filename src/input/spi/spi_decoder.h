@@ -13,7 +13,7 @@
 #pragma once
 
 #include "base/gpio/gpio.h"
-#include "input/spi/spi_way.h"
+#include "input/spi/spi_source.h"
 
 enum spi_wire {
 	SPI_WIRE_SELECT, /* plus a port */
@@ -28,12 +28,12 @@ struct spi_selection {
 	uint8_t bytes[COMMAND_SPI_BYTES_MAX];
 };
 
-/* Set `way` and `lines`, and call spi_decoder_start(). */
+/* Set `source` and `lines`, and call spi_decoder_start(). */
 struct spi_decoder {
-	struct spi_way *way;
+	struct spi_source *source;
 	int lines[SPI_WIRES]; /* a select may be GPIO_NONE */
 	bool levels[SPI_WIRES];
-	bool mosi_in_doubt; /* after a loss, until it next changes or is read */
+	bool mosi_unknown; /* after a loss, until it next changes or is read */
 	uint64_t last_edge_ns, last_rise_ns;
 	struct spi_selection selections[RAYBOX_PORTS];
 };
@@ -41,10 +41,10 @@ struct spi_decoder {
 /* A select that is low already has lost its first bits. */
 void spi_decoder_start(struct spi_decoder *decoder, const bool levels[SPI_WIRES]);
 
-/* Takes edges in time order, and delivers or drops through `way` when a select rises. */
+/* Takes edges in time order, and delivers or drops through `source` when a select rises. */
 void spi_decoder_take(struct spi_decoder *decoder, const struct gpio_edge *edge);
 
-/* Ends the doubt with a level read from the line. */
+/* Gives a level read from the line, for when it is unknown. */
 void spi_decoder_learn_mosi(struct spi_decoder *decoder, bool level);
 
 /* Counts what was under way as dropped. */

@@ -9,19 +9,19 @@
 #include "base/timer.h"
 #include "input/spi/spi_decoder.h"
 
-/* Each line has its own kernel thread, so an edge waits this long for earlier ones to catch up. */
+/* Each line has its own kernel thread, so edges arrive out of order. Each is held this long. */
 #define SETTLE_NS (2 * NS_PER_MS)
 
 enum {
-	YOUNG_MAX = 256
+	REORDER_QUEUE_SIZE = 256
 };
 
 struct spi_gpio {
 	struct gpio_claim *claim;
 	sd_event_source *settled;
 	uint64_t edges_seen;
-	size_t young_count;
-	struct gpio_edge young[YOUNG_MAX];
+	size_t queued;
+	struct gpio_edge reorder_queue[REORDER_QUEUE_SIZE];
 	struct spi_decoder decoder;
 };
 
@@ -29,10 +29,11 @@ static void decode_until(struct spi_gpio *gpio, uint64_t until_ns)
 {
 	size_t count = 0;
 
-	while (count < gpio->young_count && gpio->young[count].when_ns <= until_ns)
-		spi_decoder_take(&gpio->decoder, &gpio->young[count++]);
-	gpio->young_count -= count;
-	memmove(gpio->young, gpio->young + count, gpio->young_count * sizeof(*gpio->young));
+	while (count < gpio->queued && gpio->reorder_queue[count].when_ns <= until_ns)
+		spi_decoder_take(&gpio->decoder, &gpio->reorder_queue[count++]);
+	gpio->queued -= count;
+	memmove(gpio->reorder_queue, gpio->reorder_queue + count,
+		gpio->queued * sizeof(*gpio->reorder_queue));
 }
 
 static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
@@ -40,13 +41,13 @@ static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
 	struct spi_gpio *gpio = user;
 
 	for (size_t i = 0; i < count; i++) {
-		if (gpio->young_count == YOUNG_MAX)
-			decode_until(gpio, gpio->young[YOUNG_MAX / 2].when_ns);
-		gpio_edge_insert(gpio->young, gpio->young_count++, edges[i]);
+		if (gpio->queued == REORDER_QUEUE_SIZE)
+			decode_until(gpio, gpio->reorder_queue[REORDER_QUEUE_SIZE / 2].when_ns);
+		gpio_edge_insert(gpio->reorder_queue, gpio->queued++, edges[i]);
 	}
 	gpio->edges_seen += count;
 
-	uint64_t newest_ns = gpio->young[gpio->young_count - 1].when_ns;
+	uint64_t newest_ns = gpio->reorder_queue[gpio->queued - 1].when_ns;
 	decode_until(gpio, newest_ns - SETTLE_NS);
 	timer_start_at(gpio->settled, newest_ns + SETTLE_NS);
 }
@@ -60,7 +61,7 @@ static int on_settled(sd_event_source *timer, uint64_t now_us, void *user)
 	if (gpio->edges_seen != seen)
 		return 0;
 	decode_until(gpio, UINT64_MAX);
-	if (gpio->decoder.mosi_in_doubt) {
+	if (gpio->decoder.mosi_unknown) {
 		int level = gpio_claim_get(gpio->claim, gpio->decoder.lines[SPI_WIRE_MOSI]);
 
 		if (level >= 0)
@@ -90,7 +91,7 @@ static void on_changed(void *user, bool held)
 static int claim_lines(struct spi_gpio *gpio, sd_event *loop, const char chip[GPIO_LABEL_SIZE])
 {
 	struct gpio_plan plan = {
-		.state = &gpio->decoder.way->state,
+		.state = &gpio->decoder.source->state,
 		.changed = on_changed,
 		.edges = on_edges,
 		.user = gpio,
@@ -108,14 +109,14 @@ static int claim_lines(struct spi_gpio *gpio, sd_event *loop, const char chip[GP
 	return gpio_claim_new(loop, &plan, &gpio->claim);
 }
 
-int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct spi_way *way,
+int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct spi_source *source,
 		 struct spi_gpio **result)
 {
 	struct spi_gpio *gpio = calloc(1, sizeof(*gpio));
 
 	if (!gpio)
 		return -ENOMEM;
-	gpio->decoder.way = way;
+	gpio->decoder.source = source;
 	gpio->decoder.lines[SPI_WIRE_SELECT + RAYBOX_PORT_POV] = settings->select;
 	gpio->decoder.lines[SPI_WIRE_SELECT + RAYBOX_PORT_REGISTERS] = settings->register_select;
 	gpio->decoder.lines[SPI_WIRE_SCLK] = settings->sclk;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "input/spi/spi_in.h"
-#include "input/spi/spi_way.h"
+#include "input/spi/spi_source.h"
 
 struct spi_gpio;
 
-/* `settings` must name sclk, mosi and a select. Borrows `way`. Returns 0 or a negative errno. */
-int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct spi_way *way,
+/* `settings` must name sclk, mosi and a select. Borrows `source`. Returns 0 or a negative errno. */
+int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct spi_source *source,
 		 struct spi_gpio **result);
 void spi_gpio_free(struct spi_gpio *gpio);

@@ -5,10 +5,11 @@
 
 #include "input/spi/spi_gpio.h"
 #include "input/spi/spi_target.h"
+#include "input/spi/virtual_spi.h"
 
 struct spi_in {
 	struct spi_in_settings settings;
-	struct spi_way target_ways[RAYBOX_PORTS], gpio_way;
+	struct spi_source target_sources[RAYBOX_PORTS], gpio_source;
 	struct spi_target *targets[RAYBOX_PORTS];
 	struct spi_gpio *gpio;
 };
@@ -17,7 +18,7 @@ static int start_target(struct spi_in *in, sd_event *loop, enum raybox_port port
 {
 	if (!*path)
 		return 0;
-	return spi_target_new(loop, path, in->settings.mode, port, &in->target_ways[port],
+	return spi_target_new(loop, path, in->settings.mode, port, &in->target_sources[port],
 			      &in->targets[port]);
 }
 
@@ -28,12 +29,7 @@ static int start_gpio(struct spi_in *in, sd_event *loop)
 	if (settings->sclk == GPIO_NONE || settings->mosi == GPIO_NONE ||
 	    (settings->select == GPIO_NONE && settings->register_select == GPIO_NONE))
 		return 0;
-	return spi_gpio_new(loop, settings, &in->gpio_way, &in->gpio);
-}
-
-static struct spi_way way_named(const char *name, struct command_sink sink)
-{
-	return (struct spi_way){.state.name = name, .sink = sink};
+	return spi_gpio_new(loop, settings, &in->gpio_source, &in->gpio);
 }
 
 int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct command_sink sink,
@@ -45,9 +41,10 @@ int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct co
 		return -ENOMEM;
 	*in = (struct spi_in){
 		.settings = *settings,
-		.target_ways[RAYBOX_PORT_POV] = way_named("spi-target", sink),
-		.target_ways[RAYBOX_PORT_REGISTERS] = way_named("spi-register-target", sink),
-		.gpio_way = way_named("spi-gpio", sink),
+		.target_sources[RAYBOX_PORT_POV] = {.state.name = "spi-target", .sink = sink},
+		.target_sources[RAYBOX_PORT_REGISTERS] = {.state.name = "spi-register-target",
+							  .sink = sink},
+		.gpio_source = {.state.name = "spi-gpio", .sink = sink},
 	};
 
 	int error = start_target(in, loop, RAYBOX_PORT_POV, in->settings.target);
@@ -75,6 +72,7 @@ void spi_in_free(struct spi_in *in)
 void spi_in_report(const struct spi_in *in, json_t *devices)
 {
 	for (int port = 0; port < RAYBOX_PORTS; port++)
-		spi_way_report(&in->target_ways[port], devices);
-	spi_way_report(&in->gpio_way, devices);
+		spi_source_report(&in->target_sources[port], devices);
+	spi_source_report(&in->gpio_source, devices);
+	virtual_spi_report(devices);
 }

@@ -22,5 +22,5 @@ int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct co
 	       struct spi_in **result);
 void spi_in_free(struct spi_in *in);
 
-/* Adds each way in to `devices`, with its words taken and dropped. */
+/* Adds each source to `devices`, with its words taken and dropped. */
 void spi_in_report(const struct spi_in *in, json_t *devices);

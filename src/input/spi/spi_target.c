@@ -34,7 +34,7 @@ struct spi_target {
 	const char *path;
 	int mode;
 	enum raybox_port port;
-	struct spi_way *way;
+	struct spi_source *source;
 	struct hotplug *hotplug;
 	sd_event_source *pause, *words;
 	struct spi_reader *reader; /* NULL unless the device is open */
@@ -60,15 +60,15 @@ static void close_device(struct spi_target *target)
 static void fail(struct spi_target *target, int error)
 {
 	close_device(target);
-	spidev_report_failure(target->path, error, &target->way->state);
-	target->read_failed = target->way->state.presence == PRESENCE_BLOCKED;
+	spidev_report_failure(target->path, error, &target->source->state);
+	target->read_failed = target->source->state.presence == PRESENCE_BLOCKED;
 	hotplug_keep_trying(target->hotplug, true);
 }
 
 static void report_present(struct spi_target *target)
 {
 	target->read_failed = false;
-	device_state_set(&target->way->state, PRESENCE_PRESENT, "%s, mode %d", target->path,
+	device_state_set(&target->source->state, PRESENCE_PRESENT, "%s, mode %d", target->path,
 			 target->mode);
 }
 
@@ -83,7 +83,7 @@ static void refuse_master(struct spi_target *target)
 {
 	close_device(target);
 	target->is_master = true;
-	device_state_set(&target->way->state, PRESENCE_BLOCKED,
+	device_state_set(&target->source->state, PRESENCE_BLOCKED,
 			 "%s is a master; only a slave can receive (see beamd's spi.md)",
 			 target->path);
 }
@@ -108,9 +108,10 @@ static bool collect(struct spi_target *target)
 	target->on_trial &= batch.count == 0;
 	if (target->read_failed && (batch.has_waited || batch.count > 0))
 		report_present(target);
-	target->way->tally.dropped += batch.overrun;
+	target->source->counts.dropped += batch.overrun;
 	for (size_t i = 0; i < batch.count; i++)
-		spi_way_deliver(target->way, target->port, batch.words[i], 8 * word_bytes(target));
+		spi_source_deliver(target->source, target->port, batch.words[i],
+				   8 * word_bytes(target));
 	if (batch.error < 0)
 		fail(target, batch.error);
 	else if (batch.count > 0)
@@ -173,7 +174,7 @@ static int start_reading(struct spi_target *target, int fd)
 static void look(void *user, sd_device *device)
 {
 	struct spi_target *target = user;
-	struct device_state *state = &target->way->state;
+	struct device_state *state = &target->source->state;
 
 	/* Each try clocks a master's bus, so only news of a device is worth another. */
 	if (target->reader || (target->is_master && !device))
@@ -193,14 +194,14 @@ static void look(void *user, sd_device *device)
 }
 
 int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
-		   struct spi_way *way, struct spi_target **result)
+		   struct spi_source *source, struct spi_target **result)
 {
 	struct spi_target *target = malloc(sizeof(*target));
 
 	if (!target)
 		return -ENOMEM;
 	*target = (struct spi_target){
-		.loop = loop, .path = path, .mode = mode, .port = port, .way = way};
+		.loop = loop, .path = path, .mode = mode, .port = port, .source = source};
 
 	int error = timer_new(loop, on_pause, target, &target->pause);
 	if (error >= 0)

@@ -3,13 +3,13 @@
 
 #include <systemd/sd-event.h>
 
-#include "input/spi/spi_way.h"
+#include "input/spi/spi_source.h"
 
 struct spi_target;
 
-/* Borrows `path` and `way`. Missing hardware is no error. Returns 0 or a negative errno. */
+/* Borrows `path` and `source`. Missing hardware is no error. Returns 0 or a negative errno. */
 int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
-		   struct spi_way *way, struct spi_target **result);
+		   struct spi_source *source, struct spi_target **result);
 void spi_target_free(struct spi_target *target);
 
 /* When the read is next restarted, if the master has been silent since `heard_ns`. */

@@ -146,7 +146,6 @@ static void refusals_say_what_is_allowed(void **state)
 		{"watch 0", "1..2147483647"},
 		{"status --xml", "--json"},
 		{"screenshot /tmp/a.png", "beamctl screenshot FILE"},
-		{"tally -1 0", "0..4294967295"},
 		{"po 1", "pov, spi, sky"},
 		{"\x1b[2J\xff", "'?[2J?'"},
 	};

@@ -19,7 +19,7 @@ static struct {
 	sd_event *loop;
 	struct server *server;
 	struct client *one, *other;
-	uint64_t taken, ticket;
+	uint64_t taken, generation;
 	unsigned command_us;
 	bool watched;
 } rig;
@@ -50,7 +50,7 @@ static const uint8_t *on_screenshot(void *user, bool *is_nyancat)
 
 static uint64_t on_sync(void *user)
 {
-	return rig.ticket;
+	return rig.generation;
 }
 
 static void on_watched(void *user, bool watched)
@@ -73,7 +73,7 @@ static int set_up(void **state)
 	struct problem problem;
 
 	memset(&rig, 0, sizeof(rig));
-	rig.ticket = 1;
+	rig.generation = 1;
 	snprintf(rig.folder, sizeof(rig.folder), "/tmp/beamd-test-XXXXXX");
 	assert_non_null(mkdtemp(rig.folder));
 	snprintf(rig.path, sizeof(rig.path), "%s/control", rig.folder);
@@ -125,7 +125,7 @@ static void each_line_gets_one_reply_in_order(void **state)
 
 static void sync_holds_back_only_its_own_client(void **state)
 {
-	rig.ticket = 5;
+	rig.generation = 5;
 	send_text(rig.one, "sky 1\nsync\nsky 2\n");
 	assert_string_equal(hear(rig.one), "ok\n");
 	server_frame_shown(rig.server, 4);
@@ -237,7 +237,7 @@ static void a_client_gives_up_on_a_daemon_that_hangs(void **state)
 {
 	struct problem problem;
 
-	client_set_patience(rig.one, 1);
+	client_set_timeout(rig.one, 1);
 	assert_int_equal(client_ask(rig.one, "status", NULL, &problem), -ETIMEDOUT);
 	assert_non_null(strstr(problem.text, "does not answer"));
 }

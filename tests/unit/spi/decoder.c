@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "base/random.h"
-#include "input/spi/spi_bits.h"
 #include "input/spi/spi_decoder.h"
+#include "input/spi/spi_words.h"
 
 enum {
 	SELECT,
@@ -21,7 +21,7 @@ enum {
 #define STEP_NS (100 * NS_PER_US)
 
 static struct bench {
-	struct spi_way way;
+	struct spi_source source;
 	struct spi_decoder decoder;
 	uint64_t now_ns;
 	bool mosi;
@@ -45,8 +45,9 @@ static int take(void *user, const struct command *command, enum command_origin o
 static void start(bool selected)
 {
 	bench = (struct bench){
-		.way = {.state.name = "test", .sink.take = take},
-		.decoder = {.way = &bench.way, .lines = {SELECT, REGISTER_SELECT, SCLK, MOSI}},
+		.source = {.state.name = "test", .sink.take = take},
+		.decoder = {.source = &bench.source,
+			    .lines = {SELECT, REGISTER_SELECT, SCLK, MOSI}},
 	};
 	spi_decoder_start(&bench.decoder, (bool[SPI_WIRES]){!selected, true, false, false});
 }
@@ -91,8 +92,8 @@ static void play(void)
 
 static void expect(uint64_t taken, uint64_t dropped)
 {
-	assert_int_equal(bench.way.tally.taken, taken);
-	assert_int_equal(bench.way.tally.dropped, dropped);
+	assert_int_equal(bench.source.counts.taken, taken);
+	assert_int_equal(bench.source.counts.dropped, dropped);
 }
 
 static void only_whole_bytes_or_words_arrive(void **state)

@@ -6,26 +6,26 @@
 
 #include "base/random.h"
 #include "chips/raybox/raybox.h"
-#include "input/spi/spi_bits.h"
+#include "input/spi/spi_words.h"
 #include "spidev/spidev_ioctl.h"
 
 static struct far_end {
 	struct raybox chip;
-	struct word_tally tally;
+	struct word_counts counts;
 	int error;
 } far;
 
 static struct spidev_bus bus;
 
 static int deliver(void *user, enum raybox_port port, const uint8_t *bytes, size_t length,
-		   struct word_tally tally)
+		   struct word_counts counts)
 {
 	if (far.error < 0)
 		return far.error;
 	assert_in_range(length, 0, SPIDEV_BUFSIZ);
-	assert_int_equal(raybox_write(&far.chip, port, bytes, 8 * length), tally.taken);
-	far.tally.taken += tally.taken;
-	far.tally.dropped += tally.dropped;
+	assert_int_equal(raybox_write(&far.chip, port, bytes, 8 * length), counts.taken);
+	far.counts.taken += counts.taken;
+	far.counts.dropped += counts.dropped;
 	return 0;
 }
 
@@ -137,7 +137,7 @@ static void random_messages_reach_the_chip_as_on_a_wire(void **state)
 		struct raybox_registers got = raybox_next_registers(&far.chip);
 		struct raybox_registers wanted = raybox_next_registers(&wire.chip);
 		assert_true(raybox_registers_equal(&got, &wanted));
-		assert_int_equal(far.tally.taken, wire.words);
+		assert_int_equal(far.counts.taken, wire.words);
 	}
 }
 
@@ -153,7 +153,7 @@ static void both_buffers_full_make_one_long_select(void **state)
 	memset(sent, 0xff, sizeof(sent));
 	memset(received, 0xff, sizeof(received));
 	assert_int_equal(message(transfers, 2), 2 * SPIDEV_BUFSIZ);
-	assert_int_equal(far.tally.taken, 16 * SPIDEV_BUFSIZ / RAYBOX_POV_BITS);
+	assert_int_equal(far.counts.taken, 16 * SPIDEV_BUFSIZ / RAYBOX_POV_BITS);
 	assert_int_equal(raybox_next_registers(&far.chip).pov.player_x, RAYBOX_PLAYER_MAX);
 	assert_null(memchr(received, 0xff, sizeof(received)));
 }
@@ -172,7 +172,7 @@ static void a_refused_message_sends_nothing(void **state)
 	assert_int_equal(call_ioctl(SPI_IOC_WR_BITS_PER_WORD, &transfers[1].bits_per_word),
 			 -EINVAL);
 	assert_int_equal(message(transfers, 2), -EINVAL);
-	assert_int_equal(far.tally.taken, 0);
+	assert_int_equal(far.counts.taken, 0);
 	transfers[1].bits_per_word = 0;
 	assert_int_equal(message(transfers, SPIDEV_PARTS_MAX - 1), 2 * (SPIDEV_PARTS_MAX - 1));
 }
@@ -199,8 +199,8 @@ static void a_setting_a_failure_or_the_last_close_raises_the_select(void **state
 	far.error = 0;
 	send_half_word_and_hold();
 	spidev_bus_close(&bus);
-	assert_int_equal(far.tally.taken, 0);
-	assert_int_equal(far.tally.dropped, 2);
+	assert_int_equal(far.counts.taken, 0);
+	assert_int_equal(far.counts.dropped, 2);
 }
 
 static void a_32_bit_caller_s_pointers_lose_their_sign_extension(void **state)

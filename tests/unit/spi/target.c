@@ -45,28 +45,28 @@ void spidev_report_failure(const char *path, int error, struct device_state *sta
 	state->presence = PRESENCE_BLOCKED;
 }
 
-static void run_until(sd_event *loop, const struct spi_way *way, enum presence presence)
+static void run_until(sd_event *loop, const struct spi_source *source, enum presence presence)
 {
-	while (way->state.presence != presence)
+	while (source->state.presence != presence)
 		assert_int_equal(sd_event_run(loop, 60 * US_PER_S), 1);
 }
 
 /* Or the log would get two lines at each try. */
 static void a_failing_slave_stays_blocked_until_a_read_works(void **state)
 {
-	struct spi_way way = {.state.name = "spi-target"};
+	struct spi_source source = {.state.name = "spi-target"};
 	struct spi_target *target;
 	sd_event *loop;
 
 	assert_true(sd_event_new(&loop) >= 0);
-	assert_int_equal(spi_target_new(loop, "slave", 0, RAYBOX_PORT_POV, &way, &target), 0);
-	assert_int_equal(way.state.presence, PRESENCE_PRESENT);
+	assert_int_equal(spi_target_new(loop, "slave", 0, RAYBOX_PORT_POV, &source, &target), 0);
+	assert_int_equal(source.state.presence, PRESENCE_PRESENT);
 	close(master);
-	run_until(loop, &way, PRESENCE_BLOCKED);
+	run_until(loop, &source, PRESENCE_BLOCKED);
 
 	retry.handler(retry.user, NULL);
-	assert_int_equal(way.state.presence, PRESENCE_BLOCKED);
-	run_until(loop, &way, PRESENCE_PRESENT);
+	assert_int_equal(source.state.presence, PRESENCE_BLOCKED);
+	run_until(loop, &source, PRESENCE_PRESENT);
 	spi_target_free(target);
 	close(master);
 	sd_event_unref(loop);

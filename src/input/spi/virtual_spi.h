@@ -2,15 +2,13 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdint.h>
 
 /* Followed by 0 for the POV port, or 1 for the registers. */
 #define VIRTUAL_SPI_BUS "/dev/spidev9."
 
-/* Words, as that service reports them with `tally`. */
-struct word_tally {
-	uint64_t taken, dropped;
-};
+/* That service keeps its struct word_counts in this file, which only it can write. */
+#define VIRTUAL_SPI_FOLDER "/run/beamd-spidev"
+#define VIRTUAL_SPI_COUNTS VIRTUAL_SPI_FOLDER "/counts"
 
 /* Adds "spi-virtual" to `devices`. */
-void virtual_spi_report(const struct word_tally *tally, json_t *devices);
+void virtual_spi_report(json_t *devices);
