@@ -130,7 +130,7 @@ static void judge_presence(struct wired *wired)
 	if (line == GPIO_NONE)
 		device_state_set(state, PRESENCE_UNKNOWN,
 				 "sending, but presence is unknown without chip.vblank");
-	else if (!gpio_claim_is_held(wired->lines))
+	else if (!gpio_claim_holds(wired->lines, line))
 		device_state_set(state, PRESENCE_UNKNOWN,
 				 "sending, but presence is unknown: see chip_lines");
 	else if (wired->rate >= RATE_MIN && wired->rate <= RATE_MAX)
@@ -182,14 +182,13 @@ static int claim_lines(struct wired *wired, sd_event *loop)
 
 	memcpy(plan.chip, settings->gpio, sizeof(plan.chip));
 	if (settings->vblank != GPIO_NONE)
-		plan.inputs[plan.input_count++] = (struct gpio_input){
-			settings->vblank, GPIO_BIAS_PULL_DOWN, GPIO_EDGES_RISING};
+		plan.lines[plan.count++] = (struct gpio_line){
+			.offset = settings->vblank, .flags = GPIO_RISING_EDGES | GPIO_PULL_DOWN};
 	if (settings->reset != GPIO_NONE)
-		plan.outputs[plan.output_count++] = (struct gpio_output){settings->reset, true};
+		plan.lines[plan.count++] = (struct gpio_line){settings->reset, GPIO_OUTPUT, true};
 	if (settings->debug != GPIO_NONE)
-		plan.outputs[plan.output_count++] = (struct gpio_output){settings->debug, false};
-	return plan.input_count + plan.output_count > 0 ? gpio_claim_new(loop, &plan, &wired->lines)
-							: 0;
+		plan.lines[plan.count++] = (struct gpio_line){settings->debug, GPIO_OUTPUT, false};
+	return plan.count > 0 ? gpio_claim_new(loop, &plan, &wired->lines) : 0;
 }
 
 static int start(struct wired *wired, sd_event *loop)

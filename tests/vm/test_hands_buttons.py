@@ -1,4 +1,4 @@
-"""Switches on gpio-sim lines, through the real daemon and both versions of libgpiod."""
+"""Switches on gpio-sim lines, through the real daemon."""
 
 import contextlib
 import fcntl
@@ -11,8 +11,6 @@ import pytest
 from guest import GpioChip, cpu_seconds
 from harness import Daemon, wait_for
 from view import View, stand_in_the_long_hall, view, wait_until_still
-
-VM = {"roots": ["host", "trixie"]}
 
 INC_PX, INC_PY, DEBUG, RESET, NEXT = range(22, 27)
 
@@ -141,8 +139,8 @@ def test_spikes_do_nothing_and_lost_edges_leave_nothing_stuck(header):
         header.set(DEBUG, False)
         wait_for(lambda: daemon.status()["pins"]["debug"])
         with stopped(daemon):
-            # More edges than the kernel's queue for libgpiod 1.6 holds, so the last is lost.
-            for edge in range(41):
+            # More edges than the kernel's queue holds.
+            for edge in range(1101):
                 header.set(DEBUG, edge % 2 == 0)
         wait_for(lambda: not daemon.status()["pins"]["debug"])
         assert "reset" not in daemon.log()
@@ -168,7 +166,7 @@ def test_an_arcade_stick_walks_and_lines_give_commands():
 def test_a_busy_line_is_reported_and_the_others_go_on(header):
     holder = request_line(header, INC_PY, "a-fan")
     with still(state="blocked") as daemon:
-        assert "line 23 is busy, used by a-fan" in daemon.device("buttons")["detail"]
+        assert "line 23 of pinctrl-bcm2711 is in use by a-fan" in daemon.device("buttons")["detail"]
         with holding(daemon, header, DEBUG):
             os.close(holder)
             daemon.wait_for_device("buttons", "present")

@@ -1,4 +1,4 @@
-"""SPI in on gpio-sim, through libgpiod 1.6 and 2.x."""
+"""SPI in on gpio-sim."""
 
 import contextlib
 import shutil
@@ -13,7 +13,7 @@ from harness import ROOT, Daemon, wait_for
 from spi_masters import GPIO_CONFIG, MOSI, SCLK, SELECTS, GpioMaster
 from spi_table import CASES, RESET, A, B, shown, tally, to_bits
 
-VM = {"roots": ["host", "trixie"], "micropython": True}
+VM = {"micropython": True}
 
 
 @pytest.fixture(scope="module")

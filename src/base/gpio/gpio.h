@@ -1,6 +1,10 @@
-/* GPIO lines, the same over libgpiod 1.6 and 2.x. */
+/*
+ * GPIO chips and lines, through the kernel's character device. libgpiod is not used because its
+ * versions in Debian 12 and 13 share no API, and the older has no way to tell that edges were lost.
+ */
 #pragma once
 
+#include <linux/gpio.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -8,68 +12,53 @@
 enum {
 	GPIO_NONE = -1, /* in settings: no line */
 	GPIO_LINE_MAX = 511,
-	GPIO_LABEL_SIZE = 32,
-	GPIO_REQUEST_MAX = 32, /* lines in one request */
+	GPIO_LABEL_SIZE = GPIO_MAX_NAME_SIZE,
 };
 
-struct gpio_chip;
-struct gpio_lines;
-
-/*
- * Opens the chip with this label, or for "" a Raspberry Pi's header. -ENODEV if there is none, or
- * -EACCES if it may be among those that this user can't open.
- */
-int gpio_chip_open(const char *label, struct gpio_chip **result);
-void gpio_chip_close(struct gpio_chip *chip);
-const char *gpio_chip_label(const struct gpio_chip *chip);
-bool gpio_chip_has_gone(struct gpio_chip *chip);
-
-/* Returns 1 and names the user if the line is taken, 0 if it is free, or a negative errno. */
-int gpio_chip_line_user(struct gpio_chip *chip, int line, char *user, size_t size);
-
-enum gpio_bias {
-	GPIO_BIAS_NONE,
-	GPIO_BIAS_PULL_UP,
-	GPIO_BIAS_PULL_DOWN,
+enum {
+	GPIO_OUTPUT = GPIO_V2_LINE_FLAG_OUTPUT,
+	GPIO_RISING_EDGES = GPIO_V2_LINE_FLAG_INPUT | GPIO_V2_LINE_FLAG_EDGE_RISING,
+	GPIO_BOTH_EDGES = GPIO_RISING_EDGES | GPIO_V2_LINE_FLAG_EDGE_FALLING,
+	GPIO_PULL_UP = GPIO_V2_LINE_FLAG_BIAS_PULL_UP,
+	GPIO_PULL_DOWN = GPIO_V2_LINE_FLAG_BIAS_PULL_DOWN,
+	GPIO_NO_PULL = GPIO_V2_LINE_FLAG_BIAS_DISABLED,
 };
 
-enum gpio_edges {
-	GPIO_EDGES_BOTH,
-	GPIO_EDGES_RISING,
-	GPIO_EDGES_NONE,
-};
-
-struct gpio_input {
-	int line;
-	enum gpio_bias bias;
-	enum gpio_edges edges;
+/* Levels are those on the wire. */
+struct gpio_line {
+	int offset;
+	unsigned flags; /* GPIO_OUTPUT, or which edges and which pull */
+	bool level;     /* of an output */
 };
 
 struct gpio_edge {
 	uint64_t when_ns; /* on clock_now_ns() */
 	int line;
 	bool rising;
-	bool after_loss; /* the kernel's queue was full, so edges near this one may be missing */
+	bool after_loss; /* the kernel's queue was full, and dropped this line's previous edge */
+};
+
+struct gpio_chip {
+	int fd; /* -1 while closed */
+	char label[GPIO_LABEL_SIZE];
 };
 
 /*
- * Request all of the lines or none: -EBUSY if one is taken, -EINVAL if the chip has no such line.
- * Release them before closing the chip. Levels are those on the wire.
+ * Opens the chip with this label, or for "" a Raspberry Pi's header. -ENODEV if there is none, or
+ * -EACCES if it may be among those that this user can't open.
  */
-int gpio_request_inputs(struct gpio_chip *chip, const struct gpio_input *inputs, size_t count,
-			struct gpio_lines **result);
-int gpio_request_output(struct gpio_chip *chip, int line, bool level, struct gpio_lines **result);
-void gpio_release(struct gpio_lines *lines);
+int gpio_chip_open(struct gpio_chip *chip, const char *label);
+void gpio_chip_close(struct gpio_chip *chip);
 
-/* Readable when edges wait, or when the chip has gone. Borrowed. */
-int gpio_fd(const struct gpio_lines *lines);
+/*
+ * Returns 1 and names the user if the line is taken, or 0 if it is free. -EINVAL if the chip has no
+ * such line, and -ENODEV if the chip has gone.
+ */
+int gpio_chip_line_user(const struct gpio_chip *chip, int line, char user[GPIO_LABEL_SIZE]);
 
-/* Never blocks. Returns how many edges it stored, oldest first, or -ENODEV if the chip has gone. */
-int gpio_read_edges(struct gpio_lines *lines, struct gpio_edge *edges, size_t room);
-
-/* Returns 0, 1 or a negative errno. */
-int gpio_get(struct gpio_lines *lines, int line);
-int gpio_set(struct gpio_lines *lines, int line, bool level);
-
-/* Adds `edge` to `count` edges that are in time order, after any of the same time. */
-void gpio_edge_insert(struct gpio_edge *edges, size_t count, struct gpio_edge edge);
+/*
+ * Requests up to nine lines, all or none, with one queue of `queue_edges` for their edges. Returns
+ * a descriptor that does not block and that the caller closes, or a negative errno.
+ */
+int gpio_chip_request(const struct gpio_chip *chip, const struct gpio_line *lines, size_t count,
+		      unsigned queue_edges);

@@ -7,24 +7,21 @@
 #include "base/gpio/gpio.h"
 
 enum {
-	GPIO_OUTPUTS_MAX = 4
-};
-
-struct gpio_output {
-	int line;
-	bool level;
+	GPIO_PLAN_LINES_MAX = 40
 };
 
 struct gpio_plan {
 	char chip[GPIO_LABEL_SIZE]; /* empty for a Pi's header */
-	struct gpio_input inputs[GPIO_REQUEST_MAX];
-	size_t input_count;
-	struct gpio_output outputs[GPIO_OUTPUTS_MAX];
-	size_t output_count;
-	bool polled; /* edges wait in the kernel for gpio_claim_poll(), and wake nobody */
+	struct gpio_line lines[GPIO_PLAN_LINES_MAX];
+	size_t count;
+	/* Each line is held by itself. Otherwise all or none are, and their edges share a queue. */
+	bool independent;
+	bool by_default; /* nobody asked for it, so on a machine that is no Pi it is off */
+	bool polled;     /* edges wait in the kernel for gpio_claim_poll(), and wake nobody */
 	struct device_state *state; /* the caller's, which the claim keeps up to date */
-	/* Either may be NULL. Neither may free the claim. */
+	/* Lines were gained, or all were lost. Neither callback may free the claim. */
 	void (*changed)(void *user, bool held);
+	/* Each line's edges are in order. A kernel thread queues them, so lines may overtake. */
 	void (*edges)(void *user, const struct gpio_edge *edges, size_t count);
 	void *user;
 };
@@ -40,13 +37,13 @@ int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_cla
 /* Releases the lines without calling `changed`. */
 void gpio_claim_free(struct gpio_claim *claim);
 
-bool gpio_claim_is_held(const struct gpio_claim *claim);
+bool gpio_claim_holds(const struct gpio_claim *claim, int line);
 
 /* Passes on the edges that wait, without waiting for the loop. */
 void gpio_claim_poll(struct gpio_claim *claim);
 
-/* An input's level, or a negative errno: -ENODEV while the lines are not held. */
-int gpio_claim_get(struct gpio_claim *claim, int line);
+/* An input's level, or a negative errno: -ENODEV while the line is not held. */
+int gpio_claim_get(const struct gpio_claim *claim, int line);
 
-/* Drives an output now, or as soon as the lines are held. Ignores a line that is not one. */
+/* Drives an output now, or as soon as it is held. Ignores a line that is not in the plan. */
 void gpio_claim_set(struct gpio_claim *claim, int line, bool level);

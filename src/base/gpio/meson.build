@@ -1,14 +1,5 @@
-libgpiod = dependency('libgpiod', version: '>=1.6')
-
 gpio_dep = declare_dependency(
-  link_with: static_library(
-    'gpio',
-    'gpio_chip.c',
-    'gpio_claim.c',
-    'gpio_lines.c',
-    libgpiod.version().version_compare('>=2') ? 'gpio_v2.c' : 'gpio_v1.c',
-    dependencies: [base_dep, libgpiod],
-  ),
+  link_with: static_library('gpio', 'gpio.c', 'gpio_claim.c', dependencies: [base_dep]),
   dependencies: [base_dep],
 )
 

@@ -33,24 +33,24 @@ static void check_lines(struct checkup *checkup, struct gpio_chip *chip)
 	for (int line = 0; line < HEADER_LINES; line++) {
 		size_t used = strlen(list);
 
-		if (gpio_chip_line_user(chip, line, user, sizeof(user)) <= 0)
+		if (gpio_chip_line_user(chip, line, user) <= 0)
 			continue;
 		snprintf(list + used, sizeof(list) - used, "%s%d (%s)", used ? ", " : "", line,
 			 user);
-		check_button_line(checkup, gpio_chip_label(chip), line, user);
+		check_button_line(checkup, chip->label, line, user);
 	}
 	checkup_say(checkup, *list ? VERDICT_NOTE : VERDICT_OK, "gpio", "lines in use on %s: %s",
-		    gpio_chip_label(chip), *list ? list : "none");
+		    chip->label, *list ? list : "none");
 }
 
 void check_gpio(struct checkup *checkup)
 {
-	struct gpio_chip *chip;
-	int result = gpio_chip_open("", &chip);
+	struct gpio_chip chip;
+	int result = gpio_chip_open(&chip, "");
 
 	if (result == 0) {
-		check_lines(checkup, chip);
-		gpio_chip_close(chip);
+		check_lines(checkup, &chip);
+		gpio_chip_close(&chip);
 	} else if (result == -EACCES) {
 		checkup_say(checkup, VERDICT_NOTE, "gpio",
 			    "run this with sudo to see the lines in use");

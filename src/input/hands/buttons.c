@@ -1,3 +1,8 @@
+/*
+ * A level counts once it has lasted for the debounce time. Two things can show that: the stamp of
+ * the edge that ends it, which saves a short press when we come late to both of its edges, and a
+ * read of the line after that time, which is right even when edges were lost.
+ */
 #include "input/hands/buttons.h"
 
 #include <errno.h>
@@ -5,136 +10,188 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/hotplug.h"
-#include "input/hands/button.h"
+#include "base/clock.h"
+#include "base/gpio/gpio_claim.h"
+#include "base/log.h"
+#include "base/timer.h"
 
-struct buttons {
-	sd_event *loop;
-	const char *label;
-	struct hotplug *hotplug;
-	struct gpio_chip *chip;
-	struct device_state state;
-	int count;
-	struct button list[];
+struct button {
+	struct buttons *buttons;
+	struct wired_button wiring;
+	struct hand hand;
+	sd_event_source *timer;
+	bool claimed;
+	bool contact; /* as the wire last was, bounces and all */
+	uint64_t contact_since_ns;
+	bool settled_once;
+	bool pressed;
 };
 
-static void close_chip(struct buttons *buttons)
+struct buttons {
+	struct mixer *mixer;
+	struct gpio_claim *claim;
+	struct device_state state;
+	uint64_t presses;
+	int count;
+	struct button list[BUTTONS_MAX];
+};
+
+static uint64_t settles_at_ns(const struct button *button)
 {
-	for (int i = 0; i < buttons->count; i++)
-		button_close(&buttons->list[i]);
-	gpio_chip_close(buttons->chip);
-	buttons->chip = NULL;
+	return button->contact_since_ns +
+	       (uint64_t)button->buttons->mixer->settings->debounce_ms * NS_PER_MS;
 }
 
-static bool is_raspberry_pi(void)
+static void change(struct button *button)
 {
-	char model[sizeof("Raspberry Pi")] = "";
-	FILE *file = fopen("/sys/firmware/devicetree/base/model", "re");
+	struct action action;
+	struct problem problem;
+	bool commands = action_parse(button->wiring.action, &action, &problem) == 0 &&
+			action.kind == ACTION_COMMAND;
 
-	if (!file)
-		return false;
-
-	bool is_pi = fgets(model, sizeof(model), file) && strcmp(model, "Raspberry Pi") == 0;
-	fclose(file);
-	return is_pi;
+	/* A jumper holds its pin from the start, but a jammed button gives no command. */
+	if (commands && !button->settled_once)
+		return;
+	button->buttons->presses += button->pressed;
+	/* A floating line should show in the log. The host logs pins and `next` by itself. */
+	if (commands && button->pressed && action.parsed.command.kind != COMMAND_NEXT)
+		log_info("%s, from %s", button->wiring.action, button->hand.name);
+	mixer_switch(button->buttons->mixer, &button->hand, 0, button->wiring.action,
+		     button->pressed ? KEY_CHANGE_DOWN : KEY_CHANGE_UP);
 }
 
-static void report_no_chip(struct buttons *buttons, int error)
+static void settle(struct button *button)
 {
-	/* A laptop has GPIO chips too, whose labels only root may read. */
-	if (error != -ENODEV && (*buttons->label || is_raspberry_pi()))
-		device_state_set(&buttons->state, PRESENCE_BLOCKED,
-				 "can't open the GPIO chip: %s; beamd needs to be in group gpio",
-				 strerror(-error));
-	else if (*buttons->label)
-		device_state_set(&buttons->state, PRESENCE_ABSENT,
-				 "no GPIO chip is labelled '%s'; gpiodetect lists the labels",
-				 buttons->label);
-	else
-		device_state_set(
-			&buttons->state, PRESENCE_OFF,
-			"no Raspberry Pi header; name a GPIO chip in [buttons] to use one");
-}
-
-static void add_fault(const struct buttons *buttons, int line, int error, char *faults, size_t size)
-{
-	char user[64];
-	size_t used = strlen(faults);
-
-	if (error == -EBUSY && gpio_chip_line_user(buttons->chip, line, user, sizeof(user)) > 0)
-		snprintf(faults + used, size - used, "; line %d is busy, used by %s", line, user);
-	else
-		snprintf(faults + used, size - used, "; line %d: %s", line,
-			 error == -EINVAL ? "the chip has no such input" : strerror(-error));
-}
-
-static void open_lines(struct buttons *buttons)
-{
-	char faults[sizeof(buttons->state.detail)] = "";
-	int working = 0;
-
-	for (int i = 0; i < buttons->count; i++) {
-		struct button *button = &buttons->list[i];
-		int error = button->line ? 0 : button_open(button, buttons->loop, buttons->chip);
-
-		if (error < 0)
-			add_fault(buttons, button->wiring.line, error, faults, sizeof(faults));
-		else
-			working++;
+	if (button->pressed != button->contact) {
+		button->pressed = button->contact;
+		change(button);
 	}
-	device_state_set(&buttons->state, *faults ? PRESENCE_BLOCKED : PRESENCE_PRESENT,
-			 "%d of %d lines work on %s%s", working, buttons->count,
-			 gpio_chip_label(buttons->chip), faults);
+	button->settled_once = true;
 }
 
-static void look(void *user, sd_device *changed)
+static void start_debounce(struct button *button, bool contact, uint64_t when_ns)
+{
+	button->contact = contact;
+	button->contact_since_ns = when_ns;
+	timer_start_at(button->timer, settles_at_ns(button));
+}
+
+static bool is_contact(const struct button *button, bool high)
+{
+	return high == button->buttons->mixer->settings->active_high;
+}
+
+static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
+{
+	struct button *button = ((struct buttons *)user)->list;
+
+	while (button->wiring.line != edges->line)
+		button++;
+	for (size_t i = 0; i < count; i++) {
+		bool contact = is_contact(button, edges[i].rising);
+
+		if (!edges[i].after_loss && contact != button->contact &&
+		    edges[i].when_ns >= settles_at_ns(button))
+			settle(button);
+		start_debounce(button, contact, edges[i].when_ns);
+	}
+}
+
+static int on_timer(sd_event_source *timer, uint64_t now_us, void *user)
+{
+	struct button *button = user;
+	uint64_t since_ns = button->contact_since_ns;
+	int level = gpio_claim_get(button->buttons->claim, button->wiring.line);
+
+	gpio_claim_poll(button->buttons->claim);
+	if (!button->claimed || button->contact_since_ns != since_ns)
+		return 0;
+	if (level >= 0 && is_contact(button, level) != button->contact) {
+		start_debounce(button, !button->contact, clock_now_ns());
+		return 0;
+	}
+	if (level >= 0)
+		settle(button);
+	/* The release's edge may never come, and an expander on I2C fails a read now and then. */
+	if (button->pressed || level < 0)
+		timer_start_chore(timer);
+	return 0;
+}
+
+static void on_claim_changed(void *user, bool held)
 {
 	struct buttons *buttons = user;
 
-	if (buttons->chip && gpio_chip_has_gone(buttons->chip))
-		close_chip(buttons);
+	for (struct button *button = buttons->list; button < buttons->list + buttons->count;
+	     button++) {
+		bool claimed = held && gpio_claim_holds(buttons->claim, button->wiring.line);
 
-	int error = buttons->chip ? 0 : gpio_chip_open(buttons->label, &buttons->chip);
-	if (error < 0)
-		report_no_chip(buttons, error);
-	else
-		open_lines(buttons);
-	hotplug_keep_trying(buttons->hotplug, buttons->state.presence == PRESENCE_BLOCKED);
+		if (claimed == button->claimed)
+			continue;
+		button->claimed = claimed;
+		button->pressed = button->settled_once = false;
+		mixer_let_go(buttons->mixer, &button->hand);
+		/* The line is first read once its pull has had time to work. */
+		if (claimed)
+			start_debounce(button, false, clock_now_ns());
+	}
+}
+
+static int claim_lines(struct buttons *buttons, sd_event *loop)
+{
+	const struct hands_settings *settings = buttons->mixer->settings;
+	unsigned pull = settings->active_high ? GPIO_PULL_DOWN : GPIO_PULL_UP;
+	struct wired_button wiring[BUTTONS_MAX];
+	struct gpio_plan plan = {.independent = true,
+				 .by_default = true,
+				 .state = &buttons->state,
+				 .changed = on_claim_changed,
+				 .edges = on_edges,
+				 .user = buttons};
+
+	memcpy(plan.chip, settings->chip, sizeof(plan.chip));
+	buttons->count = hands_settings_list_buttons(settings, wiring);
+	for (int i = 0; i < buttons->count; i++) {
+		struct button *button = &buttons->list[i];
+
+		*button = (struct button){.buttons = buttons, .wiring = wiring[i]};
+		snprintf(button->hand.name, sizeof(button->hand.name), "GPIO %d", wiring[i].line);
+		plan.lines[plan.count++] = (struct gpio_line){
+			.offset = wiring[i].line,
+			.flags = GPIO_BOTH_EDGES | (settings->pull ? pull : GPIO_NO_PULL)};
+
+		int error = timer_new(loop, on_timer, button, &button->timer);
+		if (error < 0)
+			return error;
+	}
+	return plan.count > 0 ? gpio_claim_new(loop, &plan, &buttons->claim) : 0;
 }
 
 int buttons_new(sd_event *loop, struct mixer *mixer, struct buttons **result)
 {
-	struct wired_button wiring[BUTTONS_MAX];
-	int count = hands_settings_list_buttons(mixer->settings, wiring);
-	struct buttons *buttons =
-		calloc(1, sizeof(*buttons) + (size_t)count * sizeof(struct button));
+	struct buttons *buttons = calloc(1, sizeof(*buttons));
 
 	if (!buttons)
 		return -ENOMEM;
-	buttons->loop = loop;
-	buttons->label = mixer->settings->chip;
+	buttons->mixer = mixer;
 	buttons->state.name = "buttons";
-	buttons->count = count;
-	for (int i = 0; i < count; i++)
-		buttons->list[i] = (struct button){.wiring = wiring[i], .mixer = mixer};
 
-	int error = count > 0 ? hotplug_new(loop, "gpio", look, buttons, &buttons->hotplug) : 0;
-	if (error < 0) {
+	int error = claim_lines(buttons, loop);
+	if (error < 0)
 		buttons_free(buttons);
-		return error;
-	}
-	if (count > 0)
-		look(buttons, NULL);
-	*result = buttons;
-	return 0;
+	else
+		*result = buttons;
+	return error;
 }
 
 void buttons_free(struct buttons *buttons)
 {
 	if (!buttons)
 		return;
-	close_chip(buttons);
-	hotplug_free(buttons->hotplug);
+	on_claim_changed(buttons, false);
+	gpio_claim_free(buttons->claim);
+	for (int i = 0; i < buttons->count; i++)
+		sd_event_source_disable_unref(buttons->list[i].timer);
 	free(buttons);
 }
 
@@ -142,13 +199,10 @@ void buttons_report(const struct buttons *buttons, json_t *devices)
 {
 	json_t *report = device_state_report(&buttons->state, devices);
 	json_t *held = json_array();
-	json_int_t presses = 0;
 
-	for (int i = 0; i < buttons->count; i++) {
-		presses += (json_int_t)buttons->list[i].presses;
+	for (int i = 0; i < buttons->count; i++)
 		if (buttons->list[i].pressed)
 			json_array_append_new(held, json_integer(buttons->list[i].wiring.line));
-	}
-	json_object_set_new(report, "presses", json_integer(presses));
+	json_object_set_new(report, "presses", json_integer((json_int_t)buttons->presses));
 	json_object_set_new(report, "held", held);
 }

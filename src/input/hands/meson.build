@@ -4,7 +4,6 @@ hands_dep = declare_dependency(
   link_with: static_library(
     'hands',
     'action.c',
-    'button.c',
     'buttons.c',
     'console_keys.c',
     'hands.c',

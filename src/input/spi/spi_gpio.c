@@ -36,6 +36,13 @@ static void decode_until(struct spi_gpio *gpio, uint64_t until_ns)
 		gpio->queued * sizeof(*gpio->reorder_queue));
 }
 
+static void insert_in_order(struct gpio_edge *edges, size_t count, struct gpio_edge edge)
+{
+	for (; count > 0 && edges[count - 1].when_ns > edge.when_ns; count--)
+		edges[count] = edges[count - 1];
+	edges[count] = edge;
+}
+
 static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
 {
 	struct spi_gpio *gpio = user;
@@ -43,7 +50,7 @@ static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		if (gpio->queued == REORDER_QUEUE_SIZE)
 			decode_until(gpio, gpio->reorder_queue[REORDER_QUEUE_SIZE / 2].when_ns);
-		gpio_edge_insert(gpio->reorder_queue, gpio->queued++, edges[i]);
+		insert_in_order(gpio->reorder_queue, gpio->queued++, edges[i]);
 	}
 	gpio->edges_seen += count;
 
@@ -101,11 +108,10 @@ static int claim_lines(struct spi_gpio *gpio, sd_event *loop, const char chip[GP
 	/* With no master attached, the pulls hold every line idle. */
 	for (int wire = 0; wire < SPI_WIRES; wire++)
 		if (gpio->decoder.lines[wire] != GPIO_NONE)
-			plan.inputs[plan.input_count++] = (struct gpio_input){
-				gpio->decoder.lines[wire],
-				wire < SPI_WIRE_SCLK ? GPIO_BIAS_PULL_UP : GPIO_BIAS_PULL_DOWN,
-				GPIO_EDGES_BOTH,
-			};
+			plan.lines[plan.count++] = (struct gpio_line){
+				.offset = gpio->decoder.lines[wire],
+				.flags = GPIO_BOTH_EDGES |
+					 (wire < SPI_WIRE_SCLK ? GPIO_PULL_UP : GPIO_PULL_DOWN)};
 	return gpio_claim_new(loop, &plan, &gpio->claim);
 }
 

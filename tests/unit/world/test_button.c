@@ -1,98 +1,90 @@
 /* A stand-in GPIO line, for what gpio-sim can't show: edges that never come, and exact stamps. */
 #include <errno.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/gpio/gpio_claim.h"
 #include "heard.h"
-#include "input/hands/button.h"
+#include "input/hands/buttons.h"
 
-struct gpio_lines {
-	int fd;
-	bool high;
-	int reads_to_fail;
-	struct gpio_edge edges[16];
-	size_t count;
+enum {
+	LINE = 5
 };
 
-static struct gpio_lines wire;
-static sd_event *loop;
+static struct gpio_claim {
+	struct gpio_plan plan;
+	bool high;
+	int reads, reads_to_fail;
+} wire;
+
+static sd_event *event_loop;
 static struct hands_settings settings;
 static struct mixer mixer;
-static struct button button;
+static struct buttons *buttons;
 
-int gpio_request_inputs(struct gpio_chip *chip, const struct gpio_input *inputs, size_t count,
-			struct gpio_lines **result)
+int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_claim **result)
 {
-	wire.fd = eventfd(0, EFD_NONBLOCK);
+	wire.plan = *plan;
 	*result = &wire;
+	plan->changed(plan->user, true);
 	return 0;
 }
 
-void gpio_release(struct gpio_lines *lines)
+void gpio_claim_free(struct gpio_claim *claim)
 {
-	close(lines->fd);
 }
 
-int gpio_fd(const struct gpio_lines *lines)
+bool gpio_claim_holds(const struct gpio_claim *claim, int line)
 {
-	return lines->fd;
+	return line == LINE;
 }
 
-int gpio_read_edges(struct gpio_lines *lines, struct gpio_edge *edges, size_t room)
+void gpio_claim_poll(struct gpio_claim *claim)
 {
-	size_t count = lines->count;
-	eventfd_t signalled;
-
-	eventfd_read(lines->fd, &signalled);
-	memcpy(edges, lines->edges, count * sizeof(*edges));
-	lines->count = 0;
-	return (int)count;
 }
 
-int gpio_get(struct gpio_lines *lines, int line)
+int gpio_claim_get(const struct gpio_claim *claim, int line)
 {
-	return lines->reads_to_fail-- > 0 ? -EIO : lines->high;
+	wire.reads++;
+	return wire.reads_to_fail-- > 0 ? -EIO : wire.high;
 }
 
 static void edge_at(uint64_t when_ns, bool rising)
 {
-	wire.edges[wire.count++] = (struct gpio_edge){.when_ns = when_ns, .rising = rising};
 	wire.high = rising;
-	eventfd_write(wire.fd, 1);
+	wire.plan.edges(wire.plan.user, &(struct gpio_edge){when_ns, LINE, rising, false}, 1);
 }
 
 static void run_until_heard(int count)
 {
 	while (heard.count < count)
-		assert_int_equal(sd_event_run(loop, 10 * US_PER_S), 1);
+		assert_int_equal(sd_event_run(event_loop, 10 * US_PER_S), 1);
 }
 
-/* The timer runs for as long as there is anything to look at again. */
-static void run_until_at_rest(void)
+static void run_until_read(int times)
 {
-	while (wire.count > 0 || sd_event_source_get_enabled(button.timer, NULL))
-		assert_int_equal(sd_event_run(loop, 10 * US_PER_S), 1);
+	for (wire.reads = 0; wire.reads < times;)
+		assert_int_equal(sd_event_run(event_loop, 10 * US_PER_S), 1);
 }
 
 static void wire_up(const char *action, bool high)
 {
+	struct problem problem;
+
 	memset(&heard, 0, sizeof(heard));
 	hands_settings_set_defaults(&settings);
+	assert_int_equal(hands_settings_set(&settings, "buttons", "line5", action, &problem), 0);
 	mixer = (struct mixer){.settings = &settings, .host = &listener};
-	button = (struct button){.wiring = {22, action}, .mixer = &mixer};
-	wire = (struct gpio_lines){.high = high};
-	assert_true(sd_event_new(&loop) >= 0);
-	assert_int_equal(button_open(&button, loop, NULL), 0);
-	while (!button.settled_once)
-		assert_int_equal(sd_event_run(loop, 10 * US_PER_S), 1);
+	wire = (struct gpio_claim){.high = high};
+	assert_true(sd_event_new(&event_loop) >= 0);
+	assert_int_equal(buttons_new(event_loop, &mixer, &buttons), 0);
+	run_until_read(high ? 1 : 2);
 }
 
 static int tear_down(void **state)
 {
-	button_close(&button);
-	sd_event_unref(loop);
+	buttons_free(buttons);
+	sd_event_unref(event_loop);
 	return 0;
 }
 
@@ -105,7 +97,7 @@ static void a_bouncing_press_shorter_than_a_frame_counts_once(void **state)
 	uint64_t start_ns = clock_now_ns();
 	for (size_t i = 0; i < COUNT_OF(microseconds); i++)
 		edge_at(start_ns + microseconds[i] * NS_PER_US, i % 2);
-	run_until_at_rest();
+	run_until_read(1);
 	expect(COMMAND_NEXT);
 	expect_nothing();
 }
@@ -120,7 +112,7 @@ static void spikes_are_no_press_even_if_their_ends_are_lost(void **state)
 	edge_at(start_ns + 10 * NS_PER_MS, false);
 	edge_at(start_ns + 20 * NS_PER_MS, false);
 	wire.high = true;
-	run_until_at_rest();
+	run_until_read(2);
 	expect_nothing();
 }
 
@@ -130,7 +122,7 @@ static void a_release_with_no_edge_is_noticed(void **state)
 	edge_at(clock_now_ns(), false);
 	run_until_heard(1);
 	wire.high = true;
-	run_until_at_rest();
+	run_until_read(2);
 	expect_pin(PIN_INC_PX, true);
 	expect_pin(PIN_INC_PX, false);
 }
@@ -138,8 +130,10 @@ static void a_release_with_no_edge_is_noticed(void **state)
 static void a_press_whose_last_bounce_is_lost_counts(void **state)
 {
 	wire_up("inc_py", true);
-	edge_at(clock_now_ns(), false);
-	edge_at(wire.edges[0].when_ns + 1, true);
+
+	uint64_t start_ns = clock_now_ns();
+	edge_at(start_ns, false);
+	edge_at(start_ns + 1, true);
 	wire.high = false;
 	run_until_heard(1);
 	expect_pin(PIN_INC_PY, true);
