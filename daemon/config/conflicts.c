@@ -5,126 +5,111 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/text.h"
+#include "config/keys.h"
 #include "input/spi/virtual_spi.h"
-
-#define BUTTONS_PREFIX "buttons."
 
 /* A key that asks for something that only one may have: a line of a GPIO chip, or a device. */
 struct claim {
 	char key[32];
 	const char *holder; /* the chip's label, or the device's path */
-	int line;           /* GPIO_NONE for a device */
+	int *line;          /* NULL for a device */
+	const char *place;  /* NULL for a default */
 };
 
 struct claims {
-	struct claim list[BUTTONS_MAX + 16];
+	const json_t *places;
+	struct claim list[BUTTONS_MAX + 32];
 	int count;
 };
 
 static const char *place_of(const json_t *places, const char *key)
 {
-	const char *place = json_string_value(json_object_get(places, key));
-
-	return place ? place : "[buttons]"; /* where line05 and line5 are one key */
+	return json_string_value(json_object_get(places, key));
 }
 
-static void add_claim(struct claims *claims, const char *key, const char *holder, int line)
+static struct claim *add_claim(struct claims *claims, const char *section, const char *key,
+			       const char *holder, int *line)
 {
 	struct claim *claim = &claims->list[claims->count++];
 
 	*claim = (struct claim){.holder = holder, .line = line};
-	snprintf(claim->key, sizeof(claim->key), "%s", key);
+	snprintf(claim->key, sizeof(claim->key), "%s.%s", section, key);
+	claim->place = place_of(claims->places, claim->key);
+	return claim;
 }
 
-static void claim_line(struct claims *claims, const char *key, const char *chip, int line)
+static void claim_bound_lines(struct claims *claims, struct hands_settings *hands)
 {
-	if (line != GPIO_NONE)
-		add_claim(claims, key, chip, line);
-}
+	if (text_means_none(hands->chip))
+		hands->lines.count = 0;
+	for (int i = 0; i < hands->lines.count; i++) {
+		struct binding *bound = &hands->lines.list[i];
+		char key[16];
 
-static void claim_device(struct claims *claims, const char *key, const char *path)
-{
-	if (path[0])
-		add_claim(claims, key, path, GPIO_NONE);
-}
+		if (!bound->action[0])
+			continue;
+		snprintf(key, sizeof(key), "line%d", bound->code);
 
-static void claim_buttons(struct claims *claims, const struct hands_settings *hands)
-{
-	struct wired_button buttons[BUTTONS_MAX];
-	int count = hands_settings_list_buttons(hands, buttons);
-
-	for (int i = 0; i < count; i++) {
-		char key[sizeof(claims->list[0].key)];
-
-		if (buttons[i].action == bindings_find(&hands->lines, buttons[i].line))
-			snprintf(key, sizeof(key), BUTTONS_PREFIX "line%d", buttons[i].line);
-		else
-			snprintf(key, sizeof(key), BUTTONS_PREFIX "%s", buttons[i].action);
-		claim_line(claims, key, hands->chip, buttons[i].line);
+		struct claim *claim = add_claim(claims, "buttons", key, hands->chip, &bound->code);
+		if (!claim->place)
+			claim->place = "[buttons]"; /* it was typed as line05 */
 	}
 }
 
-static void list_claims(struct claims *claims, const struct config *config)
+/* Lines on a GPIO chip of `none` are switched off here. */
+static void claim_keys(struct claims *claims, struct config *config,
+		       const struct config_section *section)
 {
-	const struct spi_in_settings *spi = &config->spi;
-	const struct link_settings *chip = &config->chip;
+	const char *label = (char *)config + section->gpio_chip;
 
-	claim_buttons(claims, &config->hands);
-	claim_line(claims, "spi.sclk", spi->chip, spi->sclk);
-	claim_line(claims, "spi.mosi", spi->chip, spi->mosi);
-	claim_line(claims, "spi.select", spi->chip, spi->select);
-	claim_line(claims, "spi.register_select", spi->chip, spi->register_select);
-	claim_line(claims, "chip.vblank", chip->gpio, chip->vblank);
-	claim_line(claims, "chip.reset", chip->gpio, chip->reset);
-	claim_line(claims, "chip.debug", chip->gpio, chip->debug);
-	claim_device(claims, "spi.target", spi->target);
-	claim_device(claims, "spi.register_target", spi->register_target);
-	claim_device(claims, "chip.pov", chip->pov);
-	claim_device(claims, "chip.registers", chip->registers);
+	for (const struct field *row = section->keys; row->name; row++) {
+		void *member = (char *)config + row->offset;
+
+		if (row->parse == config_parse_line && text_means_none(label))
+			*(int *)member = GPIO_NONE;
+		if (row->parse == config_parse_line && *(int *)member != GPIO_NONE)
+			add_claim(claims, section->name, row->name, label, member);
+		if (row->parse == config_parse_device && *(char *)member)
+			add_claim(claims, section->name, row->name, member, NULL);
+	}
 }
 
-static bool is_default_button(const json_t *places, const struct claim *claim)
+static int give_way(const struct claim *button, const struct claim *other)
 {
-	return !json_object_get(places, claim->key) && !strstr(claim->key, BUTTONS_PREFIX "line");
+	log_info("%s is off: %s uses its default line, %d", button->key, other->key, *button->line);
+	*button->line = GPIO_NONE;
+	return 0;
 }
 
-static int give_way(struct config *config, const struct claim *button, const struct claim *other,
-		    struct problem *problem)
+static int settle(const struct claim *first, const struct claim *second, struct problem *problem)
 {
-	log_info("%s is off: %s uses its default line, %d", button->key, other->key, button->line);
-	return hands_settings_set(&config->hands, "buttons", button->key + strlen(BUTTONS_PREFIX),
-				  "none", problem);
-}
+	bool same_line = first->line && second->line && *first->line == *second->line &&
+			 *first->line != GPIO_NONE;
+	char line[32] = "";
 
-static int settle(struct config *config, const json_t *places, const struct claim *first,
-		  const struct claim *second, struct problem *problem)
-{
-	char line[32];
-
-	if (first->line != second->line || strcmp(first->holder, second->holder) != 0)
+	if (strcmp(first->holder, second->holder) != 0 ||
+	    (!same_line && (first->line || second->line)))
 		return 0;
-	if (is_default_button(places, first))
-		return give_way(config, first, second, problem);
-	if (is_default_button(places, second))
-		return give_way(config, second, first, problem);
-	snprintf(line, sizeof(line), "GPIO line %d", first->line);
+	if (same_line && (!first->place || !second->place))
+		return first->place ? give_way(second, first) : give_way(first, second);
+	if (same_line)
+		snprintf(line, sizeof(line), "GPIO line %d", *first->line);
 	return problem_set(problem, -EINVAL,
 			   "%s: %s wants %s, and so does %s (%s); move one, or set it to none",
-			   place_of(places, second->key), second->key,
-			   first->line == GPIO_NONE ? first->holder : line, first->key,
-			   place_of(places, first->key));
+			   second->place, second->key, same_line ? line : first->holder, first->key,
+			   first->place);
 }
 
 /* The daemon would wait for a write that only it can answer. */
-static int check_not_virtual(const json_t *places, const struct claim *claim,
-			     struct problem *problem)
+static int check_not_virtual(const struct claim *claim, struct problem *problem)
 {
-	if (strncmp(claim->holder, VIRTUAL_SPI_BUS, strlen(VIRTUAL_SPI_BUS)) != 0)
+	if (claim->line || strncmp(claim->holder, VIRTUAL_SPI_BUS, strlen(VIRTUAL_SPI_BUS)) != 0)
 		return 0;
 	return problem_set(problem, -EINVAL,
 			   "%s: %s is beamd's own virtual device, which scripts can use with no "
 			   "setting; give %s a real one, or none",
-			   place_of(places, claim->key), claim->holder, claim->key);
+			   claim->place, claim->holder, claim->key);
 }
 
 static int check_spi_lines(const struct spi_in_settings *spi, const json_t *places,
@@ -151,14 +136,17 @@ static int check_spi_lines(const struct spi_in_settings *spi, const json_t *plac
 
 int config_settle_conflicts(struct config *config, const json_t *places, struct problem *problem)
 {
-	struct claims claims = {.count = 0};
-	int error = check_spi_lines(&config->spi, places, problem);
+	struct claims claims = {.places = places};
 
-	list_claims(&claims, config);
+	for (const struct config_section *section = config_sections; section->name; section++)
+		claim_keys(&claims, config, section);
+	claim_bound_lines(&claims, &config->hands);
+
+	int error = check_spi_lines(&config->spi, places, problem);
 	for (int i = 0; i < claims.count && error == 0; i++) {
-		error = check_not_virtual(places, &claims.list[i], problem);
+		error = check_not_virtual(&claims.list[i], problem);
 		for (int j = 0; j < i && error == 0; j++)
-			error = settle(config, places, &claims.list[j], &claims.list[i], problem);
+			error = settle(&claims.list[j], &claims.list[i], problem);
 	}
-	return error < 0 ? error : hands_settings_check(&config->hands, problem);
+	return error;
 }

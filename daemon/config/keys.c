@@ -1,236 +1,227 @@
 #include "config/keys.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <libevdev/libevdev.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
-#include "config/playlist_text.h"
 #include "link/board_finder.h"
 
-struct key;
+int config_parse_line(const struct field *field, const char *text, void *member,
+		      struct problem *problem)
+{
+	return field_integer(field, text, member, problem);
+}
 
-/* One value on its way into its field of struct config. */
-struct setting {
-	const struct key *key;
-	const char *value;
-	void *field;
-	struct problem *problem;
+int config_parse_device(const struct field *field, const char *text, void *member,
+			struct problem *problem)
+{
+	if (text[0] != '/' && !field_is_word(field, text))
+		return field_refuse(field, text, "a full path such as /dev/spidev0.0", problem);
+	return field_text(field, text, member, problem);
+}
+
+static int parse_folder(const struct field *field, const char *text, void *member,
+			struct problem *problem)
+{
+	if (!text[0])
+		return field_refuse(field, text, "a folder's path", problem);
+	return field_text(field, text, member, problem);
+}
+
+static int parse_board(const struct field *field, const char *text, void *member,
+		       struct problem *problem)
+{
+	if (!board_serial_is_plain(text) && !field_is_word(field, text))
+		return field_refuse(field, text, "a serial number that 'beamctl board' lists",
+				    problem);
+	return field_text(field, text, member, problem);
+}
+
+static int parse_output(const struct field *field, const char *text, void *member,
+			struct problem *problem)
+{
+	return display_output_parse(text, member, problem);
+}
+
+static int parse_mode(const struct field *field, const char *text, void *member,
+		      struct problem *problem)
+{
+	return display_mode_parse(text, member, problem);
+}
+
+/* The GPIO line of a key such as line5, or -1. */
+static int line_of(const char *key)
+{
+	long long line;
+
+	if (strncmp(key, "line", 4) != 0 || !text_to_integer(key + 4, 0, GPIO_LINE_MAX, &line))
+		return -1;
+	return (int)line;
+}
+
+/* The evdev code of a key such as key_w or btn_south, or -1. */
+static int evdev_code_of(const char *key)
+{
+	char upper[48] = "";
+
+	for (size_t i = 0; key[i] && i + 1 < sizeof(upper); i++)
+		upper[i] = (char)toupper((unsigned char)key[i]);
+	return libevdev_event_code_from_name(EV_KEY, upper);
+}
+
+static int parse_binding(const struct field *field, const char *text, void *member,
+			 struct problem *problem)
+{
+	return bindings_set(member, field->code_of(field->name),
+			    field_is_word(field, text) ? "" : text, problem);
+}
+
+#define AT(name) MEMBER(struct config, name)
+#define NUMBER(name, from, to, unit) field_integer, AT(name), from, to, unit
+#define LINE(name)                                                                                 \
+	config_parse_line, AT(name), 0, GPIO_LINE_MAX, "a GPIO line", .word = "none",              \
+								      .word_value = GPIO_NONE
+#define DEVICE(name) config_parse_device, AT(name), .word = "none", .initial = "none"
+#define NAME(name) field_text, AT(name), .word = "auto", .initial = "auto"
+#define LISTENING CHOICES([LISTEN_AUTO] = "auto", [LISTEN_ALWAYS] = "always", [LISTEN_OFF] = "off")
+
+static const struct field kiosk_keys[] = {
+	{"playlist", playlist_text_parse, AT(kiosk),
+	 .initial = "raybox:60, silicon:60, compare:60, nyancat:60"},
+	{"idle", NUMBER(kiosk.idle_seconds, 1, 86400, "seconds"), .initial = "30"},
+	{0},
 };
 
-struct key {
-	const char *section, *name;
-	int (*set)(const struct setting *setting);
-	size_t offset, size;
-	const char *fallback; /* the default, as it would be typed */
-	const char *meaning;  /* of a number or text, for the message */
-	int low, high;
+static const struct field display_keys[] = {
+	{"output", parse_output, AT(display.output), .initial = "auto"},
+	{"connector", NAME(display.connector)},
+	{"mode", parse_mode, AT(display.mode), .initial = "auto"},
+	{"rotate", field_choice, AT(display.quarter_turns), CHOICES("0", "90", "180", "270"),
+	 .initial = "0"},
+	{"upright", field_choice, AT(display.upright), .word = "auto", .initial = "auto",
+	 CHOICES([UPRIGHT_AUTO] = "auto", [UPRIGHT_NO] = "no", [UPRIGHT_YES] = "yes")},
+	{0},
 };
 
-static int refuse(const struct setting *setting, const char *expected)
-{
-	return problem_set(setting->problem, -EINVAL, "%s must be %s, not '%.60s'",
-			   setting->key->name, expected, setting->value);
-}
-
-static bool says(const struct setting *setting, const char *word)
-{
-	return strcasecmp(setting->value, word) == 0 || setting->value[0] == '\0';
-}
-
-static int store_int(const struct setting *setting, long long number)
-{
-	*(int *)setting->field = (int)number;
-	return 0;
-}
-
-static int store_text(const struct setting *setting, const char *text)
-{
-	if (strlen(text) >= setting->key->size)
-		return problem_set(setting->problem, -EINVAL, "%s may have %zu bytes, not %zu",
-				   setting->key->name, setting->key->size - 1, strlen(text));
-	memset(setting->field, 0, setting->key->size);
-	memcpy(setting->field, text, strlen(text));
-	return 0;
-}
-
-static int set_number(const struct setting *setting)
-{
-	const struct key *key = setting->key;
-	long long number;
-
-	if (text_to_integer(setting->value, key->low, key->high, &number))
-		return store_int(setting, number);
-	return problem_set(setting->problem, -EINVAL, "%s must be %d..%d (%s), not '%.60s'",
-			   key->name, key->low, key->high, key->meaning, setting->value);
-}
-
-static int set_line(const struct setting *setting)
-{
-	return says(setting, "none") ? store_int(setting, GPIO_NONE) : set_number(setting);
-}
-
-static int set_frame_ms(const struct setting *setting)
-{
-	return says(setting, "auto") ? store_int(setting, 0) : set_number(setting);
-}
-
-static int set_switch(const struct setting *setting)
-{
-	return text_to_switch(setting->value, setting->field) ? 0 : refuse(setting, "yes or no");
-}
-
-static int set_name(const struct setting *setting)
-{
-	return store_text(setting, says(setting, "auto") ? "" : setting->value);
-}
-
-static int set_folder(const struct setting *setting)
-{
-	return setting->value[0] ? store_text(setting, setting->value)
-				 : refuse(setting, "a folder's path");
-}
-
-static int set_device(const struct setting *setting)
-{
-	if (says(setting, "none"))
-		return store_text(setting, "");
-	return setting->value[0] == '/'
-		       ? store_text(setting, setting->value)
-		       : refuse(setting, "a full path such as /dev/spidev0.0, or none");
-}
-
-static int set_board(const struct setting *setting)
-{
-	if (says(setting, "none"))
-		return store_text(setting, "");
-	return board_serial_is_plain(setting->value)
-		       ? store_text(setting, setting->value)
-		       : refuse(setting, "a serial number that 'beamctl board' lists, or none");
-}
-
-static int set_playlist(const struct setting *setting)
-{
-	return playlist_text_parse(setting->value, setting->field, setting->problem);
-}
-
-static int set_output(const struct setting *setting)
-{
-	return display_output_parse(setting->value, setting->field, setting->problem);
-}
-
-static int set_mode(const struct setting *setting)
-{
-	return display_mode_parse(setting->value, setting->field, setting->problem);
-}
-
-static int set_rotate(const struct setting *setting)
-{
-	static const char *const turns[] = {"0", "90", "180", "270"};
-	int found = text_find_name(setting->value, turns, COUNT_OF(turns));
-
-	return found < 0 ? refuse(setting, "0, 90, 180 or 270") : store_int(setting, found);
-}
-
-static int set_upright(const struct setting *setting)
-{
-	enum display_upright *upright = setting->field;
-	bool yes;
-
-	if (says(setting, "auto"))
-		*upright = UPRIGHT_AUTO;
-	else if (text_to_switch(setting->value, &yes))
-		*upright = yes ? UPRIGHT_YES : UPRIGHT_NO;
-	else
-		return refuse(setting, "auto, yes or no");
-	return 0;
-}
-
-#define FIELD(name)                                                                                \
-	.offset = offsetof(struct config, name), .size = sizeof(((struct config *)NULL)->name)
-#define LINE(name) set_line, FIELD(name), "none", "a GPIO line; or none", 0, GPIO_LINE_MAX
-
-static const struct key keys[] = {
-	{"kiosk", "playlist", set_playlist, FIELD(kiosk), "raybox, silicon, compare, nyancat"},
-	{"kiosk", "idle", set_number, FIELD(kiosk.idle_seconds), "30", "seconds", 1, 86400},
-
-	{"display", "output", set_output, FIELD(display.output), "auto"},
-	{"display", "connector", set_name, FIELD(display.connector), "auto"},
-	{"display", "mode", set_mode, FIELD(display.mode), "auto"},
-	{"display", "rotate", set_rotate, FIELD(display.quarter_turns), "0"},
-	{"display", "upright", set_upright, FIELD(display.upright), "auto"},
-
-	{"animations", "folder", set_folder, FIELD(animations.folder), BEAMD_ANIMATION_DIR},
-	{"animations", "frame_ms", set_frame_ms, FIELD(animations.frame_ms), "auto",
-	 "milliseconds; or auto", NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX},
-	{"animations", "no_tear", set_switch, FIELD(animations.options.no_tear), "no"},
-	{"animations", "all_rows", set_switch, FIELD(animations.options.all_rows), "no"},
-
-	{"spi", "target", set_device, FIELD(spi.target), "none"},
-	{"spi", "register_target", set_device, FIELD(spi.register_target), "none"},
-	{"spi", "mode", set_number, FIELD(spi.mode), "0", "an SPI mode", 0, 3},
-	{"spi", "chip", set_name, FIELD(spi.chip), "auto"},
-	{"spi", "sclk", LINE(spi.sclk)},
-	{"spi", "mosi", LINE(spi.mosi)},
-	{"spi", "select", LINE(spi.select)},
-	{"spi", "register_select", LINE(spi.register_select)},
-
-	{"chip", "pov", set_device, FIELD(chip.pov), "none"},
-	{"chip", "registers", set_device, FIELD(chip.registers), "none"},
-	{"chip", "speed", set_number, FIELD(chip.speed_hz), "1000000",
-	 "Hz; the chip takes 5 MHz at most", LINK_SPEED_HZ_MIN, LINK_SPEED_HZ_MAX},
-	{"chip", "gpio", set_name, FIELD(chip.gpio), "auto"},
-	{"chip", "vblank", LINE(chip.vblank)},
-	{"chip", "reset", LINE(chip.reset)},
-	{"chip", "debug", LINE(chip.debug)},
-	{"chip", "board", set_board, FIELD(chip.board), "none"},
+static const struct field animations_keys[] = {
+	{"folder", parse_folder, AT(animations.folder), .initial = BEAMD_ANIMATION_DIR},
+	{"frame_ms",
+	 NUMBER(animations.frame_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX, "milliseconds"),
+	 .word = "auto", .initial = "auto"},
+	{"no_tear", field_switch, AT(animations.options.no_tear), .initial = "no"},
+	{"all_rows", field_switch, AT(animations.options.all_rows), .initial = "no"},
+	{0},
 };
 
-static int set(struct config *config, const struct key *key, const char *value,
-	       struct problem *problem)
-{
-	return key->set(&(struct setting){key, value, (char *)config + key->offset, problem});
-}
+static const struct field buttons_keys[] = {
+	{"chip", NAME(hands.chip)},
+	{"inc_px", LINE(hands.named_lines[0]), .initial = "22"},
+	{"inc_py", LINE(hands.named_lines[1]), .initial = "23"},
+	{"debug", LINE(hands.named_lines[2]), .initial = "24"},
+	{"reset", LINE(hands.named_lines[3]), .initial = "25"},
+	{"next", LINE(hands.named_lines[4]), .initial = "26"},
+	{"active", field_choice, AT(hands.active_high), CHOICES("low", "high"),
+	 .hint = "a switch to ground, or to 3.3 V", .initial = "low"},
+	{"pull", field_switch, AT(hands.pull), .initial = "on"},
+	{"debounce", NUMBER(hands.debounce_ms, 0, 1000, "milliseconds"), .initial = "5"},
+	{"line0 to line511", parse_binding, AT(hands.lines), .word = "none", .code_of = line_of},
+	{0},
+};
+
+static const struct field input_keys[] = {
+	{"keyboards", field_choice, AT(hands.keyboards), LISTENING, .initial = "auto"},
+	{"gamepads", field_choice, AT(hands.gamepads), LISTENING, .initial = "auto"},
+	{"console", field_switch, AT(hands.console), .initial = "on"},
+	{"console_idle", NUMBER(hands.console_idle_seconds, 1, 86400, "seconds"), .initial = "600"},
+	{"flipped", field_switch, AT(hands.flipped), .initial = "off"},
+	{"vertical_mouse", field_switch, AT(hands.vertical_mouse), .initial = "off"},
+	{"mouse_speed", NUMBER(hands.mouse_percent, 0, 1000, "percent"), .initial = "100"},
+	{"dead_zone", NUMBER(hands.dead_zone_percent, 1, 90, "percent"), .initial = "20"},
+	{"key names as evtest shows them, such as key_f1 or btn_south", parse_binding,
+	 AT(hands.keys), .word = "none", .code_of = evdev_code_of},
+	{0},
+};
+
+static const struct field spi_keys[] = {
+	{"target", DEVICE(spi.target)},
+	{"register_target", DEVICE(spi.register_target)},
+	{"mode", field_integer, AT(spi.mode), .high = 3, .initial = "0"},
+	{"chip", NAME(spi.chip)},
+	{"sclk", LINE(spi.sclk), .initial = "none"},
+	{"mosi", LINE(spi.mosi), .initial = "none"},
+	{"select", LINE(spi.select), .initial = "none"},
+	{"register_select", LINE(spi.register_select), .initial = "none"},
+	{0},
+};
+
+static const struct field chip_keys[] = {
+	{"pov", DEVICE(chip.pov)},
+	{"registers", DEVICE(chip.registers)},
+	{"speed",
+	 NUMBER(chip.speed_hz, LINK_SPEED_HZ_MIN, LINK_SPEED_HZ_MAX,
+		"Hz; the chip takes 5 MHz at most"),
+	 .initial = "1000000"},
+	{"gpio", NAME(chip.gpio)},
+	{"vblank", LINE(chip.vblank), .initial = "none"},
+	{"reset", LINE(chip.reset), .initial = "none"},
+	{"debug", LINE(chip.debug), .initial = "none"},
+	{"board", parse_board, AT(chip.board), .word = "none", .initial = "none"},
+	{0},
+};
+
+const struct config_section config_sections[] = {
+	{"kiosk", .keys = kiosk_keys},
+	{"display", .keys = display_keys},
+	{"animations", .keys = animations_keys},
+	{"buttons", buttons_keys, .gpio_chip = offsetof(struct config, hands.chip)},
+	{"input", .keys = input_keys},
+	{"spi", spi_keys, .gpio_chip = offsetof(struct config, spi.chip)},
+	{"chip", chip_keys, .gpio_chip = offsetof(struct config, chip.gpio)},
+	{0},
+};
 
 void config_set_defaults(struct config *config)
 {
 	struct problem never;
 
 	memset(config, 0, sizeof(*config));
-	hands_settings_set_defaults(&config->hands);
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		set(config, &keys[i], keys[i].fallback, &never);
+	for (const struct config_section *section = config_sections; section->name; section++)
+		for (const struct field *row = section->keys; row->name; row++)
+			if (row->initial)
+				field_set(row, row->initial, config, &never);
 }
 
-static int unknown_key(const char *section, const char *name, struct problem *problem)
+static int set_in_section(struct config *config, const struct config_section *section,
+			  const char *key, const char *value, struct problem *problem)
 {
-	const char *gap = "";
+	for (const struct field *row = section->keys; row->name; row++) {
+		struct field named = *row;
 
-	problem_set(problem, 0, "[%.40s] has no key '%.40s'; it takes", section, name);
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		if (strcmp(keys[i].section, section) == 0) {
-			problem_set(problem, 0, "%s%s %s", problem->text, gap, keys[i].name);
-			gap = ",";
-		}
-	if (gap[0])
-		return -EINVAL;
-	if (section[0])
-		problem_set(problem, 0, "there is no section [%.40s];", section);
-	else
-		problem_set(problem, 0, "'%.40s' needs a [section] above it;", name);
-	return problem_set(
-		problem, -EINVAL,
-		"%s the sections are kiosk, display, animations, buttons, input, spi, chip",
-		problem->text);
+		named.name = key;
+		if (row->code_of ? row->code_of(key) >= 0 : strcmp(row->name, key) == 0)
+			return field_set(&named, value, config, problem);
+	}
+	problem_set(problem, 0, "[%s] has no key '%.40s'; it takes", section->name, key);
+	for (const struct field *row = section->keys; row->name; row++)
+		problem_set(problem, 0, "%s%s %s%s", problem->text, row > section->keys ? "," : "",
+			    row->code_of ? "and " : "", row->name);
+	return -EINVAL;
 }
 
 int config_set_key(struct config *config, const char *section, const char *key, const char *value,
 		   struct problem *problem)
 {
-	if (strcmp(section, "buttons") == 0 || strcmp(section, "input") == 0)
-		return hands_settings_set(&config->hands, section, key, value, problem);
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		if (strcmp(keys[i].section, section) == 0 && strcmp(keys[i].name, key) == 0)
-			return set(config, &keys[i], value, problem);
-	return unknown_key(section, key, problem);
+	for (const struct config_section *known = config_sections; known->name; known++)
+		if (strcmp(known->name, section) == 0)
+			return set_in_section(config, known, key, value, problem);
+	if (section[0])
+		problem_set(problem, 0, "there is no section [%.40s];", section);
+	else
+		problem_set(problem, 0, "'%.40s' needs a [section] above it;", key);
+	for (const struct config_section *known = config_sections; known->name; known++)
+		problem_set(problem, 0, "%s%s %s", problem->text,
+			    known > config_sections ? "," : " the sections are", known->name);
+	return -EINVAL;
 }

@@ -1,11 +1,10 @@
-#include "config/playlist_text.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
+#include "config/keys.h"
 
 enum {
 	SECONDS_DEFAULT = 60,
@@ -44,23 +43,28 @@ static int parse_entry(const char *text, int length, struct playlist_entry *entr
 	return 0;
 }
 
-int playlist_text_parse(const char *text, struct kiosk_settings *kiosk, struct problem *problem)
+int playlist_text_parse(const struct field *field, const char *text, void *member,
+			struct problem *problem)
 {
-	memset(kiosk->playlist, 0, sizeof(kiosk->playlist));
-	kiosk->playlist_length = 0;
+	struct kiosk_settings *kiosk = member;
+	struct playlist_entry list[PLAYLIST_MAX];
+	int count = 0;
+
+	memset(list, 0, sizeof(list));
 	while (*(text += strspn(text, ", \t"))) {
 		size_t length = strcspn(text, ",");
 
-		if (kiosk->playlist_length == PLAYLIST_MAX)
+		if (count == PLAYLIST_MAX)
 			return problem_set(problem, -EINVAL, "a playlist may have %d entries",
 					   PLAYLIST_MAX);
-		if (parse_entry(text, (int)length, &kiosk->playlist[kiosk->playlist_length++],
-				problem) < 0)
+		if (parse_entry(text, (int)length, &list[count++], problem) < 0)
 			return -EINVAL;
 		text += length;
 	}
-	if (kiosk->playlist_length == 0)
+	if (count == 0)
 		return problem_set(problem, -EINVAL,
 				   "the playlist needs a scene, as in 'raybox:60, nyancat:20'");
+	memcpy(kiosk->playlist, list, sizeof(list));
+	kiosk->playlist_length = count;
 	return 0;
 }

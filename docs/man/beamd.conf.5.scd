@@ -12,7 +12,8 @@ No file and no setting is required.
 
 A file has *[section]* headings and *key = value* lines, in any letter case. A #
 or ; starts a comment, at the start of a line or after a space. A switch is *on*
-or *off*, or *yes* or *no*. A _LINE_ is a GPIO line, 0..511, or *none*: on a
+or *off*. Wherever they appear, *on* and *yes* are one word, and so are *off*,
+*no* and *none*. A _LINE_ is a GPIO line, 0..511, or *none*: on a
 Raspberry Pi, the number in "GPIO 22", not the number of the header's pin.
 
 A mistake is reported with its file, its line and the fix. The daemon then does
@@ -126,14 +127,14 @@ Words from an outside master. Scripts on the same machine need no setting.
 	The spidev devices in target mode that take POV words and register words.
 	Default: *none*.
 
-*mode* = 0|1|2|3
-	Their SPI mode. Default: 0.
+*mode* = _MODE_
+	Their SPI mode, 0..3. Default: 0.
 
 *sclk*, *mosi*, *select*, *register_select* = _LINE_
 	Take words at slow clocks on plain GPIO lines. Give *sclk*, *mosi*, and one
 	select or both. Default: *none*.
 
-*chip* = _LABEL_|auto
+*chip* = _LABEL_|auto|none
 	The GPIO chip of those lines. Default: *auto*, a Raspberry Pi's header.
 
 # [chip]
@@ -149,7 +150,7 @@ A real chip to keep in step.
 *vblank*, *reset*, *debug* = _LINE_
 	The lines that are wired to those pins. Default: *none*.
 
-*gpio* = _LABEL_|auto
+*gpio* = _LABEL_|auto|none
 	The GPIO chip of those lines. Default: *auto*, a Raspberry Pi's header.
 
 *board* = _SERIAL_|none

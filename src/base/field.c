@@ -1,5 +1,6 @@
 #include "base/field.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,14 +19,15 @@ int field_refuse(const struct field *field, const char *text, const char *expect
 	problem_set(problem, 0, "%s must be %s", field->name, expected);
 	if (field->hint)
 		problem_set(problem, 0, "%s (%s)", problem->text, field->hint);
-	if (field->word)
+	if (field->word && !field->choices)
 		problem_set(problem, 0, "%s or %s", problem->text, field->word);
 	return problem_set(problem, -EINVAL, "%s, not '%.60s'", problem->text, text);
 }
 
 bool field_is_word(const struct field *field, const char *text)
 {
-	return field->word && (!text[0] || strcasecmp(text, field->word) == 0);
+	return field->word && (!text[0] || strcasecmp(text, field->word) == 0 ||
+			       (text_means_none(field->word) && text_means_none(text)));
 }
 
 static int store_integer(const struct field *field, long long number, void *member)
@@ -81,7 +83,8 @@ static bool means(const char *text, const char *choice)
 	bool said, offered;
 
 	/* A choice of "0" is a number, which "no" does not mean. */
-	if (choice[0] > '9' && text_to_switch(text, &said) && text_to_switch(choice, &offered))
+	if (isalpha((unsigned char)choice[0]) && text_to_switch(choice, &offered) &&
+	    text_to_switch(text, &said))
 		return said == offered;
 	return strcasecmp(text, choice) == 0;
 }
@@ -91,6 +94,8 @@ int field_choice(const struct field *field, const char *text, void *member, stru
 	const char *const *choices = field->choices;
 	struct problem list = {""};
 
+	if (field_is_word(field, text))
+		text = field->word;
 	for (int i = 0; choices[i]; i++) {
 		const char *separator = choices[i + 1] ? ", " : " or ";
 

@@ -16,7 +16,7 @@
 
 struct field;
 
-/* Stores what `text` says in `member`. Returns 0, or -EINVAL with the fix. */
+/* Stores what `text` says in `member`. Returns 0, or -EINVAL with the fix and no change. */
 typedef int field_parser(const struct field *field, const char *text, void *member,
 			 struct problem *problem);
 
@@ -30,6 +30,11 @@ struct field {
 	/* A word such as "none", which an empty value means too. It stores `word_value`, or "". */
 	const char *word;
 	int word_value;
+
+	/* For configuration keys only. */
+	const char *initial; /* the default, as it would be typed */
+	/* Makes the row stand for every key that this does not give -1; `name` describes them. */
+	int (*code_of)(const char *key);
 
 	/* For options only. */
 	char letter;        /* a short form, as in -o */

@@ -104,14 +104,22 @@ bool text_to_rgb(const char *text, uint32_t *rgb)
 	return true;
 }
 
+bool text_means_none(const char *text)
+{
+	static const char *const names[] = {"none", "off", "no", "false"};
+
+	return text_find_name(text, names, COUNT_OF(names)) >= 0;
+}
+
 bool text_to_switch(const char *text, bool *value)
 {
-	static const char *const names[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
-	int found = text_find_name(text, names, COUNT_OF(names));
+	static const char *const names[] = {"on", "yes", "true", "1"};
+	bool on = text_find_name(text, names, COUNT_OF(names)) >= 0;
 
-	if (found >= 0)
-		*value = found % 2;
-	return found >= 0;
+	if (!on && !text_means_none(text) && strcmp(text, "0") != 0)
+		return false;
+	*value = on;
+	return true;
 }
 
 int text_find_name(const char *text, const char *const *names, size_t count)

@@ -26,7 +26,10 @@ bool text_to_size(const char *text, int high, int *width, int *height);
 /* Reads all of `text` as six hex digits, RRGGBB. */
 bool text_to_rgb(const char *text, uint32_t *rgb);
 
-/* Reads on/off, yes/no, true/false or 1/0, in any letter case. */
+/* Whether `text` is none, off, no or false, in any letter case. */
+bool text_means_none(const char *text);
+
+/* Reads on/off, yes/no, true/false or 1/0, in any letter case. None is off. */
 bool text_to_switch(const char *text, bool *value);
 
 /* Returns the index of `text` among `names`, in any letter case, or -1. */

@@ -43,6 +43,7 @@ def check(path, *arguments, status):
         ("[buttons]\ndebug = 24\n[chip]\nreset = 24", 4, "line 24, and so does buttons.debug"),
         ("[buttons]\nnext = 5\nline5 = forward", 3, "beamd.conf:2"),
         ("[spi]\ntarget = /dev/a\n[chip]\npov = /dev/a", 4, "/dev/a, and so does spi.target"),
+        ("[spi]\nchip = none\nsclk = 512", 3, "0..511"),
         ("# Saved long ago\r[kiosk]\ridle = 5\r", 1, "CR alone"),
         ("[kiosk]\nidle = 5\0 0", 2, "UTF-8"),
     ],

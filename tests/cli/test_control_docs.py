@@ -48,18 +48,6 @@ def test_every_option_of_beamd_is_described():
 
 
 @pytest.mark.parametrize(
-    "section", ["kiosk", "display", "animations", "buttons", "input", "spi", "chip"]
-)
-def test_every_key_is_described_and_in_the_shipped_file(section):
-    command = [BEAMD, "--config", "/dev/null", "--check-config", "--set", f"{section}.x=1"]
-    listed = subprocess.run(command, capture_output=True, text=True).stderr.split("it takes ")[1]
-    described = manual("beamd.conf.5").split(f"# [{section}]")[1].split("\n# ")[0]
-    shipped = (ROOT / "etc/beamd.conf").read_text().split(f"\n[{section}]")[1].split("\n[")[0]
-    for key in listed.split(", and ")[0].strip().split(", "):
-        assert f"*{key}*" in described and f"#{key} = " in shipped
-
-
-@pytest.mark.parametrize(
     ("program", "line", "expected"),
     [
         (BEAMCTL, "sc", ["scene", "screenshot"]),

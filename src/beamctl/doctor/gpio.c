@@ -15,11 +15,8 @@ enum {
 static void check_button_line(struct checkup *checkup, const char *label, int line,
 			      const char *user)
 {
-	struct hands_settings defaults;
-
-	hands_settings_set_defaults(&defaults);
-	if (checkup->devices || strcmp(user, "beamd") == 0 ||
-	    !hands_settings_use_line(&defaults, "", line))
+	if (checkup->devices || strcmp(user, "beamd") == 0 || line < BUTTON_FIRST_LINE ||
+	    line >= BUTTON_FIRST_LINE + BUTTON_NAMES)
 		return;
 	checkup_say(checkup, VERDICT_WRONG, "gpio",
 		    "line %d of %s is a button's by default, but %s has it", line, label, user);

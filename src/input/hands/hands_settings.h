@@ -6,6 +6,8 @@
 #include "input/hands/action.h"
 
 enum {
+	/* The named buttons start here by default, as a VGA666 leaves only 22 to 27 free. */
+	BUTTON_FIRST_LINE = 22,
 	BUTTON_NAMES = 5,  /* inc_px, inc_py, debug, reset and next */
 	BINDINGS_MAX = 32, /* of lines, and again of keys */
 	BUTTONS_MAX = BUTTON_NAMES + BINDINGS_MAX,
@@ -29,7 +31,6 @@ enum listening {
 
 struct hands_settings {
 	char chip[GPIO_LABEL_SIZE]; /* empty for a Pi's header */
-	bool buttons_off;
 	int named_lines[BUTTON_NAMES];
 	struct bindings lines;
 	bool active_high;
@@ -46,18 +47,6 @@ struct hands_settings {
 	int dead_zone_percent;
 };
 
-void hands_settings_set_defaults(struct hands_settings *settings);
-
-/* Sets one lower-case key of "buttons" or "input". Returns 0, or -EINVAL with the fix. */
-int hands_settings_set(struct hands_settings *settings, const char *section, const char *key,
-		       const char *value, struct problem *problem);
-
-/* Checks the keys against each other, once all are set. Returns 0 or -EINVAL. */
-int hands_settings_check(const struct hands_settings *settings, struct problem *problem);
-
-/* Whether a button claims this line of the chip with this label. */
-bool hands_settings_use_line(const struct hands_settings *settings, const char *chip, int line);
-
 struct wired_button {
 	int line;
 	const char *action; /* borrowed from the settings */
@@ -66,6 +55,9 @@ struct wired_button {
 /* Lists the named buttons and then the bound lines. Returns how many there are. */
 int hands_settings_list_buttons(const struct hands_settings *settings,
 				struct wired_button buttons[BUTTONS_MAX]);
+
+/* Empty text binds nothing, and so overrides a default. Returns 0, or -EINVAL with the fix. */
+int bindings_set(struct bindings *bindings, int code, const char *text, struct problem *problem);
 
 /* Returns the binding's action, or NULL if there is none. */
 const char *bindings_find(const struct bindings *bindings, int code);

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "config.h"
+#include "config/keys.h"
 
 static struct config config;
 static struct problem problem;
@@ -32,32 +32,117 @@ static void load_well(const char *text)
 		fail_msg("%s", problem.text);
 }
 
-static void the_shipped_file_shows_the_defaults(void **state)
+/* The part of a project's file from `heading` up to `next`, the start of any later heading. */
+static const char *read_section(const char *name, const char *heading, const char *next)
 {
-	static char text[16384];
-	char line[256];
-	struct config defaults;
-	int settings = 0;
+	static char text[32768];
 
-	snprintf(line, sizeof(line), "%s/../../etc/beamd.conf", getenv("BEAMD_VECTORS"));
+	snprintf(text, sizeof(text), "%s/../../%s", getenv("BEAMD_VECTORS"), name);
 
-	FILE *shipped = fopen(line, "r"), *uncommented = fmemopen(text, sizeof(text), "w");
-	assert_non_null(shipped);
-	while (fgets(line, sizeof(line), shipped)) {
-		bool is_setting = line[0] == '#' && isalpha((unsigned char)line[1]);
+	FILE *file = fopen(text, "r");
+	assert_non_null(file);
+	text[fread(text, 1, sizeof(text) - 1, file)] = '\0';
+	fclose(file);
 
-		settings += is_setting;
-		fputs(line + is_setting, uncommented);
+	char *start = strstr(text, heading);
+	assert_non_null(start);
+
+	char *end = strstr(start + 1, next);
+	if (end)
+		*end = '\0';
+	return start;
+}
+
+PRINTF_LIKE(1) static const char *format(const char *pattern, ...)
+{
+	static char text[512];
+	va_list arguments;
+
+	va_start(arguments, pattern);
+	vsnprintf(text, sizeof(text), pattern, arguments);
+	va_end(arguments);
+	return text;
+}
+
+static const char *find(const char *text, const char *wanted)
+{
+	if (!strstr(text, wanted))
+		fail_msg("'%s' is missing from: %.200s", wanted, text);
+	return strstr(text, wanted);
+}
+
+/* The files show the package's folder, and a build may have another. */
+static const char *documented_default(const struct field *key)
+{
+	return strcmp(key->initial, BEAMD_ANIMATION_DIR) == 0 ? "/var/lib/beamd/animations"
+							      : key->initial;
+}
+
+static void the_shipped_file_shows_each_default_and_no_other_key(void **state)
+{
+	for (const struct config_section *section = config_sections; section->name; section++) {
+		const char *text =
+			read_section("etc/beamd.conf", format("\n[%s]", section->name), "\n[");
+		int shown = 0;
+
+		for (const char *at = text; (at = strstr(at + 1, "\n#"));)
+			shown += isalpha((unsigned char)at[2]) != 0;
+		for (const struct field *key = section->keys; key->name; key++) {
+			if (key->initial)
+				find(text,
+				     format("\n#%s =%s%s\n", key->name, key->initial[0] ? " " : "",
+					    documented_default(key)));
+			shown -= key->initial != NULL;
+		}
+		assert_int_equal(shown, 0);
 	}
-	/* The file shows the package's folder, and a build may have another. */
-	fputs("[animations]\nfolder = " BEAMD_ANIMATION_DIR "\n", uncommented);
-	fclose(uncommented);
-	fclose(shipped);
+}
 
-	assert_true(settings > 40);
-	load_well(text);
-	config_set_defaults(&defaults);
-	assert_memory_equal(&config, &defaults, sizeof(config));
+static void check_man_entry(const char *section_text, const struct field *key)
+{
+	const char *start = strstr(section_text, format("\n*%s*", key->name));
+	char entry[2048];
+
+	snprintf(entry, sizeof(entry), "%s",
+		 start ? start : find(section_text, format(", *%s*", key->name)));
+	if (strstr(entry, "\n\n"))
+		*strstr(entry, "\n\n") = '\0';
+	if (key->parse != playlist_text_parse)
+		find(find(entry, "Default"), documented_default(key));
+	if (key->parse == field_integer)
+		find(entry, format("%.0f..%.0f", key->low, key->high));
+	for (const char *const *choice = key->choices; choice && *choice; choice++)
+		find(entry, *choice);
+}
+
+static void the_man_page_has_each_key_with_its_default_range_and_choices(void **state)
+{
+	for (const struct config_section *section = config_sections; section->name; section++) {
+		const char *text = read_section("docs/man/beamd.conf.5.scd",
+						format("\n# [%s]", section->name), "\n# ");
+
+		for (const struct field *key = section->keys; key->name; key++)
+			if (key->initial)
+				check_man_entry(text, key);
+	}
+}
+
+static void every_default_is_accepted(void **state)
+{
+	for (const struct config_section *section = config_sections; section->name; section++)
+		for (const struct field *key = section->keys; key->name; key++)
+			if (key->initial && field_set(key, key->initial, &config, &problem) < 0)
+				fail_msg("%s", problem.text);
+}
+
+static bool has_button_on(int line)
+{
+	struct wired_button buttons[BUTTONS_MAX];
+
+	for (int i = hands_settings_list_buttons(&config.hands, buttons); i-- > 0;)
+		if (buttons[i].line == line)
+			return true;
+	return false;
 }
 
 static void by_default_no_hardware_is_driven(void **state)
@@ -69,6 +154,7 @@ static void by_default_no_hardware_is_driven(void **state)
 	assert_true(chip->reset == GPIO_NONE && chip->debug == GPIO_NONE);
 	assert_int_equal(chip->speed_hz, LINK_SPEED_HZ_DEFAULT);
 	assert_int_equal(config.kiosk.playlist_length, 4);
+	assert_int_equal(config.hands.named_lines[0], BUTTON_FIRST_LINE);
 }
 
 static void each_key_reaches_its_field(void **state)
@@ -144,12 +230,75 @@ static void an_untidy_file_reads_like_a_clean_one(void **state)
 static void a_default_button_gives_way(void **state)
 {
 	load_well("[chip]\nvblank=24\n[buttons]\nnext=22\nline23=forward\n");
-	assert_false(hands_settings_use_line(&config.hands, "", 24));
+	assert_false(has_button_on(24));
 	assert_memory_equal(config.hands.named_lines,
 			    ((int[]){GPIO_NONE, GPIO_NONE, GPIO_NONE, 25, 22}), 5 * sizeof(int));
 
 	load_well("[chip]\nvblank=24\ngpio=expander\n");
-	assert_true(hands_settings_use_line(&config.hands, "", 24));
+	assert_true(has_button_on(24));
+}
+
+static void none_off_and_no_are_one_word(void **state)
+{
+	static const char *const words[] = {"none", "OFF", "No", "false"};
+
+	for (size_t i = 0; i < COUNT_OF(words); i++) {
+		const char *word = words[i];
+
+		load_well(format("[buttons]\nchip=%s\nline5=next\npull=%s\n[input]\nkeyboards=%s\n"
+				 "[spi]\nchip=%s\nsclk=1\n[chip]\npov=%s\nreset=%s\ndebug=0\n",
+				 word, word, word, word, word, word));
+		assert_false(has_button_on(5) || has_button_on(22) || config.hands.pull);
+		assert_int_equal(config.hands.keyboards, LISTEN_OFF);
+		assert_true(config.spi.sclk == GPIO_NONE && config.chip.reset == GPIO_NONE);
+		assert_true(!config.chip.pov[0] && config.chip.debug == 0);
+	}
+	load_well("[display]\nupright=1\nupright=\n[buttons]\nchip=\nnext=\n");
+	assert_true(config.display.upright == UPRIGHT_AUTO && has_button_on(22));
+	assert_false(has_button_on(26));
+	assert_int_equal(load("[display]\nrotate=no\n"), -EINVAL);
+}
+
+static void wrong_values_name_the_fix(void **state)
+{
+	static const char *const wrong[][2] = {
+		{"[buttons]\ndebug=GPIO24", "(a GPIO line) or none"},
+		{"[buttons]\ndebounce=-1", "milliseconds"},
+		{"[buttons]\nactive=yes", "switch to ground"},
+		{"[buttons]\nchip=a label that is far too long for a chip", "31 bytes"},
+		{"[buttons]\nline512=next", "line0 to line511"},
+		{"[buttons]\nline5=sync", "can't be bound"},
+		{"[buttons]\nline5=watch", "can't be bound"},
+		{"[buttons]\nline5=Status --json", "can't be bound"},
+		{"[buttons]\nline5=screenshot", "can't be bound"},
+		{"[buttons]\nline5=foward", "such as forward"},
+		{"[buttons]\nline5=play dance", "forward, back"},
+		{"[buttons]\ndebug=24\nline024=forward", "GPIO line 24"},
+		{"[input]\nkeyboards=maybe", "auto, always or off"},
+		{"[input]\ndead_zone=0.2", "percent"},
+		{"[input]\nkey_nonesuch=next", "evtest"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+		assert_int_equal(load(wrong[i][0]), -EINVAL);
+		find(problem.text, wrong[i][1]);
+	}
+}
+
+static int bind_line(const char *key, const char *action)
+{
+	return config_set_key(&config, "buttons", key, action, &problem);
+}
+
+static void bindings_have_limits_and_a_later_one_wins(void **state)
+{
+	config_set_defaults(&config);
+	for (int line = 0; line <= BINDINGS_MAX; line++)
+		assert_int_equal(bind_line(format("line%d", line), "next"),
+				 line < BINDINGS_MAX ? 0 : -EINVAL);
+	assert_int_equal(bind_line("line3", "None"), 0);
+	assert_int_equal(bind_line("line3", format("sky %0*d", ACTION_TEXT_SIZE - 4, 1)), -EINVAL);
+	assert_true(has_button_on(2) && !has_button_on(3));
 }
 
 static void a_mistake_changes_nothing(void **state)
@@ -162,7 +311,12 @@ static void a_mistake_changes_nothing(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(the_shipped_file_shows_the_defaults),
+		cmocka_unit_test(the_shipped_file_shows_each_default_and_no_other_key),
+		cmocka_unit_test(the_man_page_has_each_key_with_its_default_range_and_choices),
+		cmocka_unit_test(every_default_is_accepted),
+		cmocka_unit_test(none_off_and_no_are_one_word),
+		cmocka_unit_test(wrong_values_name_the_fix),
+		cmocka_unit_test(bindings_have_limits_and_a_later_one_wins),
 		cmocka_unit_test(by_default_no_hardware_is_driven),
 		cmocka_unit_test(each_key_reaches_its_field),
 		cmocka_unit_test(a_playlist_has_scenes_times_and_the_beam),

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/gpio/gpio_claim.h"
+#include "config/keys.h"
 #include "heard.h"
 #include "input/hands/buttons.h"
 
@@ -18,7 +19,7 @@ static struct gpio_claim {
 } wire;
 
 static sd_event *event_loop;
-static struct hands_settings settings;
+static struct config config;
 static struct mixer mixer;
 static struct buttons *buttons;
 
@@ -72,9 +73,9 @@ static void wire_up(const char *action, bool high)
 	struct problem problem;
 
 	memset(&heard, 0, sizeof(heard));
-	hands_settings_set_defaults(&settings);
-	assert_int_equal(hands_settings_set(&settings, "buttons", "line5", action, &problem), 0);
-	mixer = (struct mixer){.settings = &settings, .host = &listener};
+	config_set_defaults(&config);
+	assert_int_equal(config_set_key(&config, "buttons", "line5", action, &problem), 0);
+	mixer = (struct mixer){.settings = &config.hands, .host = &listener};
 	wire = (struct gpio_claim){.high = high};
 	assert_true(sd_event_new(&event_loop) >= 0);
 	assert_int_equal(buttons_new(event_loop, &mixer, &buttons), 0);

@@ -1,17 +1,18 @@
 #include <string.h>
 
+#include "config/keys.h"
 #include "heard.h"
 #include "input/hands/keymap.h"
 #include "input/hands/sticks.h"
 
-static struct hands_settings settings;
+static struct config config;
 static struct mixer mixer;
 static struct hand first, second;
 
 static int set_up(void **state)
 {
-	hands_settings_set_defaults(&settings);
-	mixer = (struct mixer){.settings = &settings, .host = &listener};
+	config_set_defaults(&config);
+	mixer = (struct mixer){.settings = &config.hands, .host = &listener};
 	first = second = (struct hand){.name = "a device"};
 	memset(&heard, 0, sizeof(heard));
 	return 0;
@@ -33,7 +34,7 @@ static void every_default_binding_parses(void **state)
 	struct problem problem;
 
 	for (unsigned code = 0; code < KEY_CNT; code++) {
-		const char *text = keymap_action(&settings.keys, code);
+		const char *text = keymap_action(&config.hands.keys, code);
 
 		assert_int_equal(action_parse(text, &action, &problem), 0);
 		assert_int_equal(action.kind != ACTION_NONE, *text != '\0');
@@ -128,8 +129,8 @@ static void the_mouse_looks_along_the_chosen_axis(void **state)
 	expect_play(PLAY_LOOK, 11.46);
 	mixer_motion(&mixer, &first, REL_X, -1);
 	expect_play(PLAY_LOOK, -0.11);
-	settings.vertical_mouse = true;
-	settings.mouse_percent = 50;
+	config.hands.vertical_mouse = true;
+	config.hands.mouse_percent = 50;
 	mixer_motion(&mixer, &first, REL_X, 100);
 	mixer_motion(&mixer, &first, REL_Y, 100);
 	expect_play(PLAY_LOOK, 5.73);
@@ -138,7 +139,7 @@ static void the_mouse_looks_along_the_chosen_axis(void **state)
 
 static void a_flipped_monitor_swaps_sides_and_colours(void **state)
 {
-	settings.flipped = true;
+	config.hands.flipped = true;
 	down(&first, KEY_A);
 	down(&first, KEY_RIGHT);
 	down(&first, KEY_W);
@@ -155,9 +156,9 @@ static void keys_can_be_bound_and_unbound(void **state)
 {
 	struct problem problem;
 
-	assert_int_equal(hands_settings_set(&settings, "input", "key_r", "None", &problem), 0);
-	assert_int_equal(hands_settings_set(&settings, "input", "key_f1", "sky 3", &problem), 0);
-	assert_int_equal(hands_settings_set(&settings, "input", "btn_z", "play back", &problem), 0);
+	assert_int_equal(config_set_key(&config, "input", "key_r", "None", &problem), 0);
+	assert_int_equal(config_set_key(&config, "input", "key_f1", "sky 3", &problem), 0);
+	assert_int_equal(config_set_key(&config, "input", "btn_z", "play back", &problem), 0);
 	down(&first, KEY_R);
 	down(&first, KEY_F1);
 	assert_int_equal(expect(COMMAND_SPI)->spi.port, RAYBOX_PORT_REGISTERS);
@@ -175,7 +176,7 @@ static struct libevdev *new_stick(int resting_at)
 	struct input_absinfo range = {.value = resting_at, .maximum = 1000};
 
 	libevdev_enable_event_code(pad, EV_ABS, ABS_X, &range);
-	sticks_init(&sticks, pad, settings.dead_zone_percent);
+	sticks_init(&sticks, pad, config.hands.dead_zone_percent);
 	return pad;
 }
 
@@ -227,7 +228,7 @@ static struct libevdev *new_pad(unsigned last_axis)
 	for (unsigned axis = 0; axis <= last_axis; axis++)
 		libevdev_enable_event_code(pad, EV_ABS, axis,
 					   &(struct input_absinfo){.maximum = 1000});
-	sticks_init(&sticks, pad, settings.dead_zone_percent);
+	sticks_init(&sticks, pad, config.hands.dead_zone_percent);
 	return pad;
 }
 
