@@ -9,9 +9,9 @@
 /* Vblank stamps wander a little, and a timer that is set from one may fire just before the next. */
 #define STAMP_WANDER_NS (200 * NS_PER_US)
 
-static void read_rhythm(struct daemon *daemon)
+static void read_refresh(struct daemon *daemon)
 {
-	daemon->frames.pacer.rhythm = display_rhythm(daemon->display);
+	daemon->frames.pacer.refresh = display_refresh(daemon->display);
 	daemon->frames.pacer.chip_frame_ns = kiosk_frame_ns(&daemon->kiosk);
 }
 
@@ -100,9 +100,9 @@ static int on_timer(sd_event_source *timer, uint64_t due_us, void *user)
 	struct frame_loop *frames = &daemon->frames;
 	uint64_t served_ns = frames->pacer.served_ns, woke_ns = clock_now_ns();
 
-	read_rhythm(daemon);
+	read_refresh(daemon);
 
-	uint64_t now_ns = woke_ns + (frames->pacer.rhythm.vblank_ns ? STAMP_WANDER_NS : 0);
+	uint64_t now_ns = woke_ns + (frames->pacer.refresh.vblank_ns ? STAMP_WANDER_NS : 0);
 	run_frames(daemon, pacer_take_frames(&frames->pacer, now_ns));
 	if (frames->show_is_owed && frames->pacer.served_ns != served_ns)
 		draw(daemon, woke_ns);
@@ -122,7 +122,7 @@ int frame_loop_start(struct daemon *daemon)
 		return error;
 	/* Ahead of all else, so that no flood costs a frame. The pacer leaves the rest its turn. */
 	sd_event_source_set_priority(frames->timer, SD_EVENT_PRIORITY_IMPORTANT);
-	read_rhythm(daemon);
+	read_refresh(daemon);
 	pacer_start(&frames->pacer, clock_now_ns());
 	set_timer(daemon);
 	return 0;
@@ -137,7 +137,7 @@ void frame_loop_catch_up(struct daemon *daemon)
 {
 	if (!daemon->frames.timer || daemon->frames.moving)
 		return;
-	read_rhythm(daemon);
+	read_refresh(daemon);
 	run_frames(daemon, pacer_catch_up(&daemon->frames.pacer, clock_now_ns()));
 }
 

@@ -11,7 +11,7 @@
 
 static uint64_t period(const struct pacer *pacer)
 {
-	return pacer->rhythm.period_ns ? pacer->rhythm.period_ns : pacer->chip_frame_ns;
+	return pacer->refresh.period_ns ? pacer->refresh.period_ns : pacer->chip_frame_ns;
 }
 
 static bool is_locked(const struct pacer *pacer)
@@ -22,7 +22,7 @@ static bool is_locked(const struct pacer *pacer)
 
 static uint64_t lead(const struct pacer *pacer)
 {
-	if (!pacer->rhythm.vblank_ns)
+	if (!pacer->refresh.vblank_ns)
 		return 0;
 	return u64_min(pacer->cost_ns + MARGIN_NS, period(pacer) * 3 / 4);
 }
@@ -37,7 +37,7 @@ void pacer_start(struct pacer *pacer, uint64_t now_ns)
 
 uint64_t pacer_vblank_by(const struct pacer *pacer, uint64_t when_ns)
 {
-	uint64_t known = pacer->rhythm.vblank_ns ? pacer->rhythm.vblank_ns : pacer->served_ns;
+	uint64_t known = pacer->refresh.vblank_ns ? pacer->refresh.vblank_ns : pacer->served_ns;
 	int64_t step = (int64_t)period(pacer), past = (int64_t)(when_ns - known) % step;
 
 	return when_ns - (uint64_t)(past < 0 ? past + step : past);

@@ -6,9 +6,9 @@
 
 #include "display/display.h"
 
-/* Start it with pacer_start(), and keep `rhythm` and `chip_frame_ns` up to date. */
+/* Start it with pacer_start(), and keep `refresh` and `chip_frame_ns` up to date. */
 struct pacer {
-	struct display_rhythm rhythm;
+	struct display_refresh refresh;
 	uint64_t chip_frame_ns;
 	uint64_t served_ns; /* the vblank that the latest frames were for */
 	uint64_t owed_ns;   /* chip time short of a whole frame */

@@ -28,7 +28,7 @@ static void on_console(void *user, bool wanted)
 
 	/* On the way out there is no picture to come back to. */
 	if (daemon->display && sd_event_get_state(daemon->loop) != SD_EVENT_FINISHED)
-		display_step_aside(daemon->display, wanted);
+		display_suspend(daemon->display, wanted);
 }
 
 static void on_toggle_pointer_capture(void *user)

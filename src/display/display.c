@@ -1,6 +1,6 @@
 /*
- * Keeps the best output that works in use. An explicit choice has one candidate. So has `auto` once
- * it finds a desktop or a terminal; otherwise it has drm and, for as long as that is dark, fbdev.
+ * Chooses the output. One that is named is the only one tried. `auto` takes a window or a terminal
+ * if it finds one; otherwise it keeps drm, and uses fbdev for as long as drm has no screen.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -8,205 +8,197 @@
 
 #include "base/hotplug.h"
 #include "base/log.h"
-#include "display/backend.h"
+#include "display/output.h"
 #include "display/terminal/tty.h"
 
-static const struct backend *const backends[OUTPUTS] = {
-	[OUTPUT_DRM] = &drm_backend,       [OUTPUT_FBDEV] = &fbdev_backend,
-	[OUTPUT_WINDOW] = &window_backend, [OUTPUT_TERMINAL] = &terminal_backend,
-	[OUTPUT_NONE] = &none_backend,
-};
-
-struct candidate {
-	struct display *display;
-	enum display_output output;
-	const struct backend *backend;
-	void *self;
-	struct hotplug *hotplug;
-	bool awake; /* no better one is lit, and `finding` is this one's latest */
-	struct finding finding;
-};
-
 struct display {
-	struct display_host host;
-	struct candidate candidates[2]; /* the best first */
+	struct display_host host;  /* first, so that an output's host leads back here */
+	struct output *outputs[2]; /* the best first */
 	int count;
-	struct candidate *lit;
-	bool away;
+	struct output *active; /* the one that shows pictures, or NULL */
+	bool suspended;
 	struct device_state state;
 };
 
-static void candidate_look(struct candidate *candidate, bool routine)
+static void none_probe(void *self, bool routine, struct probe_result *result)
 {
-	candidate->awake = true;
-	candidate->finding = (struct finding){0};
-	candidate->backend->look(candidate->self, routine, &candidate->finding);
-	if (candidate->hotplug)
-		hotplug_keep_trying(candidate->hotplug, candidate->finding.keep_trying);
+	problem_set(&result->detail, 0, "the output is none");
 }
 
-static void candidate_rest(struct candidate *candidate)
+static const struct backend none_backend = {.size = sizeof(struct output), .probe = none_probe};
+
+static const struct backend *const backends[OUTPUTS] = {
+	[OUTPUT_DRM] = &drm_backend,           [OUTPUT_FBDEV] = &fbdev_backend,
+	[OUTPUT_TERMINAL] = &terminal_backend, [OUTPUT_NONE] = &none_backend,
+	[OUTPUT_WINDOW] = &window_backend,
+};
+
+static bool has_screen(const struct output *output)
 {
-	if (!candidate->awake)
+	return output->probed.presence >= PRESENCE_UNKNOWN;
+}
+
+static void probe(struct output *output, bool routine)
+{
+	bool covered = output->probed.covers_console;
+
+	output->enabled = true;
+	output->probed = (struct probe_result){0};
+	backends[output->kind]->probe(output, routine, &output->probed);
+	if (output->hotplug)
+		hotplug_keep_trying(output->hotplug, output->probed.keep_trying);
+	if (covered != output->probed.covers_console)
+		host_notify(output->host, NOTIFY_CHANGED);
+}
+
+static void disable(struct output *output)
+{
+	if (!output->enabled)
 		return;
-	candidate->awake = false;
-	candidate->finding = (struct finding){0};
-	candidate->backend->release(candidate->self);
-	hotplug_keep_trying(candidate->hotplug, false);
+	output->enabled = false;
+	output->probed = (struct probe_result){0};
+	backends[output->kind]->close(output);
+	hotplug_keep_trying(output->hotplug, false);
 }
 
-/* A framebuffer that is there but unusable says more than a card that is not there. */
-static const struct finding *reason_for_darkness(const struct display *display)
+static void update_state(struct display *display)
 {
-	const struct finding *best = &display->candidates[0].finding;
-	const struct finding *last = &display->candidates[display->count - 1].finding;
+	const struct output *active = display->active;
+	const struct probe_result *first = &display->outputs[0]->probed;
+	const struct probe_result *last = &display->outputs[display->count - 1]->probed;
+	/* A framebuffer that is there but unusable says more than a card that is not there. */
+	const struct probe_result *cause = last->presence > first->presence ? last : first;
 
-	return last->presence > best->presence ? last : best;
-}
-
-static void publish_state(struct display *display)
-{
-	const struct candidate *lit = display->lit;
-	const struct finding *finding = lit ? &lit->finding : reason_for_darkness(display);
-
-	if (display->away)
+	if (display->suspended)
 		device_state_set(&display->state, PRESENCE_OFF, "left to the text console for now");
-	else if (lit)
-		device_state_set(&display->state, finding->presence, "%s, %s",
-				 display_output_names[lit->output], finding->detail.text);
+	else if (active)
+		device_state_set(&display->state, active->probed.presence, "%s, %s",
+				 display_output_names[active->kind], active->probed.detail.text);
 	else
 		device_state_set(
-			&display->state, finding->presence,
+			&display->state, cause->presence,
 			"%.220s; the chip runs, and `beamctl screenshot FILE.png` shows it",
-			finding->detail.text);
+			cause->detail.text);
 }
 
-static void settle(struct display *display)
+static void choose_active(struct display *display)
 {
-	struct candidate *lit = NULL;
+	struct output *active = NULL;
 
 	for (int i = 0; i < display->count; i++) {
-		struct candidate *candidate = &display->candidates[i];
+		struct output *output = display->outputs[i];
 
-		if (lit || display->away)
-			candidate_rest(candidate);
-		else if (!candidate->awake)
-			candidate_look(candidate, false);
-		if (finding_is_lit(&candidate->finding))
-			lit = candidate;
+		if (active || display->suspended)
+			disable(output);
+		else if (!output->enabled)
+			probe(output, false);
+		if (has_screen(output))
+			active = output;
 	}
-	if (lit != display->lit)
-		host_announce(&display->host, NEWS_CHANGED);
-	display->lit = lit;
-	publish_state(display);
+	if (active != display->active)
+		host_notify(&display->host, NOTIFY_CHANGED);
+	display->active = active;
+	update_state(display);
 }
 
-static void look_again(struct candidate *candidate, bool routine)
+static void probe_again(struct output *output, bool routine)
 {
-	if (!candidate->awake)
+	if (!output || !output->enabled)
 		return;
-
-	bool covered = candidate->finding.covers_console;
-	candidate_look(candidate, routine);
-	if (covered != candidate->finding.covers_console)
-		host_announce(&candidate->display->host, NEWS_CHANGED);
-	settle(candidate->display);
+	probe(output, routine);
+	choose_active((struct display *)output->host);
 }
 
 static void on_hotplug(void *user, sd_device *device)
 {
-	look_again(user, !device);
+	probe_again(user, !device);
 }
 
-/* One piece of news a turn of the loop, as the listener may free the display. */
-static int on_news(sd_event_source *source, void *user)
+/* It delivers one notification in each turn of the loop, as the listener may free the display. */
+static int on_notification(sd_event_source *source, void *user)
 {
 	struct display *display = user;
 	struct display_host *host = &display->host;
-	unsigned first = host->news & -host->news;
+	unsigned first = host->notifications & -host->notifications;
 
-	host->news &= ~first;
-	if (host->news)
+	host->notifications &= ~first;
+	if (host->notifications)
 		sd_event_source_set_enabled(source, SD_EVENT_ONESHOT);
-	if (first == NEWS_LOOK && display->lit)
-		look_again(display->lit, false);
-	else if (first == NEWS_SHOWN)
+	if (first == NOTIFY_PROBE)
+		probe_again(display->active, false);
+	else if (first == NOTIFY_SHOWN)
 		host->listener.shown(host->listener.user, host->shown_ns);
-	else if (first == NEWS_CHANGED)
+	else if (first == NOTIFY_CHANGED)
 		host->listener.changed(host->listener.user);
-	else if (first == NEWS_CLOSED)
+	else if (first == NOTIFY_CLOSED)
 		host->listener.closed(host->listener.user);
 	return 0;
 }
 
-static void drop_candidates(struct display *display)
+static void remove_outputs(struct display *display)
 {
 	while (display->count > 0) {
-		struct candidate *candidate = &display->candidates[--display->count];
+		struct output *output = display->outputs[--display->count];
 
-		hotplug_free(candidate->hotplug);
-		candidate->backend->close(candidate->self);
+		hotplug_free(output->hotplug);
+		if (backends[output->kind]->close)
+			backends[output->kind]->close(output);
+		free(output);
 	}
 }
 
-static int add_candidate(struct display *display, enum display_output output,
-			 struct problem *problem)
+/* On failure, call remove_outputs(). */
+static int add_output(struct display *display, enum display_output kind, struct problem *problem)
 {
-	struct candidate *candidate = &display->candidates[display->count];
-	const struct backend *backend = backends[output];
+	struct display_host *host = &display->host;
+	const struct backend *backend = backends[kind];
+	enum display_upright upright = host->settings.upright;
+	struct output *output = calloc(1, backend->size);
 
-	*candidate = (struct candidate){.display = display, .output = output, .backend = backend};
-	int error = backend->open(&display->host, &candidate->self, problem);
-	if (error < 0)
-		return error;
-	display->count++;
-	if (!backend->subsystem)
-		return 0;
-	return hotplug_new(display->host.loop, backend->subsystem, on_hotplug, candidate,
-			   &candidate->hotplug);
+	if (!output)
+		return -ENOMEM;
+	display->outputs[display->count++] = output;
+	output->kind = kind;
+	output->host = host;
+	output->orientation.quarter_turns = host->settings.quarter_turns;
+	output->orientation.upright =
+		upright == UPRIGHT_YES || (upright == UPRIGHT_AUTO && !backend->subsystem);
+	if (backend->subsystem)
+		return hotplug_new(host->loop, backend->subsystem, on_hotplug, output,
+				   &output->hotplug);
+	return backend->open ? backend->open(output, problem) : 0;
 }
 
-static bool try_desktop(struct display *display)
+static bool try_window(struct display *display)
 {
 	const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
 	struct problem problem = {"out of memory"};
 
 	if (!(x11 && *x11) && !(wayland && *wayland))
 		return false;
-	if (add_candidate(display, OUTPUT_WINDOW, &problem) == 0)
+	if (add_output(display, OUTPUT_WINDOW, &problem) == 0)
 		return true;
 	log_info("no window: %s", problem.text);
+	remove_outputs(display);
 	return false;
 }
 
-static int choose_candidates(struct display *display, struct problem *problem)
+static int add_outputs(struct display *display, struct problem *problem)
 {
-	struct candidate *drm = &display->candidates[0];
-
-	if (try_desktop(display))
+	if (display->host.settings.output != OUTPUT_AUTO)
+		return add_output(display, display->host.settings.output, problem);
+	if (try_window(display))
 		return 0;
 
-	int error = add_candidate(display, OUTPUT_DRM, problem);
+	int error = add_output(display, OUTPUT_DRM, problem);
 	if (error < 0)
 		return error;
-	candidate_look(drm, false);
-	if (finding_is_lit(&drm->finding) || !tty_is_a_session())
-		return add_candidate(display, OUTPUT_FBDEV, problem);
-	log_info("no drm: %s", drm->finding.detail.text);
-	drop_candidates(display);
-	return add_candidate(display, OUTPUT_TERMINAL, problem);
-}
-
-static int start(struct display *display, struct problem *problem)
-{
-	struct display_host *host = &display->host;
-	int error = sd_event_add_defer(host->loop, &host->herald, on_news, display);
-
-	if (error < 0)
-		return error;
-	if (host->settings.output == OUTPUT_AUTO)
-		return choose_candidates(display, problem);
-	return add_candidate(display, host->settings.output, problem);
+	probe(display->outputs[0], false);
+	if (has_screen(display->outputs[0]) || !tty_is_interactive())
+		return add_output(display, OUTPUT_FBDEV, problem);
+	log_info("no drm: %s", display->outputs[0]->probed.detail.text);
+	remove_outputs(display);
+	return add_output(display, OUTPUT_TERMINAL, problem);
 }
 
 int display_new_under(const char *root, sd_event *loop, const struct display_settings *settings,
@@ -214,26 +206,25 @@ int display_new_under(const char *root, sd_event *loop, const struct display_set
 		      struct display **result, struct problem *problem)
 {
 	struct display *display = calloc(1, sizeof(*display));
-	int error = -ENOMEM;
 
-	problem->text[0] = '\0';
-	if (display) {
-		display->state.name = "display";
-		display->host = (struct display_host){.loop = loop,
-						      .root = root,
-						      .settings = *settings,
-						      .timing = timing,
-						      .listener = *listener};
-		error = start(display, problem);
-	}
+	problem_set(problem, 0, "cannot start the display: out of memory or file descriptors");
+	if (!display)
+		return -ENOMEM;
+	display->state.name = "display";
+	display->host = (struct display_host){.loop = loop,
+					      .root = root,
+					      .settings = *settings,
+					      .timing = timing,
+					      .listener = *listener};
+
+	int error = sd_event_add_defer(loop, &display->host.defer_source, on_notification, display);
+	if (error >= 0)
+		error = add_outputs(display, problem);
 	if (error < 0) {
 		display_free(display);
-		if (!problem->text[0])
-			problem_set(problem, error, "cannot start the display: %s",
-				    strerror(-error));
 		return error;
 	}
-	settle(display);
+	choose_active(display);
 	*result = display;
 	return 0;
 }
@@ -249,8 +240,8 @@ void display_free(struct display *display)
 {
 	if (!display)
 		return;
-	drop_candidates(display);
-	sd_event_source_disable_unref(display->host.herald);
+	remove_outputs(display);
+	sd_event_source_disable_unref(display->host.defer_source);
 	free(display);
 }
 
@@ -259,45 +250,48 @@ void display_set_timing(struct display *display, const struct vga_timing *timing
 	if (timing == display->host.timing)
 		return;
 	display->host.timing = timing;
-	if (display->lit)
-		look_again(display->lit, true);
+	probe_again(display->active, true);
 }
 
-struct display_rhythm display_rhythm(struct display *display)
+/* With no active output this is the backend that does nothing. */
+static const struct backend *active_backend(const struct display *display)
 {
-	struct candidate *lit = display->lit;
+	return backends[display->active ? display->active->kind : OUTPUT_NONE];
+}
 
-	if (!lit || !lit->backend->rhythm)
-		return (struct display_rhythm){0};
-	return lit->backend->rhythm(lit->self);
+struct display_refresh display_refresh(struct display *display)
+{
+	const struct backend *backend = active_backend(display);
+
+	return backend->refresh ? backend->refresh(display->active) : (struct display_refresh){0};
 }
 
 enum display_show_result display_show(struct display *display, const struct picture *picture)
 {
-	return display->lit ? display->lit->backend->show(display->lit->self, picture) : SHOW_DONE;
+	const struct backend *backend = active_backend(display);
+
+	return backend->show ? backend->show(display->active, picture) : SHOW_DONE;
 }
 
 bool display_covers_console(const struct display *display)
 {
-	for (int i = 0; i < display->count; i++)
-		if (display->candidates[i].finding.covers_console)
-			return true;
-	return false;
+	return display->outputs[0]->probed.covers_console ||
+	       display->outputs[display->count - 1]->probed.covers_console;
 }
 
-void display_step_aside(struct display *display, bool away)
+void display_suspend(struct display *display, bool suspended)
 {
-	if (!display->candidates[0].backend->release || away == display->away)
+	if (!display->outputs[0]->hotplug || suspended == display->suspended)
 		return;
-	display->away = away;
-	host_announce(&display->host, NEWS_CHANGED);
-	settle(display);
+	display->suspended = suspended;
+	host_notify(&display->host, NOTIFY_CHANGED);
+	choose_active(display);
 }
 
 void display_toggle_pointer_capture(struct display *display)
 {
-	if (display->lit && display->lit->backend->toggle_pointer_capture)
-		display->lit->backend->toggle_pointer_capture(display->lit->self);
+	if (active_backend(display)->toggle_pointer_capture)
+		active_backend(display)->toggle_pointer_capture(display->active);
 }
 
 const struct device_state *display_state(const struct display *display)
@@ -307,19 +301,27 @@ const struct device_state *display_state(const struct display *display)
 
 void display_report(const struct display *display, json_t *devices)
 {
+	static const char *const formats[] = {
+		[PIXEL_COLOUR] = "text",
+		[PIXEL_RGB565] = "RGB565",
+		[PIXEL_XRGB8888] = "XRGB8888",
+		[PIXEL_XBGR8888] = "XBGR8888",
+	};
 	const struct display_host *host = &display->host;
-	const struct candidate *lit = display->lit;
-	enum display_output output = lit ? lit->output : host->settings.output;
+	const struct output *active = display->active;
+	const struct surface *screen = active ? active->screen : NULL;
+	enum display_output kind = active ? active->kind : host->settings.output;
 	json_t *report = device_state_report(&display->state, devices);
 
 	json_object_update_new(
 		report,
-		json_pack("{ss sn sI sI sI sI}", "output",
-			  display_output_names[output == OUTPUT_AUTO ? OUTPUT_NONE : output],
-			  "mode", "flips", (json_int_t)host->flips, "mode_sets",
-			  (json_int_t)host->mode_sets, "refused_flips",
-			  (json_int_t)host->refused_flips, "lost_flips",
+		json_pack("{ss so? ss* sI sI sI sI}", "output",
+			  display_output_names[kind == OUTPUT_AUTO ? OUTPUT_NONE : kind], "mode",
+			  screen ? json_sprintf("%dx%d", screen->width, screen->height) : NULL,
+			  "format", screen ? formats[screen->format] : NULL, "flips",
+			  (json_int_t)host->flips, "mode_sets", (json_int_t)host->mode_sets,
+			  "refused_flips", (json_int_t)host->refused_flips, "lost_flips",
 			  (json_int_t)host->lost_flips));
-	if (lit && lit->backend->report)
-		lit->backend->report(lit->self, report);
+	if (active)
+		active_backend(display)->report(active, report);
 }

@@ -46,7 +46,7 @@ struct display_settings {
 
 /* Called from the event loop, never from inside a display_*() call. */
 struct display_listener {
-	/* It lit up, went dark, changed size or wants to try a frame again: show it one. */
+	/* A screen came, went or changed size, or a frame was lost: show a picture again. */
 	void (*changed)(void *user);
 	/* The picture that was SHOW_PENDING is on screen, or never will be. */
 	void (*shown)(void *user, uint64_t when_ns);
@@ -60,7 +60,7 @@ struct display_listener {
 };
 
 /* When the screen refreshes. */
-struct display_rhythm {
+struct display_refresh {
 	uint64_t period_ns; /* 0 if it has no rate of its own */
 	uint64_t vblank_ns; /* a recent vblank on clock_now_ns(); 0 if it has no real vblanks */
 };
@@ -74,7 +74,7 @@ enum display_show_result {
 struct display;
 
 /*
- * `timing` is the chip's, and borrowed for good. Missing hardware is no error; an output that can
+ * `timing` is the chip's, and must outlive it. Missing hardware is no error; an output that can
  * never work, such as a terminal on a pipe, is. Returns 0 or a negative errno.
  */
 int display_new(sd_event *loop, const struct display_settings *settings,
@@ -86,16 +86,16 @@ void display_free(struct display *display);
 void display_set_timing(struct display *display, const struct vga_timing *timing);
 
 /* Cheap enough to ask once a frame. */
-struct display_rhythm display_rhythm(struct display *display);
+struct display_refresh display_refresh(struct display *display);
 
 /* Draws and flips only if the picture differs from the one on screen. Never blocks for long. */
 enum display_show_result display_show(struct display *display, const struct picture *picture);
 
-/* Whether it has the machine's own screen, lit or awaited, in place of the text console. */
+/* Whether it has the machine's own screen, even unplugged, in place of the text console. */
 bool display_covers_console(const struct display *display);
 
-/* While away, it leaves the screen to the text console. */
-void display_step_aside(struct display *display, bool away);
+/* While suspended, drm and fbdev leave the screen to the text console. */
+void display_suspend(struct display *display, bool suspended);
 
 /* Window only: holds the pointer for mouse look, or lets it go. */
 void display_toggle_pointer_capture(struct display *display);

@@ -5,7 +5,7 @@ libdrm_headers = libdrm.partial_dependency(compile_args: true, includes: true)
 
 # SDL is not linked: window/sdl.c loads it.
 if sdl.found()
-  window_sources = files('window/events.c', 'window/sdl.c', 'window/window.c')
+  window_sources = files('window/sdl.c', 'window/window.c')
   window_deps = [sdl.partial_dependency(compile_args: true, includes: true), dependency('dl')]
 else
   window_sources = files('window/absent.c')
@@ -16,23 +16,16 @@ endif
 display_without_libdrm_dep = declare_dependency(
   link_with: static_library(
     'display',
+    'crash.c',
     'display.c',
-    'fbdev/console.c',
-    'fbdev/fbdev.c',
-    'fbdev/framebuffer.c',
-    'kms/atomic.c',
-    'kms/buffer.c',
+    'fbdev.c',
     'kms/card.c',
+    'kms/commit.c',
     'kms/drm.c',
-    'kms/flip_watch.c',
-    'kms/legacy.c',
     'kms/modes.c',
     'kms/scanout.c',
     'kms/screen.c',
-    'kms/search.c',
-    'nodes.c',
-    'none.c',
-    'rescue.c',
+    'output.c',
     'settings.c',
     'terminal/cells.c',
     'terminal/keys.c',

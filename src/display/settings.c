@@ -1,9 +1,9 @@
-#include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
-#include "display/backend.h"
+#include "display/output.h"
 
 enum {
 	HZ_MAX = 500
@@ -27,43 +27,17 @@ int display_output_parse(const char *text, enum display_output *output, struct p
 	return 0;
 }
 
-static const char *skip_blanks(const char *text)
-{
-	while (isblank((unsigned char)*text))
-		text++;
-	return text;
-}
-
-/* Each reader returns what follows, or NULL on failure or when given NULL. */
-static const char *read_side(const char *text, int *side)
-{
-	char *end;
-
-	if (!text || !isdigit((unsigned char)*(text = skip_blanks(text))))
-		return NULL;
-
-	long value = strtol(text, &end, 10);
-	*side = (int)value;
-	return value >= 1 && value <= SURFACE_SIDE_MAX ? skip_blanks(end) : NULL;
-}
-
-static const char *read_mark(const char *text, char mark)
-{
-	return text && tolower((unsigned char)*text) == mark ? skip_blanks(text + 1) : NULL;
-}
-
 static bool read_exact_mode(const char *text, struct display_mode *mode)
 {
-	double hz;
+	const char *rate = strchrnul(text, '@');
+	char size[32];
+	double hz = 0;
 
-	text = read_side(read_mark(read_side(text, &mode->width), 'x'), &mode->height);
-	if (text && !*text)
-		return true;
-	text = read_mark(text, '@');
-	if (!text || !text_to_real(text, 1, HZ_MAX, &hz))
+	if (snprintf(size, sizeof(size), "%.*s", (int)(rate - text), text) >= (int)sizeof(size) ||
+	    (*rate && !text_to_real(rate + 1, 1, HZ_MAX, &hz)))
 		return false;
 	mode->hz = (int)(hz + 0.5);
-	return true;
+	return text_to_size(size, SURFACE_SIDE_MAX, &mode->width, &mode->height);
 }
 
 int display_mode_parse(const char *text, struct display_mode *mode, struct problem *problem)

@@ -19,7 +19,7 @@ static bool drives_screens(int fd)
 }
 
 /* Opening a card that has no master makes us its master. Unprivileged, there is no other way. */
-static int take(struct card *card)
+static int open_as_master(struct card *card)
 {
 	card->fd = open(card->path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
 	if (card->fd < 0)
@@ -42,9 +42,10 @@ int card_open(const char *path, struct card **result)
 
 	if (!card)
 		return -ENOMEM;
-	*card = (struct card){.fd = -1, .path = strdup(path)};
+	*card = (struct card){.fd = -1};
+	snprintf(card->path, sizeof(card->path), "%s", path);
 
-	int error = card->path ? take(card) : -ENOMEM;
+	int error = open_as_master(card);
 	if (error < 0)
 		card_free(card);
 	else
@@ -59,7 +60,6 @@ void card_free(struct card *card)
 	if (card->fd >= 0)
 		close(card->fd);
 	drmModeFreeCrtc(card->console_crtc);
-	free(card->path);
 	free(card);
 }
 
@@ -94,19 +94,5 @@ struct property card_property(const struct card *card, uint32_t object, const ch
 		drmModeFreeProperty(property);
 	}
 	drmModeFreeObjectProperties(all);
-	return found;
-}
-
-bool card_property_choice(const struct card *card, uint32_t property, const char *name,
-			  uint64_t *value)
-{
-	drmModePropertyRes *details = property ? drmModeGetProperty(card->fd, property) : NULL;
-	bool found = false;
-
-	for (int i = 0; details && i < details->count_enums && !found; i++) {
-		found = strcmp(details->enums[i].name, name) == 0;
-		*value = details->enums[i].value;
-	}
-	drmModeFreeProperty(details);
 	return found;
 }

@@ -8,7 +8,7 @@
 struct card {
 	int fd;
 	bool atomic;
-	char *path;
+	char path[128];
 	char driver[32];
 	drmModeCrtc *console_crtc; /* what the text console was showing, or NULL */
 	uint32_t console_connector;
@@ -33,7 +33,3 @@ struct property {
 };
 
 struct property card_property(const struct card *card, uint32_t object, const char *name);
-
-/* Finds the value that an enumerated property calls `name`. */
-bool card_property_choice(const struct card *card, uint32_t property, const char *name,
-			  uint64_t *value);

@@ -1,8 +1,7 @@
-/* Putting a framebuffer on a screen, through the atomic or the legacy interface. */
+/* Putting a framebuffer on a screen, through the atomic interface or else the legacy one. */
 #pragma once
 
 #include "display/kms/screen.h"
-#include "video/surface.h"
 
 enum plane_property {
 	PLANE_FB_ID,
@@ -20,17 +19,17 @@ enum plane_property {
 	PLANE_PROPERTIES,
 };
 
-/* The way from a framebuffer to a screen. */
-struct route {
+/* The plane, CRTC and connector that lead from a framebuffer to a screen. */
+struct pipeline {
 	const struct card *card;
 	uint32_t connector, crtc;
 	drmModeModeInfo mode;
 
 	/* Atomic only. */
 	uint32_t plane;
-	uint32_t properties[PLANE_PROPERTIES];
-	bool scales_sharply;
-	uint64_t nearest_neighbour;
+	uint32_t properties[PLANE_PROPERTIES]; /* 0 for one that the driver lacks */
+	bool has_nearest_filter;
+	uint64_t nearest_filter;
 };
 
 /* The top left width x height of a framebuffer, and where on the screen it goes. */
@@ -40,23 +39,16 @@ struct placement {
 	struct rect target;
 };
 
-/* All return 0 or a negative errno. */
-struct committer {
-	/* Waits until the mode is set. It also revives a failed link and a sleeping screen. */
-	int (*set_mode)(const struct route *route, const struct placement *placement);
+/* All of these return 0 or a negative errno. */
+int pipeline_init(struct pipeline *pipeline, const struct card *card, const struct screen *screen,
+		  const drmModeModeInfo *mode);
 
-	/* Returns at once. A page flip event with `ticket` as its user data follows. */
-	int (*flip)(const struct route *route, const struct placement *placement,
-		    struct rect damage, void *ticket);
-};
+/* Waits until the mode is set. It also restores a failed link and wakes a sleeping screen. */
+int commit_mode(const struct pipeline *pipeline, struct placement placement);
 
-extern const struct committer atomic_committer, legacy_committer;
+/* Asks an atomic card whether commit_mode() would work, and changes nothing. */
+int commit_test(const struct pipeline *pipeline, struct placement placement);
 
-/* Fills the atomic part of `route`. */
-int atomic_find_plane(struct route *route, const struct screen *screen);
-
-/* Asks whether set_mode would work, and changes nothing. */
-int atomic_test(const struct route *route, const struct placement *placement);
-
-/* For cards that can't flip: says that the framebuffer on screen was drawn into. */
-void legacy_flush(const struct route *route, uint32_t framebuffer, struct rect damage);
+/* Returns at once. A page flip event with `flip_id` as its user data follows. */
+int commit_flip(const struct pipeline *pipeline, struct placement placement, struct rect damage,
+		void *flip_id);

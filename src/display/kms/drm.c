@@ -3,165 +3,196 @@
  * the text console neither gets the keyboard meanwhile nor takes the screen when it comes.
  */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <xf86drm.h>
 
-#include "display/kms/flip_watch.h"
+#include "base/clock.h"
+#include "base/timer.h"
 #include "display/kms/scanout.h"
-#include "display/kms/search.h"
+
+/* Well above the time that a whole frame takes to reach a slow SPI panel. */
+#define FLIP_TIMEOUT_NS (500 * NS_PER_MS)
 
 struct drm_output {
-	struct display_host *host;
+	struct output base;
 	struct card *card;
-	struct flip_watch flips;
 	struct scanout *scanout;
 	struct screen screen; /* as it was when `scanout` was made */
 	const char *reason;   /* for the mode */
-	bool lit;
+	bool active;
+
+	sd_event_source *events, *flip_timeout;
+	bool flip_pending;
+	uintptr_t flip_id; /* of the latest flip, to tell its event from a late one */
 };
 
-static void drm_release(void *self)
-{
-	struct drm_output *drm = self;
+/* libdrm passes its handlers only the flip's user data. This carries the output there too. */
+static struct drm_output *reading;
 
-	flip_watch_stop(&drm->flips);
-	if (drm->scanout)
-		card_restore_console(drm->card);
-	scanout_free(drm->scanout);
-	card_free(drm->card);
-	*drm = (struct drm_output){.host = drm->host};
+static void finish_flip(struct drm_output *drm, uint64_t when_ns)
+{
+	drm->flip_pending = false;
+	timer_stop(drm->flip_timeout);
+	drm->base.host->shown_ns = when_ns;
+	host_notify(drm->base.host, NOTIFY_SHOWN);
 }
 
-static int drm_open(struct display_host *host, void **self, struct problem *problem)
+static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned us, void *flip_id)
 {
-	struct drm_output *drm = calloc(1, sizeof(*drm));
+	uint64_t stamp = seconds * NS_PER_S + us * NS_PER_US;
 
-	if (!drm)
-		return -ENOMEM;
-	drm->host = host;
-	*self = drm;
+	if (reading->flip_pending && (uintptr_t)flip_id == reading->flip_id)
+		finish_flip(reading, stamp ? stamp : clock_now_ns());
+}
+
+static int on_readable(sd_event_source *source, int fd, uint32_t events, void *user)
+{
+	drmEventContext handlers = {.version = 2, .page_flip_handler = on_flip};
+
+	reading = user;
+	if ((drmHandleEvent(fd, &handlers) < 0 && errno != EAGAIN) ||
+	    events & (EPOLLERR | EPOLLHUP)) {
+		sd_event_source_set_enabled(source, SD_EVENT_OFF);
+		host_notify(reading->base.host, NOTIFY_PROBE);
+	}
 	return 0;
+}
+
+static int on_flip_timeout(sd_event_source *timer, uint64_t now_us, void *user)
+{
+	struct drm_output *drm = user;
+
+	/* The event may have come while this process was held up. */
+	on_readable(drm->events, drm->card->fd, 0, drm);
+	if (!drm->flip_pending)
+		return 0;
+	drm->scanout->buffers[drm->scanout->front].painter.painted = false;
+	drm->base.host->lost_flips++;
+	finish_flip(drm, clock_now_ns());
+	host_notify(drm->base.host, NOTIFY_PROBE | NOTIFY_CHANGED);
+	return 0;
+}
+
+static int watch_flips(struct drm_output *drm)
+{
+	sd_event *loop = drm->base.host->loop;
+	int error = timer_new(loop, on_flip_timeout, drm, &drm->flip_timeout);
+
+	if (error < 0)
+		return error;
+	return sd_event_add_io(loop, &drm->events, drm->card->fd, EPOLLIN, on_readable, drm);
 }
 
 static void drm_close(void *self)
 {
-	drm_release(self);
-	free(self);
+	struct drm_output *drm = self;
+
+	if (drm->flip_pending)
+		finish_flip(drm, clock_now_ns());
+	sd_event_source_disable_unref(drm->events);
+	sd_event_source_disable_unref(drm->flip_timeout);
+	if (drm->scanout)
+		card_restore_console(drm->card);
+	scanout_free(drm->scanout);
+	card_free(drm->card);
+	*drm = (struct drm_output){.base = drm->base};
 }
 
 /* The old buffers go only once the new ones show, as removing those on screen switches it off. */
-static int light(struct drm_output *drm, const struct screen *screen)
+static int start_scanout(struct drm_output *drm, const struct screen *screen,
+			 const struct mode_option *option)
 {
+	struct scanout *old = drm->scanout;
+	struct pipeline pipeline;
+	int error = pipeline_init(&pipeline, drm->card, screen, &option->mode);
+
+	if (error == 0)
+		error = scanout_new(&drm->base, &pipeline, &drm->scanout);
+	if (error < 0)
+		return error;
+	scanout_free(old);
+	drm->screen = *screen;
+	drm->reason = option->reason;
+	drm->base.screen = &drm->scanout->screen;
+	host_notify(drm->base.host, NOTIFY_CHANGED);
+	return 0;
+}
+
+/* Sets the best mode that the driver takes, unless the screen and its best mode are as before. */
+static int ensure_mode(struct drm_output *drm, const struct screen *screen)
+{
+	const struct mode_option *best = &screen->modes.options[0];
 	int error = -ENXIO;
 
-	card_remember_console(drm->card, screen->crtc, screen->connector);
-	for (int i = 0; screen->crtc && i < screen->ladder.count; i++) {
-		struct scanout *scanout;
-
-		error = scanout_new(drm->host, drm->card, screen, &screen->ladder.options[i].mode,
-				    &scanout);
-		if (error == 0) {
-			scanout_free(drm->scanout);
-			drm->scanout = scanout;
-			drm->screen = *screen;
-			drm->reason = screen->ladder.options[i].reason;
-			host_announce(drm->host, NEWS_CHANGED);
-			break;
-		}
+	if (drm->active && screen->connector == drm->screen.connector && screen->modes.count &&
+	    mode_equal(&best->mode, &drm->screen.modes.options[0].mode)) {
+		if (mode_equal(&best->mode, &drm->scanout->pipeline.mode))
+			drm->reason = best->reason;
+		if (!drm->scanout->failure && !screen_is_running(drm->card, &drm->screen))
+			scanout_set_mode(drm->scanout);
+		return drm->scanout->failure;
 	}
+	card_remember_console(drm->card, screen->crtc, screen->connector);
+	for (int i = 0; screen->crtc && i < screen->modes.count && error < 0; i++)
+		error = start_scanout(drm, screen, &screen->modes.options[i]);
 	return error;
 }
 
-static bool is_lit_for(const struct drm_output *drm, const struct screen *screen)
+static void use_screen(struct drm_output *drm, const struct screen *screen,
+		       struct probe_result *result)
 {
-	return drm->lit && screen->connector == drm->screen.connector && screen->ladder.count &&
-	       mode_equal(&screen->ladder.options[0].mode, &drm->screen.ladder.options[0].mode);
-}
-
-static int keep_lit(struct drm_output *drm, const struct screen *screen)
-{
-	if (!is_lit_for(drm, screen))
-		return light(drm, screen);
-	if (mode_equal(&screen->ladder.options[0].mode, &drm->scanout->route.mode))
-		drm->reason = screen->ladder.options[0].reason;
-	if (!drm->scanout->failure && !screen_is_healthy(drm->card, &drm->screen))
-		scanout_revive(drm->scanout);
-	return drm->scanout->failure;
-}
-
-static void describe_light(const struct drm_output *drm, const struct screen *screen,
-			   struct finding *finding)
-{
-	bool certain = screen->chance == SCREEN_CONNECTED;
-
-	finding->presence = certain ? PRESENCE_PRESENT : PRESENCE_UNKNOWN;
-	problem_set(&finding->detail, 0, "%s of %s (%s) at %s, %s%s", screen->name, drm->card->path,
-		    drm->card->driver, mode_name(&drm->scanout->route.mode).text, drm->reason,
-		    certain ? "" : "; this connector can't tell whether it has a screen");
-}
-
-static void describe_refusal(const struct drm_output *drm, const struct screen *screen, int error,
-			     struct finding *finding)
-{
-	finding->presence = PRESENCE_BLOCKED;
-	finding->keep_trying = true;
-	if (screen->ladder.count)
-		problem_set(&finding->detail, error, "the %s driver refuses %s on %s (%s)%s",
-			    drm->card->driver, mode_name(&screen->ladder.options[0].mode).text,
-			    screen->name, strerror(-error),
-			    drm->host->settings.mode.kind == MODE_AUTO
-				    ? "; trying again"
-				    : "; try display.mode = auto");
-	else
-		problem_set(
-			&finding->detail, error,
-			"the screen on %s lacks the configured mode; display.mode can be auto%s%s",
-			screen->name, screen->sizes[0] ? ", " : "", screen->sizes);
-}
-
-static void use_screen(struct drm_output *drm, const struct screen *screen, struct finding *finding)
-{
-	int error = drm->scanout ? 0 : flip_watch_start(&drm->flips, drm->host, drm->card->fd);
+	bool certain = screen->status == SCREEN_CONNECTED;
+	int error = drm->scanout ? 0 : watch_flips(drm);
 
 	if (error == 0)
-		error = keep_lit(drm, screen);
-	drm->lit = error == 0;
-	if (drm->lit)
-		describe_light(drm, screen, finding);
+		error = ensure_mode(drm, screen);
+	drm->active = error == 0;
+	result->presence = error ? PRESENCE_BLOCKED : certain ? PRESENCE_PRESENT : PRESENCE_UNKNOWN;
+	result->keep_trying = !drm->active;
+	if (drm->active)
+		problem_set(&result->detail, 0, "%s of %s (%s) at %s, %s%s", screen->name,
+			    drm->card->path, drm->card->driver,
+			    mode_name(&drm->scanout->pipeline.mode).text, drm->reason,
+			    certain ? "" : "; this connector can't tell whether it has a screen");
+	else if (screen->modes.count)
+		problem_set(&result->detail, error, "the %s driver refuses %s on %s (%s); %s",
+			    drm->card->driver, mode_name(&screen->modes.options[0].mode).text,
+			    screen->name, strerror(-error),
+			    drm->base.host->settings.mode.kind == MODE_AUTO
+				    ? "trying again"
+				    : "try display.mode = auto");
 	else
-		describe_refusal(drm, screen, error, finding);
+		problem_set(
+			&result->detail, error,
+			"the screen on %s lacks the configured mode; display.mode can be auto%s%s",
+			screen->name, screen->listed[0] ? ", " : "", screen->listed);
 	if (!drm->scanout || drm->scanout->failure)
-		drm_release(drm);
+		drm_close(drm);
 }
 
-/* A card that we can't have may be showing a desktop, whose keyboard is not ours to take. */
-static void wait_for_screen(struct drm_output *drm, const struct screen *screen,
-			    const struct finding *finding)
-{
-	bool may_be_a_desktop = !drm->scanout && finding->presence == PRESENCE_BLOCKED;
-
-	drm->lit = false;
-	if (screen->chance != SCREEN_UNPLUGGED || may_be_a_desktop)
-		drm_release(drm);
-}
-
-static void drm_look(void *self, bool routine, struct finding *finding)
+static void drm_probe(void *self, bool routine, struct probe_result *result)
 {
 	struct drm_output *drm = self;
-	struct screen_search search = {&drm->host->settings, drm->host->timing,
-				       drm->screen.connector, .probe = !routine || !drm->lit};
-	struct search_result found = search_cards(drm->host, drm->card, search, finding);
+	struct screen_search search = {drm->base.host, drm->card, drm->screen.connector,
+				       .reread = !routine || !drm->active};
+	struct screen screen;
+	struct card *better = screen_find(search, &screen, result);
 
-	if (found.card) {
-		drm_release(drm);
-		drm->card = found.card;
+	if (better) {
+		drm_close(drm);
+		drm->card = better;
 	}
-	if (found.screen.chance >= SCREEN_PERHAPS)
-		use_screen(drm, &found.screen, finding);
-	else
-		wait_for_screen(drm, &found.screen, finding);
-	finding->covers_console = drm->card;
+	if (screen.status >= SCREEN_UNKNOWN) {
+		use_screen(drm, &screen, result);
+	} else {
+		/* A card that we can't have may show a desktop, whose keyboard is not ours. */
+		bool may_be_a_desktop = !drm->scanout && result->presence == PRESENCE_BLOCKED;
+
+		drm->active = false;
+		if (screen.status != SCREEN_UNPLUGGED || may_be_a_desktop)
+			drm_close(drm);
+	}
+	result->covers_console = drm->card;
 }
 
 static enum display_show_result drm_show(void *self, const struct picture *picture)
@@ -170,52 +201,49 @@ static enum display_show_result drm_show(void *self, const struct picture *pictu
 
 	if (drm->scanout->failure)
 		return SHOW_DONE;
-	if (drm->flips.lost)
-		scanout_doubt(drm->scanout);
-	drm->flips.lost = false;
 
 	enum display_show_result result =
-		scanout_show(drm->scanout, picture, flip_watch_next_ticket(&drm->flips));
-	if (result == SHOW_PENDING)
-		flip_watch_expect(&drm->flips);
+		scanout_show(drm->scanout, picture, (void *)(drm->flip_id + 1));
+	if (result == SHOW_PENDING) {
+		drm->flip_id++;
+		drm->flip_pending = true;
+		timer_start_at(drm->flip_timeout, clock_now_ns() + FLIP_TIMEOUT_NS);
+	}
 	if (drm->scanout->failure)
-		host_announce(drm->host, NEWS_LOOK);
+		host_notify(drm->base.host, NOTIFY_PROBE);
 	return result;
 }
 
-static struct display_rhythm drm_rhythm(void *self)
+static struct display_refresh drm_refresh(void *self)
 {
 	const struct drm_output *drm = self;
-	const struct route *route = &drm->scanout->route;
-	struct display_rhythm rhythm = {.period_ns = mode_period_ns(&route->mode)};
+	const struct pipeline *pipeline = &drm->scanout->pipeline;
+	struct display_refresh refresh = {.period_ns = mode_period_ns(&pipeline->mode)};
 	uint64_t sequence;
 
-	if (drmCrtcGetSequence(drm->card->fd, route->crtc, &sequence, &rhythm.vblank_ns) != 0)
-		rhythm.vblank_ns = 0;
-	return rhythm;
+	if (drmCrtcGetSequence(drm->card->fd, pipeline->crtc, &sequence, &refresh.vblank_ns) != 0)
+		refresh.vblank_ns = 0;
+	return refresh;
 }
 
 static void drm_report(const void *self, json_t *report)
 {
 	const struct drm_output *drm = self;
-	const struct scanout *scanout = drm->scanout;
 
-	report_surface(report, &scanout->buffers[0].painter.surface);
 	json_object_update_new(report,
 			       json_pack("{ss ss ss ss sb sb}", "mode",
-					 mode_name(&scanout->route.mode).text, "device",
+					 mode_name(&drm->scanout->pipeline.mode).text, "device",
 					 drm->card->path, "driver", drm->card->driver, "connector",
 					 drm->screen.name, "atomic", drm->card->atomic,
-					 "plane_scales", scanout->plane_scales));
+					 "plane_scales", drm->scanout->plane_scales));
 }
 
 const struct backend drm_backend = {
-	.open = drm_open,
-	.close = drm_close,
-	.look = drm_look,
+	.size = sizeof(struct drm_output),
 	.subsystem = "drm",
-	.release = drm_release,
+	.close = drm_close,
+	.probe = drm_probe,
 	.show = drm_show,
-	.rhythm = drm_rhythm,
+	.refresh = drm_refresh,
 	.report = drm_report,
 };

@@ -108,18 +108,18 @@ static const drmModeModeInfo *find_preferred(struct mode_list list)
 	return list.modes;
 }
 
-static void offer(struct mode_ladder *ladder, const drmModeModeInfo *mode, const char *reason)
+static void offer(struct mode_choices *choices, const drmModeModeInfo *mode, const char *reason)
 {
 	if (!mode || mode->hdisplay > SURFACE_SIDE_MAX || mode->vdisplay > SURFACE_SIDE_MAX)
 		return;
-	for (int i = 0; i < ladder->count; i++)
-		if (mode_equal(&ladder->options[i].mode, mode))
+	for (int i = 0; i < choices->count; i++)
+		if (mode_equal(&choices->options[i].mode, mode))
 			return;
-	ladder->options[ladder->count++] = (struct mode_option){*mode, reason};
+	choices->options[choices->count++] = (struct mode_option){*mode, reason};
 }
 
 /* We know the timings of the chips' two modes, so a screen need not list those. */
-static void offer_exact(struct mode_ladder *ladder, struct display_mode wanted,
+static void offer_exact(struct mode_choices *choices, struct display_mode wanted,
 			const drmModeModeInfo *own, struct mode_list list)
 {
 	const drmModeModeInfo known[] = {mode_of_chip(&raybox_timing),
@@ -130,35 +130,35 @@ static void offer_exact(struct mode_ladder *ladder, struct display_mode wanted,
 	if (!mode)
 		mode = find_nearest((struct mode_list){known, COUNT_OF(known)}, wanted.width,
 				    wanted.height, hz, slack);
-	offer(ladder, mode, "as configured");
+	offer(choices, mode, "as configured");
 }
 
-static void offer_automatic(struct mode_ladder *ladder, const drmModeModeInfo *own,
+static void offer_automatic(struct mode_choices *choices, const drmModeModeInfo *own,
 			    struct mode_list list)
 {
 	drmModeModeInfo vga = mode_of_chip(&raybox_timing);
 
-	offer(ladder, list.count ? find_like(list, own) : own, "the chip's mode");
-	offer(ladder, list.count ? find_like(list, &vga) : &vga, "for want of the chip's mode");
+	offer(choices, list.count ? find_like(list, own) : own, "the chip's mode");
+	offer(choices, list.count ? find_like(list, &vga) : &vga, "for want of the chip's mode");
 	if (list.count) {
-		offer(ladder, find_preferred(list), "the screen's preferred mode");
-		offer(ladder, &list.modes[list.count - 1], "the screen's smallest mode");
+		offer(choices, find_preferred(list), "the screen's preferred mode");
+		offer(choices, &list.modes[list.count - 1], "the screen's smallest mode");
 	}
 }
 
-void modes_choose(struct mode_ladder *ladder, struct display_mode wanted,
+void modes_choose(struct mode_choices *choices, struct display_mode wanted,
 		  const struct vga_timing *chip, const drmModeModeInfo *listed, int count)
 {
 	struct mode_list list = {count ? listed : &(drmModeModeInfo){0}, count};
 	drmModeModeInfo own = mode_of_chip(chip);
 
-	ladder->count = 0;
+	choices->count = 0;
 	if (wanted.kind == MODE_AUTO)
-		offer_automatic(ladder, &own, list);
+		offer_automatic(choices, &own, list);
 	else if (wanted.kind == MODE_EXACT)
-		offer_exact(ladder, wanted, &own, list);
+		offer_exact(choices, wanted, &own, list);
 	else if (wanted.kind == MODE_PREFERRED && count)
-		offer(ladder, find_preferred(list), "the screen's preferred mode");
+		offer(choices, find_preferred(list), "the screen's preferred mode");
 	else
-		offer(ladder, &own, "the chip's mode");
+		offer(choices, &own, "the chip's mode");
 }

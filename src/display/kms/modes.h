@@ -10,14 +10,14 @@ struct mode_option {
 	const char *reason;
 };
 
-/* The best first. The later ones are for when the driver refuses it. */
-struct mode_ladder {
+/* The best comes first. The others are tried if the driver refuses it. */
+struct mode_choices {
 	struct mode_option options[4];
 	int count;
 };
 
-/* Leaves `ladder` empty if `wanted` is an exact mode that can't be had. */
-void modes_choose(struct mode_ladder *ladder, struct display_mode wanted,
+/* Leaves `choices` empty if `wanted` is an exact mode that can't be had. */
+void modes_choose(struct mode_choices *choices, struct display_mode wanted,
 		  const struct vga_timing *chip, const drmModeModeInfo *listed, int count);
 
 /* Whether both give the same signal. */

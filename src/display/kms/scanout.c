@@ -1,129 +1,147 @@
 #include "display/kms/scanout.h"
 
+#include <drm_fourcc.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/clock.h"
 
-#define REFUSAL_PATIENCE_NS (500 * NS_PER_MS)
+#define BUSY_TIMEOUT_NS (500 * NS_PER_MS)
 
-/* Stands for any picture where only its shape matters. */
-static const struct picture any_picture;
-
-static bool is_portrait(const struct surface *surface)
+/* It starts black. Call buffer_destroy() even after a failure. */
+static int buffer_create(struct buffer *buffer, int fd, struct surface shape)
 {
-	return surface->height > surface->width;
+	uint32_t fourcc = shape.format == PIXEL_RGB565 ? DRM_FORMAT_RGB565 : DRM_FORMAT_XRGB8888;
+	uint32_t width = (uint32_t)shape.width, height = (uint32_t)shape.height;
+	uint32_t handles[4] = {0}, pitches[4] = {0}, offsets[4] = {0};
+	uint64_t size = 0, offset = 0;
+	int error = drmModeCreateDumbBuffer(fd, width, height,
+					    8 * (uint32_t)pixel_format_bytes(shape.format), 0,
+					    handles, pitches, &size);
+
+	buffer->handle = handles[0];
+	buffer->size = (size_t)size;
+	if (error >= 0)
+		error = drmModeAddFB2(fd, width, height, fourcc, handles, pitches, offsets,
+				      &buffer->framebuffer, 0);
+	if (error >= 0)
+		error = drmModeMapDumbBuffer(fd, buffer->handle, &offset);
+	if (error < 0)
+		return error;
+	shape.pitch = pitches[0];
+	shape.pixels =
+		mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+	if (shape.pixels == MAP_FAILED)
+		return -errno;
+	buffer->painter.surface = shape;
+	return 0;
 }
 
-static struct rect fit_on_screen(const struct scanout *scanout, bool portrait)
+static void buffer_destroy(struct buffer *buffer, int fd)
 {
-	return orientation_fit((struct orientation){.quarter_turns = portrait}, &any_picture,
-			       scanout->route.mode.hdisplay, scanout->route.mode.vdisplay);
+	if (buffer->painter.surface.pixels)
+		munmap(buffer->painter.surface.pixels, buffer->size);
+	if (buffer->framebuffer)
+		drmModeRmFB(fd, buffer->framebuffer);
+	if (buffer->handle)
+		drmModeDestroyDumbBuffer(fd, buffer->handle);
+}
+
+/* The top left width x height of a buffer, as large as fits on the screen and centred. */
+static struct placement place(const struct scanout *scanout, const struct buffer *buffer, int width,
+			      int height)
+{
+	const struct surface *screen = &scanout->screen;
+	int across = int_min((screen->height * width + height / 2) / height, screen->width);
+	int down = int_min((screen->width * height + width / 2) / width, screen->height);
+	struct rect target = {(screen->width - across) / 2, (screen->height - down) / 2, across,
+			      down};
+
+	return (struct placement){buffer->framebuffer, width, height, target};
 }
 
 static struct placement placement_of(const struct scanout *scanout, const struct buffer *buffer)
 {
-	const struct surface *surface = &buffer->painter.surface;
-	struct rect whole = {0, 0, surface->width, surface->height};
-
-	return (struct placement){
-		buffer->framebuffer, surface->width, surface->height,
-		scanout->plane_scales ? fit_on_screen(scanout, is_portrait(surface)) : whole};
+	return place(scanout, buffer, buffer->painter.surface.width,
+		     buffer->painter.surface.height);
 }
 
-/* A scaling plane shows 640x480 or 480x640 of a square buffer, as the picture is turned. */
-static void shape_buffer(struct buffer *buffer, bool portrait)
+/* Only enlarging is left to the plane. A smaller picture is also cheaper to draw. */
+static bool is_enlarged(const struct scanout *scanout, int width, int height)
 {
-	struct surface *surface = &buffer->painter.surface;
-
-	if (is_portrait(surface) != portrait)
-		buffer->painter.painted = false;
-	surface->width = portrait ? VGA_HEIGHT : VGA_WIDTH;
-	surface->height = portrait ? VGA_WIDTH : VGA_HEIGHT;
+	return width < scanout->screen.width && height < scanout->screen.height;
 }
 
-static int set_mode(struct scanout *scanout, const struct buffer *buffer)
+static bool plane_can_scale(const struct scanout *scanout, int width, int height)
 {
-	struct placement placement = placement_of(scanout, buffer);
-	int error = scanout->committer->set_mode(&scanout->route, &placement);
-
-	scanout->host->mode_sets += error == 0;
-	return error;
+	return !is_enlarged(scanout, width, height) ||
+	       commit_test(&scanout->pipeline, place(scanout, scanout->buffers, width, height)) ==
+		       0;
 }
 
-/* Shrinking is left to software, where it costs less than a picture of full size. */
-static int test_scaling(struct scanout *scanout, bool portrait)
+/* Where the plane scales, the picture is drawn pixel for pixel into a corner of the buffer. */
+static void choose_drawn_size(const struct scanout *scanout, struct painter *painter,
+			      const struct picture *picture)
 {
-	shape_buffer(&scanout->buffers[0], portrait);
-	shape_buffer(&scanout->buffers[1], portrait);
+	bool turned = orientation_turns(scanout->output->orientation, picture) % 2;
+	int width = turned ? VGA_HEIGHT : VGA_WIDTH, height = turned ? VGA_WIDTH : VGA_HEIGHT;
 
-	struct placement placement = placement_of(scanout, &scanout->buffers[0]);
-	if (placement.target.width < placement.width)
-		return -ERANGE;
-	return atomic_test(&scanout->route, &placement);
+	if (!scanout->plane_scales || !is_enlarged(scanout, width, height)) {
+		width = scanout->screen.width;
+		height = scanout->screen.height;
+	}
+	if (width != painter->surface.width || height != painter->surface.height)
+		painter->painted = false;
+	painter->surface.width = width;
+	painter->surface.height = height;
 }
 
-/* With `upright`, the ray caster is turned once more than the cat, so both shapes occur. */
-static int test_every_shape(struct scanout *scanout)
+void scanout_set_mode(struct scanout *scanout)
 {
-	struct orientation orientation = host_orientation(scanout->host, false);
-	bool portrait = orientation.quarter_turns % 2;
-	int error = orientation.upright ? test_scaling(scanout, !portrait) : 0;
-
-	return error < 0 ? error : test_scaling(scanout, portrait);
+	scanout->failure = commit_mode(&scanout->pipeline,
+				       placement_of(scanout, &scanout->buffers[scanout->front]));
+	scanout->output->host->mode_sets += scanout->failure == 0;
 }
 
-static int light(struct scanout *scanout, enum pixel_format format)
+static int start(struct scanout *scanout, enum pixel_format format)
 {
-	int width = scanout->plane_scales ? VGA_WIDTH : scanout->route.mode.hdisplay;
-	int height = scanout->plane_scales ? VGA_WIDTH : scanout->route.mode.vdisplay;
-	int error = 0;
+	const struct pipeline *pipeline = &scanout->pipeline;
 
-	for (int i = 0; i < 2 && error == 0; i++)
-		error = buffer_create(&scanout->buffers[i], scanout->route.card, width, height,
-				      format);
-	if (error == 0 && scanout->plane_scales)
-		error = test_every_shape(scanout);
-	return error < 0 ? error : set_mode(scanout, &scanout->buffers[0]);
+	scanout->screen =
+		(struct surface){NULL, 0, pipeline->mode.hdisplay, pipeline->mode.vdisplay, format};
+	for (int i = 0; i < 2; i++) {
+		int error =
+			buffer_create(&scanout->buffers[i], pipeline->card->fd, scanout->screen);
+
+		if (error < 0)
+			return error;
+	}
+	scanout->plane_scales = pipeline->has_nearest_filter &&
+				is_enlarged(scanout, VGA_HEIGHT, VGA_HEIGHT) &&
+				plane_can_scale(scanout, VGA_WIDTH, VGA_HEIGHT) &&
+				plane_can_scale(scanout, VGA_HEIGHT, VGA_WIDTH);
+	scanout_set_mode(scanout);
+	return scanout->failure;
 }
 
-static int try_way(struct display_host *host, const struct route *route, enum pixel_format format,
-		   bool plane_scales, struct scanout **result)
-{
-	struct scanout *scanout = calloc(1, sizeof(*scanout));
-
-	if (!scanout)
-		return -ENOMEM;
-	scanout->host = host;
-	scanout->route = *route;
-	scanout->committer = route->card->atomic ? &atomic_committer : &legacy_committer;
-	scanout->plane_scales = plane_scales;
-
-	int error = light(scanout, format);
-	if (error < 0)
-		scanout_free(scanout);
-	else
-		*result = scanout;
-	return error;
-}
-
-int scanout_new(struct display_host *host, const struct card *card, const struct screen *screen,
-		const drmModeModeInfo *mode, struct scanout **result)
+int scanout_new(struct output *output, const struct pipeline *pipeline, struct scanout **result)
 {
 	static const enum pixel_format formats[] = {PIXEL_XRGB8888, PIXEL_RGB565};
-	struct route route = {
-		.card = card, .connector = screen->connector, .crtc = screen->crtc, .mode = *mode};
-	int error = card->atomic ? atomic_find_plane(&route, screen) : 0;
-	bool worth_scaling = route.scales_sharply && mode->hdisplay * mode->vdisplay > VGA_PIXELS;
+	int error = -ENXIO;
 
-	if (error < 0)
-		return error;
-	for (size_t i = 0; i < COUNT_OF(formats); i++) {
-		if (worth_scaling && try_way(host, &route, formats[i], true, result) == 0)
-			return 0;
-		error = try_way(host, &route, formats[i], false, result);
-		if (error == 0)
-			break;
+	for (size_t i = 0; i < COUNT_OF(formats) && error < 0; i++) {
+		struct scanout *scanout = calloc(1, sizeof(*scanout));
+
+		if (!scanout)
+			return -ENOMEM;
+		scanout->output = output;
+		scanout->pipeline = *pipeline;
+		error = start(scanout, formats[i]);
+		if (error < 0)
+			scanout_free(scanout);
+		else
+			*result = scanout;
 	}
 	return error;
 }
@@ -132,85 +150,72 @@ void scanout_free(struct scanout *scanout)
 {
 	if (!scanout)
 		return;
-	buffer_destroy(&scanout->buffers[0], scanout->route.card);
-	buffer_destroy(&scanout->buffers[1], scanout->route.card);
+	buffer_destroy(&scanout->buffers[0], scanout->pipeline.card->fd);
+	buffer_destroy(&scanout->buffers[1], scanout->pipeline.card->fd);
 	free(scanout);
-}
-
-void scanout_revive(struct scanout *scanout)
-{
-	scanout->failure = set_mode(scanout, &scanout->buffers[scanout->front]);
-}
-
-void scanout_doubt(struct scanout *scanout)
-{
-	scanout->buffers[scanout->front].painter.painted = false;
 }
 
 /*
  * A busy card gets a while to recover. Any other refusal, such as for a CRTC that was switched off,
- * won't pass by itself, so a mode set carries the picture there instead.
+ * won't pass by itself, so the picture goes out with a mode set instead.
  */
 static enum display_show_result handle_refusal(struct scanout *scanout, int error)
 {
 	uint64_t now = clock_now_ns();
 
-	scanout->host->refused_flips++;
+	scanout->output->host->refused_flips++;
 	if (!scanout->refused_since_ns)
 		scanout->refused_since_ns = now;
-	if (error == -EBUSY && now - scanout->refused_since_ns < REFUSAL_PATIENCE_NS)
+	if (error == -EBUSY && now - scanout->refused_since_ns < BUSY_TIMEOUT_NS)
 		return SHOW_RETRY;
-	scanout->refused_since_ns = 0;
 	scanout->cannot_flip =
-		!scanout->route.card->atomic && !scanout->has_flipped && error == -EINVAL;
+		!scanout->pipeline.card->atomic && !scanout->has_flipped && error == -EINVAL;
 	scanout->front = !scanout->front;
-	scanout_revive(scanout);
+	scanout_set_mode(scanout);
 	return SHOW_DONE;
 }
 
-static enum display_show_result flip(struct scanout *scanout, struct rect damage, void *ticket)
+static enum display_show_result flip(struct scanout *scanout, const struct buffer *back,
+				     struct rect damage, void *flip_id)
 {
-	struct placement placement = placement_of(scanout, &scanout->buffers[!scanout->front]);
-	int error = scanout->committer->flip(&scanout->route, &placement, damage, ticket);
+	int error = commit_flip(&scanout->pipeline, placement_of(scanout, back), damage, flip_id);
 
 	if (error < 0)
 		return handle_refusal(scanout, error);
-	scanout->host->flips++;
+	scanout->output->host->flips++;
 	scanout->has_flipped = true;
-	scanout->refused_since_ns = 0;
 	scanout->front = !scanout->front;
 	return SHOW_PENDING;
 }
 
-static struct rect damage_to(const struct buffer *front, const struct buffer *back,
-			     struct orientation orientation, const struct picture *picture)
+/* It fails on cards that scan the buffer out directly, which have no need of it. */
+static enum display_show_result mark_dirty(struct scanout *scanout, const struct buffer *buffer,
+					   struct rect damage)
 {
-	const struct surface *next = &back->painter.surface;
+	drmModeClip clip = {(uint16_t)damage.x, (uint16_t)damage.y,
+			    (uint16_t)(damage.x + damage.width),
+			    (uint16_t)(damage.y + damage.height)};
 
-	if (next->width != front->painter.surface.width)
-		return (struct rect){0, 0, next->width, next->height};
-	return painter_damage(&front->painter, orientation, picture);
+	drmModeDirtyFB(scanout->pipeline.card->fd, buffer->framebuffer, &clip, 1);
+	scanout->output->host->flips++;
+	return SHOW_DONE;
 }
 
 enum display_show_result scanout_show(struct scanout *scanout, const struct picture *picture,
-				      void *ticket)
+				      void *flip_id)
 {
-	struct orientation orientation = host_orientation(scanout->host, false);
 	struct buffer *front = &scanout->buffers[scanout->front];
 	struct buffer *back = scanout->cannot_flip ? front : &scanout->buffers[!scanout->front];
+	enum display_show_result result = SHOW_DONE;
 
-	if (scanout->plane_scales)
-		shape_buffer(back, orientation_turns(orientation, picture) % 2);
+	choose_drawn_size(scanout, &back->painter, picture);
 
-	struct rect damage = damage_to(front, back, orientation, picture);
-	if (rect_is_empty(damage)) {
+	struct rect damage =
+		output_paint(scanout->output, &front->painter, &back->painter, picture);
+	if (!rect_is_empty(damage))
+		result = back == front ? mark_dirty(scanout, front, damage)
+				       : flip(scanout, back, damage, flip_id);
+	if (result != SHOW_RETRY)
 		scanout->refused_since_ns = 0;
-		return SHOW_DONE;
-	}
-	painter_draw(&back->painter, orientation, picture);
-	if (!scanout->cannot_flip)
-		return flip(scanout, damage, ticket);
-	legacy_flush(&scanout->route, front->framebuffer, damage);
-	scanout->host->flips++;
-	return SHOW_DONE;
+	return result;
 }

@@ -1,14 +1,18 @@
-/* One screen lit in one mode: two buffers, and the flips between them. */
+/* One screen in one mode: two dumb buffers, and the flips between them. */
 #pragma once
 
-#include "display/backend.h"
-#include "display/kms/buffer.h"
 #include "display/kms/commit.h"
 
+struct buffer {
+	uint32_t handle, framebuffer;
+	size_t size;
+	struct painter painter;
+};
+
 struct scanout {
-	struct display_host *host;
-	struct route route;
-	const struct committer *committer;
+	struct output *output;
+	struct pipeline pipeline;
+	struct surface screen; /* the size and format of a whole buffer */
 	bool plane_scales;
 	struct buffer buffers[2];
 	int front;
@@ -16,20 +20,16 @@ struct scanout {
 	bool has_flipped;
 	bool cannot_flip;          /* so we draw into the front buffer */
 	uint64_t refused_since_ns; /* 0 unless the last flip was refused */
-	int failure;               /* a negative errno once nothing helps: free it */
+	int failure;               /* a negative errno once nothing helps: free the scanout */
 };
 
-/* Sets the mode, showing black. `card` is borrowed. Returns 0 or a negative errno. */
-int scanout_new(struct display_host *host, const struct card *card, const struct screen *screen,
-		const drmModeModeInfo *mode, struct scanout **result);
+/* Sets the mode, showing black. The card is borrowed. Returns 0 or a negative errno. */
+int scanout_new(struct output *output, const struct pipeline *pipeline, struct scanout **result);
 void scanout_free(struct scanout *scanout);
 
-/* After SHOW_PENDING, the card sends a page flip event that carries `ticket`. */
+/* After SHOW_PENDING, the card sends a page flip event that carries `flip_id`. */
 enum display_show_result scanout_show(struct scanout *scanout, const struct picture *picture,
-				      void *ticket);
+				      void *flip_id);
 
-/* Sets the mode again, with the picture that is there. */
-void scanout_revive(struct scanout *scanout);
-
-/* Makes the next picture go out whole, even if it is the same. */
-void scanout_doubt(struct scanout *scanout);
+/* Sets the mode again, with the front buffer. The result is left in `failure`. */
+void scanout_set_mode(struct scanout *scanout);

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 /* Adds to a comma-separated list, unless it is there already or would not fit. */
 static void list_add(char *list, size_t size, const char *item)
@@ -13,18 +12,11 @@ static void list_add(char *list, size_t size, const char *item)
 		snprintf(list + length, size - length, "%s%s", length ? ", " : "", item);
 }
 
-static void name_connector(const drmModeConnector *connector, char *name, size_t size)
-{
-	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
-
-	snprintf(name, size, "%s-%u", type ? type : "Unknown", connector->connector_type_id);
-}
-
-static enum screen_chance chance_of(const drmModeConnector *connector)
+static enum screen_status status_of(const drmModeConnector *connector)
 {
 	if (connector->connection == DRM_MODE_CONNECTED)
 		return SCREEN_CONNECTED;
-	return connector->connection == DRM_MODE_DISCONNECTED ? SCREEN_UNPLUGGED : SCREEN_PERHAPS;
+	return connector->connection == DRM_MODE_DISCONNECTED ? SCREEN_UNPLUGGED : SCREEN_UNKNOWN;
 }
 
 /* The CRTC that drives the connector already, or else the first that could. */
@@ -46,79 +38,113 @@ static void choose_crtc(const struct card *card, const drmModeRes *resources,
 	drmModeFreeEncoder(encoder);
 }
 
-static void choose_modes(const drmModeConnector *connector, const struct screen_search *search,
-			 struct screen *screen)
+static void consider(const struct screen_search *search, const drmModeRes *resources,
+		     const drmModeConnector *connector, struct screen *screen)
 {
-	modes_choose(&screen->ladder, search->settings->mode, search->timing, connector->modes,
+	const struct display_host *host = search->host;
+	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
+	const char *wanted = host->settings.connector;
+	enum screen_status status = status_of(connector);
+	char name[sizeof(screen->name)];
+
+	snprintf(name, sizeof(name), "%s-%u", type ? type : "Unknown",
+		 connector->connector_type_id);
+	list_add(screen->connectors, sizeof(screen->connectors), name);
+	if ((*wanted && strcasecmp(wanted, name) != 0) || status < screen->status ||
+	    (status == screen->status && connector->connector_id != search->connector))
+		return;
+	screen->status = status;
+	screen->connector = connector->connector_id;
+	memcpy(screen->name, name, sizeof(name));
+	choose_crtc(search->card, resources, connector, screen);
+	modes_choose(&screen->modes, host->settings.mode, host->timing, connector->modes,
 		     connector->count_modes);
-	screen->sizes[0] = '\0';
-	for (int i = 0; i < connector->count_modes && !screen->ladder.count; i++)
-		list_add(screen->sizes, sizeof(screen->sizes),
+	screen->listed[0] = '\0';
+	for (int i = 0; i < connector->count_modes && !screen->modes.count; i++)
+		list_add(screen->listed, sizeof(screen->listed),
 			 mode_name(&connector->modes[i]).text);
 }
 
-static void consider(const struct card *card, const drmModeRes *resources,
-		     const drmModeConnector *connector, const struct screen_search *search,
-		     struct screen *screen)
+static struct screen best_on_card(const struct screen_search *search)
 {
-	const char *wanted = search->settings->connector;
-	enum screen_chance chance = chance_of(connector);
-	char name[sizeof(screen->name)];
+	drmModeRes *resources = search->card ? drmModeGetResources(search->card->fd) : NULL;
+	struct screen screen = {.status = resources ? SCREEN_NO_CONNECTOR : SCREEN_NO_CARD};
 
-	name_connector(connector, name, sizeof(name));
-	list_add(screen->connectors, sizeof(screen->connectors), name);
-	if ((*wanted && strcasecmp(wanted, name) != 0) || chance < screen->chance ||
-	    (chance == screen->chance && connector->connector_id != search->favourite))
-		return;
-	screen->chance = chance;
-	screen->connector = connector->connector_id;
-	memcpy(screen->name, name, sizeof(name));
-	choose_crtc(card, resources, connector, screen);
-	choose_modes(connector, search, screen);
-}
-
-void screen_find(const struct card *card, const struct screen_search *search, struct screen *screen)
-{
-	drmModeRes *resources = drmModeGetResources(card->fd);
-
-	*screen = (struct screen){.chance = resources ? SCREEN_NO_CONNECTOR : SCREEN_NO_CARD};
 	for (int i = 0; resources && i < resources->count_connectors; i++) {
-		uint32_t id = resources->connectors[i];
-		drmModeConnector *connector = search->probe
-						      ? drmModeGetConnector(card->fd, id)
-						      : drmModeGetConnectorCurrent(card->fd, id);
+		drmModeConnector *connector =
+			(search->reread ? drmModeGetConnector : drmModeGetConnectorCurrent)(
+				search->card->fd, resources->connectors[i]);
 
 		if (connector)
-			consider(card, resources, connector, search, screen);
+			consider(search, resources, connector, &screen);
 		drmModeFreeConnector(connector);
 	}
 	drmModeFreeResources(resources);
+	return screen;
 }
 
-/* The kernel won't move a plane straight from one CRTC to another. */
-static bool plane_suits(const struct card *card, uint32_t id, const struct screen *screen)
+/* Returns the card with a better screen than `screen`, if there is one. */
+static struct card *search_other_cards(const struct screen_search *search, struct screen *screen,
+				       struct probe_result *result)
 {
-	drmModePlane *plane = drmModeGetPlane(card->fd, id);
-	bool available = plane && plane->possible_crtcs & screen->crtc_bit &&
-			 (!plane->crtc_id || plane->crtc_id == screen->crtc);
+	/* A new card may have taken the name of one that has gone. */
+	const char *skip =
+		search->card && screen->status != SCREEN_NO_CARD ? search->card->path : "";
+	struct card *best = NULL;
+	glob_t paths;
 
-	drmModeFreePlane(plane);
-	return available && card_property(card, id, "type").value == DRM_PLANE_TYPE_PRIMARY;
+	host_list_devices(search->host, "dri/card", &paths);
+	for (size_t i = 0; i < paths.gl_pathc && screen->status < SCREEN_CONNECTED; i++) {
+		const char *path = paths.gl_pathv[i];
+		struct card *card = NULL;
+		int error = strcmp(path, skip) == 0 ? 0 : card_open(path, &card);
+		struct screen found =
+			best_on_card(&(struct screen_search){search->host, card, .reread = true});
+
+		if (error < 0)
+			probe_result_set_error(result, path, error);
+		card_free(found.status > screen->status ? best : card);
+		if (found.status > screen->status) {
+			best = card;
+			*screen = found;
+		}
+	}
+	globfree(&paths);
+	return best;
 }
 
-uint32_t screen_plane(const struct card *card, const struct screen *screen)
+static void explain_absence(const struct screen *screen, const char *wanted,
+			    struct probe_result *result)
 {
-	drmModePlaneRes *planes = drmModeGetPlaneResources(card->fd);
-	uint32_t found = 0;
-
-	for (uint32_t i = 0; planes && i < planes->count_planes && !found; i++)
-		if (plane_suits(card, planes->planes[i], screen))
-			found = planes->planes[i];
-	drmModeFreePlaneResources(planes);
-	return found;
+	result->presence = PRESENCE_ABSENT;
+	/* The kernel polls some connectors only every ten seconds. */
+	result->keep_trying = screen->status != SCREEN_NO_CARD;
+	if (screen->status == SCREEN_NO_CARD)
+		problem_set(&result->detail, 0,
+			    "no graphics card with an output in /dev/dri; waiting for one");
+	else if (screen->status == SCREEN_NO_CONNECTOR)
+		problem_set(&result->detail, 0,
+			    "no connector is called %s; display.connector can be %s", wanted,
+			    screen->connectors);
+	else
+		problem_set(&result->detail, 0, "no screen on %s; waiting for one",
+			    *wanted ? wanted : screen->connectors);
 }
 
-bool screen_is_healthy(const struct card *card, const struct screen *screen)
+struct card *screen_find(struct screen_search search, struct screen *screen,
+			 struct probe_result *result)
+{
+	*screen = best_on_card(&search);
+	if (screen->status >= (search.reread ? SCREEN_CONNECTED : SCREEN_UNKNOWN))
+		return NULL;
+
+	struct card *card = search_other_cards(&search, screen, result);
+	if (screen->status < SCREEN_UNKNOWN && result->presence != PRESENCE_BLOCKED)
+		explain_absence(screen, search.host->settings.connector, result);
+	return card;
+}
+
+bool screen_is_running(const struct card *card, const struct screen *screen)
 {
 	drmModeCrtc *crtc = drmModeGetCrtc(card->fd, screen->crtc);
 	bool running = crtc && crtc->mode_valid && crtc->buffer_id;

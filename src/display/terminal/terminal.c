@@ -9,16 +9,16 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/timer.h"
-#include "display/backend.h"
+#include "display/output.h"
 #include "display/terminal/cells.h"
 #include "display/terminal/keys.h"
 #include "display/terminal/tty.h"
 
 struct terminal_output {
-	struct display_host *host;
+	struct output base;
 	struct tty tty;
 	bool reads_keys;
-	sd_event_source *io, *news, *key_timer, *background_timer;
+	sd_event_source *io, *signals, *key_timer, *background_timer;
 	struct keys keys;
 	struct cells *cells; /* NULL while the terminal is not ours */
 	struct painter painter;
@@ -27,7 +27,7 @@ struct terminal_output {
 	uint64_t bytes;
 };
 
-static void watch(struct terminal_output *terminal)
+static void update_io_events(struct terminal_output *terminal)
 {
 	uint32_t events = terminal->reads_keys ? EPOLLIN : 0;
 
@@ -53,7 +53,7 @@ static void send_changes(struct terminal_output *terminal)
 		terminal->sent += (size_t)written;
 		terminal->bytes += (uint64_t)written;
 	}
-	watch(terminal);
+	update_io_events(terminal);
 }
 
 static struct cells *cells_for(int fd)
@@ -70,17 +70,18 @@ static struct cells *cells_for(int fd)
 }
 
 /* A shell sends no signal when it brings a running job to the foreground, hence the timer. */
-static void start_afresh(struct terminal_output *terminal)
+static void take_terminal(struct terminal_output *terminal)
 {
 	cells_free(terminal->cells);
 	terminal->cells = NULL;
 	terminal->sent = terminal->length = 0;
 	if (tty_take())
 		terminal->cells = cells_for(terminal->tty.fd);
+	terminal->base.screen = terminal->cells ? &terminal->cells->wanted : NULL;
 	log_hold(terminal->cells && isatty(STDERR_FILENO));
 	if (terminal->cells) {
 		terminal->painter = (struct painter){.surface = terminal->cells->wanted};
-		host_announce(terminal->host, NEWS_CHANGED);
+		host_notify(terminal->base.host, NOTIFY_CHANGED);
 		timer_stop(terminal->background_timer);
 	} else {
 		timer_start_chore(terminal->background_timer);
@@ -90,16 +91,16 @@ static void start_afresh(struct terminal_output *terminal)
 
 static int on_background_timer(sd_event_source *timer, uint64_t now_us, void *user)
 {
-	start_afresh(user);
+	take_terminal(user);
 	return 0;
 }
 
-static int on_news(sd_event_source *source, int fd, uint32_t events, void *user)
+static int on_signal(sd_event_source *source, int fd, uint32_t events, void *user)
 {
 	eventfd_t count;
 
 	eventfd_read(fd, &count);
-	start_afresh(user);
+	take_terminal(user);
 	return 0;
 }
 
@@ -130,7 +131,7 @@ static int on_io(sd_event_source *source, int fd, uint32_t events, void *user)
 
 	if (events & (EPOLLHUP | EPOLLERR)) {
 		sd_event_source_set_enabled(source, SD_EVENT_OFF);
-		host_announce(terminal->host, NEWS_CLOSED);
+		host_notify(terminal->base.host, NOTIFY_CLOSED);
 		return 0;
 	}
 	if (events & EPOLLIN && tty_is_taken())
@@ -144,71 +145,54 @@ static void terminal_close(void *self)
 	struct terminal_output *terminal = self;
 
 	sd_event_source_disable_unref(terminal->io);
-	sd_event_source_disable_unref(terminal->news);
+	sd_event_source_disable_unref(terminal->signals);
 	sd_event_source_disable_unref(terminal->key_timer);
 	sd_event_source_disable_unref(terminal->background_timer);
 	tty_close();
 	log_hold(false);
 	cells_free(terminal->cells);
-	free(terminal);
 }
 
-static int attach(struct terminal_output *terminal, sd_event *loop)
+static int terminal_open(void *self, struct problem *problem)
 {
-	int error = sd_event_add_io(loop, &terminal->io, terminal->tty.fd, 0, on_io, terminal);
+	struct terminal_output *terminal = self;
+	sd_event *loop = terminal->base.host->loop;
+	int error = tty_open(&terminal->tty, problem);
 
+	terminal->keys.listener = &terminal->base.host->listener;
+	terminal->reads_keys = isatty(STDIN_FILENO);
 	if (error >= 0)
-		error = sd_event_add_io(loop, &terminal->news, terminal->tty.news_fd, EPOLLIN,
-					on_news, terminal);
+		error = sd_event_add_io(loop, &terminal->io, terminal->tty.fd, 0, on_io, terminal);
+	if (error >= 0)
+		error = sd_event_add_io(loop, &terminal->signals, terminal->tty.signal_fd, EPOLLIN,
+					on_signal, terminal);
 	if (error >= 0)
 		error = timer_new(loop, on_key_timer, terminal, &terminal->key_timer);
 	if (error >= 0)
 		error = timer_new(loop, on_background_timer, terminal, &terminal->background_timer);
+	if (error >= 0)
+		take_terminal(terminal);
 	return error;
 }
 
-static int terminal_open(struct display_host *host, void **self, struct problem *problem)
-{
-	struct terminal_output *terminal = calloc(1, sizeof(*terminal));
-
-	if (!terminal)
-		return -ENOMEM;
-	terminal->host = host;
-	terminal->keys.listener = &host->listener;
-	terminal->reads_keys = isatty(STDIN_FILENO);
-
-	int error = tty_open(&terminal->tty, problem);
-	if (error >= 0)
-		error = attach(terminal, host->loop);
-	if (error < 0) {
-		terminal_close(terminal);
-		return error;
-	}
-	start_afresh(terminal);
-	*self = terminal;
-	return 0;
-}
-
-static void terminal_look(void *self, bool routine, struct finding *finding)
+static void terminal_probe(void *self, bool routine, struct probe_result *result)
 {
 	const struct terminal_output *terminal = self;
 
-	finding->presence = PRESENCE_PRESENT;
-	problem_set(&finding->detail, 0, "in half blocks; %s quits",
+	result->presence = PRESENCE_PRESENT;
+	problem_set(&result->detail, 0, "in half blocks; %s quits",
 		    terminal->reads_keys ? "q" : "Ctrl-C");
 }
 
 static enum display_show_result terminal_show(void *self, const struct picture *picture)
 {
 	struct terminal_output *terminal = self;
-	struct orientation orientation = host_orientation(terminal->host, true);
 
 	if (!terminal->cells ||
-	    rect_is_empty(painter_damage(&terminal->painter, orientation, picture)))
+	    rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, picture)))
 		return SHOW_DONE;
-	painter_draw(&terminal->painter, orientation, picture);
 	cells_touch(terminal->cells);
-	terminal->host->flips++;
+	terminal->base.host->flips++;
 	if (terminal->sent == terminal->length)
 		send_changes(terminal);
 	return SHOW_DONE;
@@ -218,15 +202,14 @@ static void terminal_report(const void *self, json_t *report)
 {
 	const struct terminal_output *terminal = self;
 
-	if (terminal->cells)
-		report_surface(report, &terminal->cells->wanted);
 	json_object_set_new(report, "bytes", json_integer((json_int_t)terminal->bytes));
 }
 
 const struct backend terminal_backend = {
+	.size = sizeof(struct terminal_output),
 	.open = terminal_open,
 	.close = terminal_close,
-	.look = terminal_look,
+	.probe = terminal_probe,
 	.show = terminal_show,
 	.report = terminal_report,
 };

@@ -10,14 +10,14 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "display/rescue.h"
+#include "display/crash.h"
 
 enum {
-	FAREWELL_PATIENCE_MS = 200
+	RESET_TIMEOUT_MS = 200
 };
 
-/* CAN ends any sequence that a full terminal cut short. Then: colours, wrapping, cursor, screen. */
-static const char farewell[] = "\030\033[0m\033[?7h\033[?25h\033[?1049l";
+/* CAN ends any half-sent sequence. The rest restore the colours, wrapping, cursor and screen. */
+static const char reset[] = "\030\033[0m\033[?7h\033[?25h\033[?1049l";
 
 static const int watched_signals[] = {SIGWINCH, SIGCONT, SIGTSTP};
 
@@ -33,7 +33,7 @@ static bool is_in_foreground(int fd)
 	return group < 0 || group == getpgrp();
 }
 
-bool tty_is_a_session(void)
+bool tty_is_interactive(void)
 {
 	const char *type = getenv("TERM");
 
@@ -42,25 +42,25 @@ bool tty_is_a_session(void)
 }
 
 /* A terminal that has stopped reading loses the rest of the picture, to make room. */
-static void say_farewell(void)
+static void send_reset(void)
 {
 	struct pollfd room = {ours.fd, POLLOUT, 0};
 
 	for (int attempt = 0; attempt < 2; attempt++) {
-		poll(&room, 1, FAREWELL_PATIENCE_MS);
-		if (write(ours.fd, farewell, sizeof(farewell) - 1) == sizeof(farewell) - 1)
+		poll(&room, 1, RESET_TIMEOUT_MS);
+		if (write(ours.fd, reset, sizeof(reset) - 1) == sizeof(reset) - 1)
 			return;
 		tcflush(ours.fd, TCOFLUSH);
 	}
 }
 
 /* After SIGSTOP and `bg`, the shell has the terminal and has set it as it likes. */
-static void give_back(void)
+static void restore(void)
 {
 	if (!taken)
 		return;
 	taken = false;
-	say_farewell();
+	send_reset();
 	if (is_in_foreground(ours.fd)) {
 		tcflush(ours.fd, TCIFLUSH);
 		tcsetattr(ours.fd, TCSANOW, &found);
@@ -79,12 +79,12 @@ static void on_signal(int number)
 	int saved_errno = errno;
 
 	if (number == SIGTSTP) {
-		give_back();
+		restore();
 		handle(SIGTSTP, SIG_DFL);
 		raise(SIGTSTP);
 		handle(SIGTSTP, on_signal);
 	}
-	eventfd_write(ours.news_fd, 1);
+	eventfd_write(ours.signal_fd, 1);
 	errno = saved_errno;
 }
 
@@ -97,10 +97,10 @@ int tty_open(struct tty *tty, struct problem *problem)
 				   "--output none, and `beamctl screenshot FILE.png`");
 	ours.fd = open(tcgetpgrp(STDOUT_FILENO) >= 0 ? "/dev/tty" : "/proc/self/fd/1",
 		       O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-	if (ours.fd < 0 || (ours.news_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) < 0)
+	if (ours.fd < 0 || (ours.signal_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) < 0)
 		return problem_set(problem, -errno, "cannot open the terminal: %s",
 				   strerror(errno));
-	rescue_arm(give_back);
+	crash_set_handler(restore);
 	for (size_t i = 0; i < COUNT_OF(watched_signals); i++)
 		handle(watched_signals[i], on_signal);
 	*tty = ours;
@@ -109,21 +109,20 @@ int tty_open(struct tty *tty, struct problem *problem)
 
 void tty_close(void)
 {
-	give_back();
-	rescue_disarm();
+	restore();
 	for (size_t i = 0; i < COUNT_OF(watched_signals); i++)
 		handle(watched_signals[i], SIG_DFL);
 	if (ours.fd >= 0)
 		close(ours.fd);
-	if (ours.news_fd >= 0)
-		close(ours.news_fd);
+	if (ours.signal_fd >= 0)
+		close(ours.signal_fd);
 	ours = (struct tty){-1, -1};
 }
 
 bool tty_take(void)
 {
 	if (!is_in_foreground(ours.fd))
-		give_back();
+		restore();
 	if (!is_in_foreground(ours.fd) || (!taken && tcgetattr(ours.fd, &found) < 0))
 		return false;
 

@@ -6,11 +6,12 @@
 #include "base/problem.h"
 
 /* Whether someone at a capable terminal started us in the foreground. */
-bool tty_is_a_session(void);
+bool tty_is_interactive(void);
 
 struct tty {
-	int fd;      /* our own, so that it can be non-blocking without upsetting the shell */
-	int news_fd; /* an eventfd: the size changed, or we were stopped and have been continued */
+	int fd;        /* our own, so that it can be non-blocking without upsetting the shell */
+	int signal_fd; /* an eventfd: the size changed, or we were stopped and have been continued
+			*/
 };
 
 /* Returns 0 or a negative errno. Call tty_close() either way. */
@@ -19,7 +20,7 @@ void tty_close(void);
 
 /*
  * Switches to the alternate screen, with keys unechoed, unless we are in the background. It is
- * given back on Ctrl-Z, tty_close() and any death but by SIGKILL. Returns tty_is_taken().
+ * restored on Ctrl-Z, tty_close() and any death but by SIGKILL. Returns tty_is_taken().
  */
 bool tty_take(void);
 bool tty_is_taken(void);

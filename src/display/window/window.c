@@ -1,18 +1,93 @@
 /* The window output. It paints SDL's window surface, and sleeps on the desktop's connection. */
 #include <errno.h>
-#include <stdlib.h>
+#include <linux/input-event-codes.h>
 #include <string.h>
 
-#include "display/backend.h"
-#include "display/window/events.h"
+#include "display/output.h"
+#include "display/window/sdl.h"
+
+#define SAME(name) [SDL_SCANCODE_##name] = KEY_##name
+
+/* Both name a key by its place on a US keyboard. */
+/* clang-format off */
+static const uint8_t evdev_keys[] = {
+	SAME(A), SAME(B), SAME(C), SAME(D), SAME(E), SAME(F), SAME(G), SAME(H), SAME(I),
+	SAME(J), SAME(K), SAME(L), SAME(M), SAME(N), SAME(O), SAME(P), SAME(Q), SAME(R),
+	SAME(S), SAME(T), SAME(U), SAME(V), SAME(W), SAME(X), SAME(Y), SAME(Z),
+	SAME(1), SAME(2), SAME(3), SAME(4), SAME(5), SAME(6), SAME(7), SAME(8), SAME(9), SAME(0),
+	SAME(F1), SAME(F2), SAME(F3), SAME(F4), SAME(F5), SAME(F6),
+	SAME(F7), SAME(F8), SAME(F9), SAME(F10), SAME(F11), SAME(F12),
+	SAME(UP), SAME(DOWN), SAME(LEFT), SAME(RIGHT), SAME(PAUSE),
+	SAME(INSERT), SAME(DELETE), SAME(HOME), SAME(END), SAME(PAGEUP), SAME(PAGEDOWN),
+	SAME(SPACE), SAME(TAB), SAME(BACKSPACE), SAME(MINUS), SAME(BACKSLASH),
+	SAME(SEMICOLON), SAME(APOSTROPHE), SAME(GRAVE), SAME(COMMA), SAME(SLASH),
+	[SDL_SCANCODE_ESCAPE] = KEY_ESC,            [SDL_SCANCODE_RETURN] = KEY_ENTER,
+	[SDL_SCANCODE_EQUALS] = KEY_EQUAL,          [SDL_SCANCODE_PERIOD] = KEY_DOT,
+	[SDL_SCANCODE_LEFTBRACKET] = KEY_LEFTBRACE, [SDL_SCANCODE_RIGHTBRACKET] = KEY_RIGHTBRACE,
+	[SDL_SCANCODE_KP_PLUS] = KEY_KPPLUS,        [SDL_SCANCODE_KP_MINUS] = KEY_KPMINUS,
+	[SDL_SCANCODE_KP_ENTER] = KEY_KPENTER,      [SDL_SCANCODE_KP_0] = KEY_KP0,
+	[SDL_SCANCODE_KP_1] = KEY_KP1, [SDL_SCANCODE_KP_2] = KEY_KP2, [SDL_SCANCODE_KP_3] = KEY_KP3,
+	[SDL_SCANCODE_KP_4] = KEY_KP4, [SDL_SCANCODE_KP_5] = KEY_KP5, [SDL_SCANCODE_KP_6] = KEY_KP6,
+	[SDL_SCANCODE_KP_7] = KEY_KP7, [SDL_SCANCODE_KP_8] = KEY_KP8, [SDL_SCANCODE_KP_9] = KEY_KP9,
+	[SDL_SCANCODE_LSHIFT] = KEY_LEFTSHIFT,      [SDL_SCANCODE_RSHIFT] = KEY_RIGHTSHIFT,
+	[SDL_SCANCODE_LCTRL] = KEY_LEFTCTRL,        [SDL_SCANCODE_RCTRL] = KEY_RIGHTCTRL,
+	[SDL_SCANCODE_LALT] = KEY_LEFTALT,          [SDL_SCANCODE_RALT] = KEY_RIGHTALT,
+};
+/* clang-format on */
+
+static const uint16_t evdev_buttons[] = {
+	[SDL_BUTTON_LEFT] = BTN_LEFT,
+	[SDL_BUTTON_MIDDLE] = BTN_MIDDLE,
+	[SDL_BUTTON_RIGHT] = BTN_RIGHT,
+};
 
 struct window_output {
-	struct display_host *host;
+	struct output base;
 	SDL_Window *window;
 	sd_event_source *io;
 	sd_event_source *pump; /* any SDL call may have read events off the connection already */
 	struct painter painter;
 };
+
+static void pass_key(const struct display_listener *listener, unsigned code, bool down)
+{
+	if (code)
+		listener->key(listener->user, code, down);
+}
+
+static void pass_motion(const struct display_listener *listener, unsigned code, int amount)
+{
+	if (amount)
+		listener->motion(listener->user, code, amount);
+}
+
+/* SDL itself releases the keys that are down when the window loses the focus. */
+static void pass_input(const SDL_Event *event, const struct display_listener *listener)
+{
+	switch (event->type) {
+	case SDL_KEYDOWN:
+	case SDL_KEYUP:
+		if (!event->key.repeat && (size_t)event->key.keysym.scancode < COUNT_OF(evdev_keys))
+			pass_key(listener, evdev_keys[event->key.keysym.scancode],
+				 event->type == SDL_KEYDOWN);
+		break;
+	case SDL_MOUSEBUTTONDOWN:
+	case SDL_MOUSEBUTTONUP:
+		if (event->button.button < COUNT_OF(evdev_buttons))
+			pass_key(listener, evdev_buttons[event->button.button],
+				 event->type == SDL_MOUSEBUTTONDOWN);
+		break;
+	case SDL_MOUSEWHEEL:
+		pass_motion(listener, REL_WHEEL, event->wheel.y);
+		break;
+	case SDL_MOUSEMOTION:
+		if (sdl.GetRelativeMouseMode()) {
+			pass_motion(listener, REL_X, event->motion.xrel);
+			pass_motion(listener, REL_Y, event->motion.yrel);
+		}
+		break;
+	}
+}
 
 static void pump_soon(struct window_output *output)
 {
@@ -21,17 +96,17 @@ static void pump_soon(struct window_output *output)
 
 static void handle(struct window_output *output, const SDL_Event *event)
 {
-	bool spoilt = event->type == SDL_WINDOWEVENT &&
-		      (event->window.event == SDL_WINDOWEVENT_EXPOSED ||
-		       event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED);
+	bool needs_repaint = event->type == SDL_WINDOWEVENT &&
+			     (event->window.event == SDL_WINDOWEVENT_EXPOSED ||
+			      event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED);
 
-	if (spoilt) {
+	if (needs_repaint) {
 		output->painter.painted = false;
-		host_announce(output->host, NEWS_CHANGED);
+		host_notify(output->base.host, NOTIFY_CHANGED);
 	} else if (event->type == SDL_QUIT) {
-		host_announce(output->host, NEWS_CLOSED);
+		host_notify(output->base.host, NOTIFY_CLOSED);
 	} else {
-		window_pass_input(event, &output->host->listener);
+		pass_input(event, &output->base.host->listener);
 	}
 }
 
@@ -57,7 +132,7 @@ static int on_io(sd_event_source *source, int fd, uint32_t events, void *user)
 	output->pump = sd_event_source_disable_unref(output->pump);
 	/* Xlib would end the process at the next call, so the window is left as it is. */
 	output->window = NULL;
-	host_announce(output->host, NEWS_CLOSED);
+	host_notify(output->base.host, NOTIFY_CLOSED);
 	return 0;
 }
 
@@ -70,9 +145,8 @@ static void window_close(void *self)
 	sd_event_source_disable_unref(output->pump);
 	if (output->window)
 		sdl.DestroyWindow(output->window);
-	if (!desktop_gone)
+	if (output->base.screen && !desktop_gone)
 		sdl.Quit();
-	free(output);
 }
 
 /* Square, so that the upright ray caster and the cat both start at one pixel to one. */
@@ -120,10 +194,15 @@ static bool find_surface(struct window_output *output)
 	return true;
 }
 
-static int start(struct window_output *output, struct problem *problem)
+static int window_open(void *self, struct problem *problem)
 {
-	sd_event *loop = output->host->loop;
+	struct window_output *output = self;
+	sd_event *loop = output->base.host->loop;
+	int error = sdl_load(problem);
 
+	if (error < 0)
+		return error;
+	output->base.screen = &output->painter.surface;
 	output->window = create_window();
 	if (!output->window)
 		return problem_set(
@@ -138,61 +217,38 @@ static int start(struct window_output *output, struct problem *problem)
 
 	/* SDL_VIDEODRIVER may name one with no desktop, and so no events to wait for. */
 	int fd = sdl_connection(output->window);
-	int error = sd_event_add_defer(loop, &output->pump, on_pump, output);
+	error = sd_event_add_defer(loop, &output->pump, on_pump, output);
 	if (error < 0 || fd < 0)
 		return error;
 	return sd_event_add_io(loop, &output->io, fd, EPOLLIN, on_io, output);
 }
 
-static int window_open(struct display_host *host, void **self, struct problem *problem)
+static void window_probe(void *self, bool routine, struct probe_result *result)
 {
-	int error = sdl_load(problem);
-
-	if (error < 0)
-		return error;
-
-	struct window_output *output = calloc(1, sizeof(*output));
-	if (!output)
-		return -ENOMEM;
-	output->host = host;
-	error = start(output, problem);
-	if (error < 0) {
-		window_close(output);
-		return error;
-	}
-	*self = output;
-	return 0;
-}
-
-static void window_look(void *self, bool routine, struct finding *finding)
-{
-	finding->presence = PRESENCE_PRESENT;
-	problem_set(&finding->detail, 0, "on %s; p saves a PNG, Esc resets, q quits",
+	result->presence = PRESENCE_PRESENT;
+	problem_set(&result->detail, 0, "on %s; p saves a PNG, Esc resets, q quits",
 		    sdl.GetCurrentVideoDriver());
 }
 
 static enum display_show_result window_show(void *self, const struct picture *picture)
 {
 	struct window_output *output = self;
-	struct orientation orientation = host_orientation(output->host, true);
 
 	if (!find_surface(output))
 		return SHOW_DONE;
 
-	struct rect damage = painter_damage(&output->painter, orientation, picture);
+	struct rect damage = output_paint(self, &output->painter, &output->painter, picture);
 	if (rect_is_empty(damage))
 		return SHOW_DONE;
-	painter_draw(&output->painter, orientation, picture);
 	sdl.UpdateWindowSurfaceRects(
 		output->window, &(SDL_Rect){damage.x, damage.y, damage.width, damage.height}, 1);
-	output->host->flips++;
+	output->base.host->flips++;
 	pump_soon(output);
 	return SHOW_DONE;
 }
 
 static void window_report(const void *self, json_t *report)
 {
-	report_surface(report, &((const struct window_output *)self)->painter.surface);
 	json_object_set_new(report, "pointer_captured", json_boolean(sdl.GetRelativeMouseMode()));
 }
 
@@ -207,9 +263,10 @@ static void window_toggle_pointer_capture(void *self)
 }
 
 const struct backend window_backend = {
+	.size = sizeof(struct window_output),
 	.open = window_open,
 	.close = window_close,
-	.look = window_look,
+	.probe = window_probe,
 	.show = window_show,
 	.report = window_report,
 	.toggle_pointer_capture = window_toggle_pointer_capture,

@@ -16,7 +16,8 @@ static struct pacer started(const struct vga_timing *chip, double hz)
 	struct pacer pacer = {.chip_frame_ns = vga_frame_ns(chip)};
 
 	if (hz > 0)
-		pacer.rhythm = (struct display_rhythm){(uint64_t)(NS_PER_S / hz), START_NS - 12345};
+		pacer.refresh =
+			(struct display_refresh){(uint64_t)(NS_PER_S / hz), START_NS - 12345};
 	pacer_start(&pacer, START_NS);
 	assert_int_not_equal(pacer_take_frames(&pacer, START_NS), 0);
 	return pacer;
@@ -97,7 +98,7 @@ static void drawing_is_late_but_earlier_after_a_miss(void **state)
 	assert_in_range(usual, 2 * NS_PER_MS, 4 * NS_PER_MS);
 	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns);
 	assert_int_equal(lead_ns(&pacer), usual);
-	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns + pacer.rhythm.period_ns);
+	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns + pacer.refresh.period_ns);
 	assert_true(lead_ns(&pacer) >= usual + NS_PER_MS);
 	run_for(&pacer, 20);
 	assert_in_range(lead_ns(&pacer), 2 * NS_PER_MS, 4 * NS_PER_MS);
@@ -125,7 +126,7 @@ static void frames_that_outlast_the_period_leave_time_for_the_rest(void **state)
 static void a_still_picture_tries_for_the_nearest_vblank(void **state)
 {
 	struct pacer pacer = started(&raybox_timing, 60);
-	uint64_t usual = lead_ns(&pacer), period = pacer.rhythm.period_ns;
+	uint64_t usual = lead_ns(&pacer), period = pacer.refresh.period_ns;
 	uint64_t vblank = pacer.served_ns + 100 * period, now = vblank - usual / 2;
 
 	assert_int_equal(pacer_catch_up(&pacer, now), 99);

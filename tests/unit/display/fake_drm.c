@@ -141,23 +141,23 @@ int drmModeDestroyPropertyBlob(int fd, uint32_t id)
 	return 0;
 }
 
-void fake_drm_send_event(uintptr_t ticket)
+void fake_drm_send_event(uintptr_t flip_id)
 {
-	assert_int_equal(write(event_fd, &ticket, sizeof(ticket)), sizeof(ticket));
+	assert_int_equal(write(event_fd, &flip_id, sizeof(flip_id)), sizeof(flip_id));
 }
 
 int drmHandleEvent(int fd, drmEventContextPtr evctx)
 {
-	uintptr_t ticket;
+	uintptr_t flip_id;
 
-	if (read(fd, &ticket, sizeof(ticket)) < 0)
+	if (read(fd, &flip_id, sizeof(flip_id)) < 0)
 		return -1;
 	evctx->page_flip_handler(fd, 0, FAKE_VBLANK_NS / 1000000000,
-				 FAKE_VBLANK_NS % 1000000000 / 1000, (void *)ticket);
+				 FAKE_VBLANK_NS % 1000000000 / 1000, (void *)flip_id);
 	return 0;
 }
 
-static int start_flip(int fd, const struct fake_pipe *pipe, uintptr_t ticket)
+static int start_flip(int fd, const struct fake_pipe *pipe, uintptr_t flip_id)
 {
 	if (!pipe->values[FAKE_ACTIVE])
 		return -EINVAL;
@@ -166,9 +166,9 @@ static int start_flip(int fd, const struct fake_pipe *pipe, uintptr_t ticket)
 	fake.flips++;
 	event_fd = fd;
 	if (fake.events_to_lose > 0 && fake.events_to_lose--)
-		fake.lost_ticket = ticket;
+		fake.lost_flip_id = flip_id;
 	else
-		fake_drm_send_event(ticket);
+		fake_drm_send_event(flip_id);
 	return 0;
 }
 
@@ -186,54 +186,55 @@ static bool is_possible(const struct fake_pipe *pipe)
 	       height <= (uint64_t)buffer->height && !(scales && fake.refuses_scaling);
 }
 
-/* Returns the pipe whose plane is given a framebuffer. */
-static struct fake_pipe *apply(const struct drm_mode_atomic *commit, struct fake_pipe *pipes)
+struct _drmModeAtomicReq {
+	struct fake_pipe pipes[FAKE_PIPES]; /* as they would be after the commit */
+	struct fake_pipe *target;           /* the one whose plane is given a framebuffer */
+};
+
+drmModeAtomicReqPtr drmModeAtomicAlloc(void)
 {
-	const uint32_t *objects = (void *)(uintptr_t)commit->objs_ptr;
-	const uint32_t *counts = (void *)(uintptr_t)commit->count_props_ptr;
-	const uint32_t *property = (void *)(uintptr_t)commit->props_ptr;
-	const uint64_t *value = (void *)(uintptr_t)commit->prop_values_ptr;
-	struct fake_pipe *target = pipes;
+	drmModeAtomicReq *req = test_malloc(sizeof(*req));
 
-	for (uint32_t i = 0; i < commit->count_objs; i++) {
-		struct fake_pipe *pipe = &pipes[objects[i] % 100];
-
-		for (uint32_t j = 0; j < counts[i]; j++, property++, value++) {
-			assert_true(fake_has_property(objects[i], *property));
-			pipe->values[*property] = *value;
-			if (*property == FAKE_MODE_ID)
-				pipe->mode = blobs[*value].mode;
-			if (*property == FAKE_FB_ID && *value)
-				target = pipe;
-		}
-	}
-	return target;
+	assert_false(fake.no_atomic);
+	*req = (drmModeAtomicReq){{fake.pipes[0], fake.pipes[1]}, req->pipes};
+	return req;
 }
 
-static int commit_atomically(int fd, const struct drm_mode_atomic *commit)
+void drmModeAtomicFree(drmModeAtomicReqPtr req)
 {
-	struct fake_pipe next[FAKE_PIPES] = {fake.pipes[0], fake.pipes[1]};
-	struct fake_pipe *target = apply(commit, next);
-	struct drm_mode_rect clip = blobs[target->values[FAKE_DAMAGE_CLIPS]].clip;
-	int error = is_possible(&next[0]) && is_possible(&next[1]) ? 0 : -EINVAL;
+	test_free(req);
+}
 
-	if (error == 0 && commit->flags & DRM_MODE_PAGE_FLIP_EVENT)
-		error = start_flip(fd, target, (uintptr_t)commit->user_data);
-	if (error < 0 || commit->flags & DRM_MODE_ATOMIC_TEST_ONLY)
-		return error;
-	fake.mode_sets += (commit->flags & DRM_MODE_ATOMIC_ALLOW_MODESET) != 0;
-	fake.damage = (struct rect){clip.x1, clip.y1, clip.x2 - clip.x1, clip.y2 - clip.y1};
-	target->values[FAKE_DAMAGE_CLIPS] = 0;
-	target->values[FAKE_DPMS] = DRM_MODE_DPMS_ON;
-	memcpy(fake.pipes, next, sizeof(next));
+int drmModeAtomicAddProperty(drmModeAtomicReqPtr req, uint32_t object_id, uint32_t property_id,
+			     uint64_t value)
+{
+	struct fake_pipe *pipe = &req->pipes[object_id % 100];
+
+	assert_true(fake_has_property(object_id, property_id));
+	pipe->values[property_id] = value;
+	if (property_id == FAKE_MODE_ID)
+		pipe->mode = blobs[value].mode;
+	if (property_id == FAKE_FB_ID && value)
+		req->target = pipe;
 	return 0;
 }
 
-int drmIoctl(int fd, unsigned long request, void *arg)
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr req, uint32_t flags, void *user_data)
 {
-	assert_true(request == DRM_IOCTL_MODE_ATOMIC && !fake.no_atomic);
-	errno = -commit_atomically(fd, arg);
-	return errno ? -1 : 0;
+	struct fake_pipe *next = req->pipes, *target = req->target;
+	struct drm_mode_rect clip = blobs[target->values[FAKE_DAMAGE_CLIPS]].clip;
+	int error = is_possible(&next[0]) && is_possible(&next[1]) ? 0 : -EINVAL;
+
+	if (error == 0 && flags & DRM_MODE_PAGE_FLIP_EVENT)
+		error = start_flip(fd, target, (uintptr_t)user_data);
+	if (error < 0 || flags & DRM_MODE_ATOMIC_TEST_ONLY)
+		return error;
+	fake.mode_sets += (flags & DRM_MODE_ATOMIC_ALLOW_MODESET) != 0;
+	fake.damage = (struct rect){clip.x1, clip.y1, clip.x2 - clip.x1, clip.y2 - clip.y1};
+	target->values[FAKE_DAMAGE_CLIPS] = 0;
+	target->values[FAKE_DPMS] = DRM_MODE_DPMS_ON;
+	memcpy(fake.pipes, next, sizeof(fake.pipes));
+	return 0;
 }
 
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x, uint32_t y,

@@ -61,7 +61,7 @@ struct fake_drm {
 	/* What it has seen. */
 	int mode_sets, flips, probes, flushes;
 	struct rect damage;
-	uintptr_t lost_ticket;
+	uintptr_t lost_flip_id;
 };
 
 extern struct fake_drm fake;
@@ -75,7 +75,7 @@ void fake_drm_reset(void);
 /* The part of the framebuffer that a pipe's plane shows. */
 struct surface fake_drm_on_screen(int pipe);
 
-void fake_drm_send_event(uintptr_t ticket);
+void fake_drm_send_event(uintptr_t flip_id);
 
 /* Buffers, framebuffers and blobs that have not been freed. */
 int fake_drm_objects_alive(void);

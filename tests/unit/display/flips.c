@@ -3,12 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "stage.h"
+#include "fixture.h"
 
 static void start_and_show(void)
 {
-	stage_start();
-	stage_show(0, stage_picture(1));
+	fixture_start();
+	fixture_show(0, fixture_picture(1));
 }
 
 /* The debug overlay covers only a corner. */
@@ -16,14 +16,14 @@ static const struct picture *with_overlay(void)
 {
 	static struct picture picture;
 
-	picture = *stage_picture(1);
+	picture = *fixture_picture(1);
 	picture.raybox.debug = true;
 	return &picture;
 }
 
 static void assert_damage_is_the_overlay(void)
 {
-	struct painter painter = {fake_drm_on_screen(0), true, {0}, *stage_picture(1)};
+	struct painter painter = {fake_drm_on_screen(0), true, {0}, *fixture_picture(1)};
 	struct rect expected = painter_damage(&painter, painter.orientation, with_overlay());
 
 	assert_in_range(expected.width * expected.height, 1, VGA_PIXELS / 2);
@@ -34,21 +34,21 @@ static void flips_alternate_between_two_buffers(void **state)
 {
 	start_and_show();
 	void *first = fake_drm_on_screen(0).pixels;
-	stage_show(0, stage_picture(2));
+	fixture_show(0, fixture_picture(2));
 	assert_ptr_not_equal(fake_drm_on_screen(0).pixels, first);
-	stage_show(0, stage_picture(3));
+	fixture_show(0, fixture_picture(3));
 	assert_ptr_equal(fake_drm_on_screen(0).pixels, first);
-	assert_int_equal(stage.shown_ns, FAKE_VBLANK_NS);
-	assert_int_equal(stage_count("flips"), 3);
+	assert_int_equal(fixture.shown_ns, FAKE_VBLANK_NS);
+	assert_int_equal(fixture_count("flips"), 3);
 }
 
 static void a_still_picture_is_neither_flipped_nor_polled(void **state)
 {
 	start_and_show();
 	int probes = fake.probes;
-	assert_int_equal(display_show(stage.display, stage_picture(1)), SHOW_DONE);
-	assert_false(stage.keeps_trying);
-	stage_retry();
+	assert_int_equal(display_show(fixture.display, fixture_picture(1)), SHOW_DONE);
+	assert_false(fixture.keeps_trying);
+	fixture_retry();
 	assert_int_equal(fake.flips, 1);
 	assert_int_equal(fake.probes, probes);
 }
@@ -59,9 +59,9 @@ static void padded_rows_are_honoured_and_their_padding_left_alone(void **state)
 
 	fake.padding = sizeof(padding);
 	memset(padding, FAKE_PADDING_BYTE, sizeof(padding));
-	stage_start();
+	fixture_start();
 	for (int i = 0; i < 3; i++) {
-		stage_show(0, stage_picture(i));
+		fixture_show(0, fixture_picture(i));
 
 		struct surface shown = fake_drm_on_screen(0);
 		for (size_t y = 1; y <= VGA_HEIGHT; y++)
@@ -83,9 +83,9 @@ static void damage_clips_cover_what_differs_from_the_screen(void **state)
 	fake.has_damage_clips = true;
 	start_and_show();
 	assert_int_equal(fake.damage.width * fake.damage.height, VGA_PIXELS);
-	stage_show(0, with_overlay());
+	fixture_show(0, with_overlay());
 	assert_damage_is_the_overlay();
-	stage_show(0, stage_picture(1));
+	fixture_show(0, fixture_picture(1));
 	assert_damage_is_the_overlay();
 }
 
@@ -93,19 +93,19 @@ static void a_card_without_atomic_gets_legacy_flips(void **state)
 {
 	fake.no_atomic = true;
 	start_and_show();
-	stage_show(0, stage_picture(2));
+	fixture_show(0, fixture_picture(2));
 	assert_int_equal(fake.flips, 2);
 }
 
 static void a_card_that_cannot_flip_is_told_what_was_drawn(void **state)
 {
 	fake.no_atomic = fake.no_page_flip = true;
-	stage_start();
-	assert_int_equal(display_show(stage.display, stage_picture(1)), SHOW_DONE);
-	assert_on_screen(0, stage_picture(1));
+	fixture_start();
+	assert_int_equal(display_show(fixture.display, fixture_picture(1)), SHOW_DONE);
+	assert_on_screen(0, fixture_picture(1));
 
 	int mode_sets = fake.mode_sets;
-	assert_int_equal(display_show(stage.display, with_overlay()), SHOW_DONE);
+	assert_int_equal(display_show(fixture.display, with_overlay()), SHOW_DONE);
 	assert_on_screen(0, with_overlay());
 	assert_damage_is_the_overlay();
 	assert_int_equal(fake.flushes, 1);
@@ -116,72 +116,73 @@ static void a_refused_flip_is_tried_again(void **state)
 {
 	start_and_show();
 	fake.flips_to_refuse = 1;
-	assert_int_equal(display_show(stage.display, stage_picture(2)), SHOW_RETRY);
-	assert_on_screen(0, stage_picture(1));
-	stage_show(0, stage_picture(2));
-	assert_int_equal(stage_count("refused_flips"), 1);
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_RETRY);
+	assert_on_screen(0, fixture_picture(1));
+	fixture_show(0, fixture_picture(2));
+	assert_int_equal(fixture_count("refused_flips"), 1);
 }
 
 static void a_card_that_stays_busy_gets_the_picture_in_a_mode_set(void **state)
 {
 	start_and_show();
 	fake.flips_to_refuse = INT_MAX;
-	for (int tries = 0; display_show(stage.display, stage_picture(2)) == SHOW_RETRY; tries++) {
+	for (int tries = 0; display_show(fixture.display, fixture_picture(2)) == SHOW_RETRY;
+	     tries++) {
 		assert_true(tries < 100);
 		usleep(50000);
 	}
-	assert_on_screen(0, stage_picture(2));
+	assert_on_screen(0, fixture_picture(2));
 	assert_int_equal(fake.mode_sets, 2);
 }
 
 static void a_lost_flip_event_is_given_up_on_and_a_late_one_ignored(void **state)
 {
 	start_and_show();
-	int changes = stage.changes;
+	int changes = fixture.changes;
 	fake.events_to_lose = 2;
-	stage_show(0, stage_picture(2));
-	assert_int_equal(stage_count("lost_flips"), 1);
-	assert_true(stage.changes > changes);
+	fixture_show(0, fixture_picture(2));
+	assert_int_equal(fixture_count("lost_flips"), 1);
+	assert_true(fixture.changes > changes);
 
-	uintptr_t late = fake.lost_ticket;
-	assert_int_equal(display_show(stage.display, stage_picture(2)), SHOW_PENDING);
+	uintptr_t late = fake.lost_flip_id;
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_PENDING);
 	fake_drm_send_event(late);
-	stage_settle();
-	assert_int_equal(stage.showings, 1 + stage_count("lost_flips"));
-	fake_drm_send_event(fake.lost_ticket);
-	stage_settle();
-	assert_int_equal(stage.showings, 3);
-	stage_show(0, stage_picture(3));
+	fixture_settle();
+	assert_int_equal(fixture.showings, 1 + fixture_count("lost_flips"));
+	fake_drm_send_event(fake.lost_flip_id);
+	fixture_settle();
+	assert_int_equal(fixture.showings, 3);
+	fixture_show(0, fixture_picture(3));
 }
 
 static void a_flip_in_flight_is_announced_when_the_card_is_let_go(void **state)
 {
-	stage_start();
+	fixture_start();
 	fake.events_to_lose = 1;
-	assert_int_equal(display_show(stage.display, stage_picture(1)), SHOW_PENDING);
-	display_step_aside(stage.display, true);
-	assert_int_equal(stage.showings, 0);
-	stage_settle();
-	assert_int_equal(stage.showings, 1);
-	assert_false(display_covers_console(stage.display));
+	assert_int_equal(display_show(fixture.display, fixture_picture(1)), SHOW_PENDING);
+	display_suspend(fixture.display, true);
+	assert_int_equal(fixture.showings, 0);
+	fixture_settle();
+	assert_int_equal(fixture.showings, 1);
+	assert_false(display_covers_console(fixture.display));
 	assert_int_equal(fake_drm_objects_alive(), 0);
 
-	stage_hotplug();
+	fixture_hotplug();
 	assert_state(PRESENCE_OFF, "text console");
-	display_step_aside(stage.display, false);
-	assert_true(display_covers_console(stage.display));
-	stage_show(0, stage_picture(1));
+	display_suspend(fixture.display, false);
+	assert_true(display_covers_console(fixture.display));
+	fixture_show(0, fixture_picture(1));
 }
 
 static void a_failed_link_is_trained_again(void **state)
 {
 	start_and_show();
-	stage_hotplug();
+	fixture_hotplug();
 	assert_int_equal(fake.mode_sets, 1);
 	fake.pipes[0].values[FAKE_LINK_STATUS] = DRM_MODE_LINK_STATUS_BAD;
-	stage_hotplug();
+	fixture_hotplug();
 	assert_int_equal(fake.pipes[0].values[FAKE_LINK_STATUS], DRM_MODE_LINK_STATUS_GOOD);
-	assert_on_screen(0, stage_picture(1));
+	assert_on_screen(0, fixture_picture(1));
 }
 
 static void put_to_sleep(void)
@@ -194,13 +195,13 @@ static void a_sleeping_screen_is_woken_by_an_event_or_a_picture(void **state)
 {
 	start_and_show();
 	put_to_sleep();
-	stage_hotplug();
-	assert_on_screen(0, stage_picture(1));
+	fixture_hotplug();
+	assert_on_screen(0, fixture_picture(1));
 	put_to_sleep();
-	assert_int_equal(display_show(stage.display, stage_picture(2)), SHOW_DONE);
-	assert_on_screen(0, stage_picture(2));
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_on_screen(0, fixture_picture(2));
 	assert_int_equal(fake.pipes[0].values[FAKE_DPMS], DRM_MODE_DPMS_ON);
-	stage_show(0, stage_picture(3));
+	fixture_show(0, fixture_picture(3));
 }
 
 static void a_sleeping_screen_on_a_legacy_card_is_woken_too(void **state)
@@ -213,55 +214,55 @@ static void a_driver_that_refuses_everything_is_tried_until_it_relents(void **st
 {
 	start_and_show();
 	fake.refuses_everything = true;
-	assert_int_equal(display_show(stage.display, stage_picture(2)), SHOW_DONE);
-	stage_settle();
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	fixture_settle();
 	assert_state(PRESENCE_BLOCKED, "the fake driver refuses");
-	assert_true(stage.keeps_trying);
-	stage_retry();
+	assert_true(fixture.keeps_trying);
+	fixture_retry();
 	fake.refuses_everything = false;
-	stage_retry();
-	stage_show(0, stage_picture(2));
+	fixture_retry();
+	fixture_show(0, fixture_picture(2));
 }
 
 static void a_monitor_swapped_for_another_gets_its_own_mode(void **state)
 {
-	stage_list_modes(0, &full_hd, &vga60, NULL);
+	fixture_list_modes(0, &full_hd, &vga60, NULL);
 	start_and_show();
-	int changes = stage.changes;
-	stage_list_modes(0, &xga, NULL);
-	stage_hotplug();
+	int changes = fixture.changes;
+	fixture_list_modes(0, &xga, NULL);
+	fixture_hotplug();
 	assert_mode(0, &xga);
-	assert_true(stage.changes > changes);
-	stage_show(0, stage_picture(1));
+	assert_true(fixture.changes > changes);
+	fixture_show(0, fixture_picture(1));
 }
 
 static void the_console_stays_covered_while_the_screen_is_unplugged(void **state)
 {
 	start_and_show();
 	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
-	stage_hotplug();
+	fixture_hotplug();
 	assert_state(PRESENCE_ABSENT, "no screen on HDMI-A-1, HDMI-A-2");
-	assert_true(display_covers_console(stage.display) && stage.keeps_trying);
-	assert_int_equal(display_show(stage.display, stage_picture(2)), SHOW_DONE);
+	assert_true(display_covers_console(fixture.display) && fixture.keeps_trying);
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
 
-	stage_list_modes(1, &xga, NULL);
-	stage_retry();
-	stage_show(1, stage_picture(2));
+	fixture_list_modes(1, &xga, NULL);
+	fixture_retry();
+	fixture_show(1, fixture_picture(2));
 }
 
 static void the_console_is_covered_before_the_first_screen_comes(void **state)
 {
 	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
-	stage_start();
+	fixture_start();
 	assert_state(PRESENCE_ABSENT, "no screen on");
-	assert_true(display_covers_console(stage.display));
-	display_step_aside(stage.display, true);
-	assert_false(display_covers_console(stage.display));
-	display_step_aside(stage.display, false);
+	assert_true(display_covers_console(fixture.display));
+	display_suspend(fixture.display, true);
+	assert_false(display_covers_console(fixture.display));
+	display_suspend(fixture.display, false);
 
-	stage_list_modes(0, &xga, NULL);
-	stage_retry();
-	stage_show(0, stage_picture(1));
+	fixture_list_modes(0, &xga, NULL);
+	fixture_retry();
+	fixture_show(0, fixture_picture(1));
 }
 
 static void what_the_last_master_left_behind_is_undone(void **state)
@@ -276,25 +277,25 @@ static void what_the_last_master_left_behind_is_undone(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		STAGE_TEST(flips_alternate_between_two_buffers),
-		STAGE_TEST(a_still_picture_is_neither_flipped_nor_polled),
-		STAGE_TEST(padded_rows_are_honoured_and_their_padding_left_alone),
-		STAGE_TEST(a_card_without_xrgb_gets_rgb565),
-		STAGE_TEST(damage_clips_cover_what_differs_from_the_screen),
-		STAGE_TEST(a_card_without_atomic_gets_legacy_flips),
-		STAGE_TEST(a_card_that_cannot_flip_is_told_what_was_drawn),
-		STAGE_TEST(a_refused_flip_is_tried_again),
-		STAGE_TEST(a_card_that_stays_busy_gets_the_picture_in_a_mode_set),
-		STAGE_TEST(a_lost_flip_event_is_given_up_on_and_a_late_one_ignored),
-		STAGE_TEST(a_flip_in_flight_is_announced_when_the_card_is_let_go),
-		STAGE_TEST(a_failed_link_is_trained_again),
-		STAGE_TEST(a_sleeping_screen_is_woken_by_an_event_or_a_picture),
-		STAGE_TEST(a_sleeping_screen_on_a_legacy_card_is_woken_too),
-		STAGE_TEST(a_driver_that_refuses_everything_is_tried_until_it_relents),
-		STAGE_TEST(a_monitor_swapped_for_another_gets_its_own_mode),
-		STAGE_TEST(the_console_stays_covered_while_the_screen_is_unplugged),
-		STAGE_TEST(the_console_is_covered_before_the_first_screen_comes),
-		STAGE_TEST(what_the_last_master_left_behind_is_undone),
+		FIXTURE_TEST(flips_alternate_between_two_buffers),
+		FIXTURE_TEST(a_still_picture_is_neither_flipped_nor_polled),
+		FIXTURE_TEST(padded_rows_are_honoured_and_their_padding_left_alone),
+		FIXTURE_TEST(a_card_without_xrgb_gets_rgb565),
+		FIXTURE_TEST(damage_clips_cover_what_differs_from_the_screen),
+		FIXTURE_TEST(a_card_without_atomic_gets_legacy_flips),
+		FIXTURE_TEST(a_card_that_cannot_flip_is_told_what_was_drawn),
+		FIXTURE_TEST(a_refused_flip_is_tried_again),
+		FIXTURE_TEST(a_card_that_stays_busy_gets_the_picture_in_a_mode_set),
+		FIXTURE_TEST(a_lost_flip_event_is_given_up_on_and_a_late_one_ignored),
+		FIXTURE_TEST(a_flip_in_flight_is_announced_when_the_card_is_let_go),
+		FIXTURE_TEST(a_failed_link_is_trained_again),
+		FIXTURE_TEST(a_sleeping_screen_is_woken_by_an_event_or_a_picture),
+		FIXTURE_TEST(a_sleeping_screen_on_a_legacy_card_is_woken_too),
+		FIXTURE_TEST(a_driver_that_refuses_everything_is_tried_until_it_relents),
+		FIXTURE_TEST(a_monitor_swapped_for_another_gets_its_own_mode),
+		FIXTURE_TEST(the_console_stays_covered_while_the_screen_is_unplugged),
+		FIXTURE_TEST(the_console_is_covered_before_the_first_screen_comes),
+		FIXTURE_TEST(what_the_last_master_left_behind_is_undone),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,12 +1,12 @@
-stage_dep = declare_dependency(
-  sources: files('fake_drm.c', 'fake_drm_queries.c', 'stage.c'),
+fixture_dep = declare_dependency(
+  sources: files('fake_drm.c', 'fake_drm_queries.c', 'fixture.c'),
   dependencies: [display_without_libdrm_dep, libdrm_headers],
   link_args: '-Wl,--wrap=mmap64',
 )
 
 unit_tests += {
-  'display-flips': [files('flips.c'), [stage_dep]],
-  'display-modes': [files('modes.c'), [stage_dep]],
+  'display-flips': [files('flips.c'), [fixture_dep]],
+  'display-modes': [files('modes.c'), [fixture_dep]],
   'display-settings': [files('settings.c'), [display_dep]],
   'display-terminal': [files('terminal.c'), [display_dep]],
 }

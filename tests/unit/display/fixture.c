@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "fixture.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -25,7 +25,7 @@ const drmModeModeInfo full_hd = MODE(148500, 1920, 2008, 2052, 2200, 1080, 1084,
 const drmModeModeInfo full_hd_50 = MODE(148500, 1920, 2448, 2492, 2640, 1080, 1084, 1089, 1125);
 const drmModeModeInfo spi_panel = MODE(1, 320, 320, 320, 320, 240, 240, 240, 240);
 
-struct stage stage;
+struct fixture fixture;
 
 static sd_event *events;
 static char root[64];
@@ -51,19 +51,19 @@ void hotplug_free(struct hotplug *hotplug)
 
 void hotplug_keep_trying(struct hotplug *hotplug, bool trying)
 {
-	stage.keeps_trying = trying;
+	fixture.keeps_trying = trying;
 }
 
-void stage_hotplug(void)
+void fixture_hotplug(void)
 {
 	drm_hotplug.handler(drm_hotplug.user, (sd_device *)&drm_hotplug);
-	stage_settle();
+	fixture_settle();
 }
 
-void stage_retry(void)
+void fixture_retry(void)
 {
 	drm_hotplug.handler(drm_hotplug.user, NULL);
-	stage_settle();
+	fixture_settle();
 }
 
 static const char *under_root(const char *name)
@@ -74,26 +74,26 @@ static const char *under_root(const char *name)
 	return path;
 }
 
-int stage_set_up(void **state)
+int fixture_set_up(void **state)
 {
 	fake_drm_reset();
-	stage = (struct stage){.settings.output = OUTPUT_DRM, .timing = &raybox_timing};
+	fixture = (struct fixture){.settings.output = OUTPUT_DRM, .timing = &raybox_timing};
 	snprintf(root, sizeof(root), "/tmp/beamd-XXXXXX");
 	return !mkdtemp(root) || mkdir(under_root(made[0]), 0700) ||
 	       mkdir(under_root(made[1]), 0700) || mkfifo(under_root(made[2]), 0600) ||
 	       sd_event_new(&events) < 0;
 }
 
-int stage_tear_down(void **state)
+int fixture_tear_down(void **state)
 {
-	display_free(stage.display);
+	display_free(fixture.display);
 	sd_event_unref(events);
 	for (size_t i = COUNT_OF(made); i-- > 0;)
 		remove(under_root(made[i]));
 	return rmdir(root) || fake_drm_objects_alive();
 }
 
-void stage_list_modes(int pipe, const drmModeModeInfo *first, ...)
+void fixture_list_modes(int pipe, const drmModeModeInfo *first, ...)
 {
 	struct fake_pipe *target = &fake.pipes[pipe];
 	va_list rest;
@@ -110,41 +110,41 @@ void stage_list_modes(int pipe, const drmModeModeInfo *first, ...)
 
 static void on_changed(void *user)
 {
-	stage.changes++;
+	fixture.changes++;
 }
 
 static void on_shown(void *user, uint64_t when_ns)
 {
-	stage.showings++;
-	stage.shown_ns = when_ns;
+	fixture.showings++;
+	fixture.shown_ns = when_ns;
 }
 
-void stage_start(void)
+void fixture_start(void)
 {
 	struct display_listener listener = {.changed = on_changed, .shown = on_shown};
 	struct problem problem;
 
-	assert_int_equal(display_new_under(root, events, &stage.settings, stage.timing, &listener,
-					   &stage.display, &problem),
+	assert_int_equal(display_new_under(root, events, &fixture.settings, fixture.timing,
+					   &listener, &fixture.display, &problem),
 			 0);
-	assert_int_equal(stage.changes, 0);
-	stage_settle();
+	assert_int_equal(fixture.changes, 0);
+	fixture_settle();
 }
 
-void stage_settle(void)
+void fixture_settle(void)
 {
 	for (int turns = 0; sd_event_run(events, 0) > 0; turns++)
 		assert_true(turns < 100);
 }
 
-void stage_wait_until_shown(void)
+void fixture_wait_until_shown(void)
 {
-	for (int before = stage.showings; stage.showings == before;)
+	for (int before = fixture.showings; fixture.showings == before;)
 		assert_true(sd_event_run(events, 20 * US_PER_S) > 0);
-	stage_settle();
+	fixture_settle();
 }
 
-const struct picture *stage_picture(int number)
+const struct picture *fixture_picture(int number)
 {
 	static struct picture picture = {.kind = PICTURE_RAYBOX};
 	struct raybox_registers registers = raybox_reset_registers;
@@ -154,20 +154,20 @@ const struct picture *stage_picture(int number)
 	return &picture;
 }
 
-const struct picture *stage_upright_picture(void)
+const struct picture *fixture_upright_picture(void)
 {
 	static struct canvas canvas;
 	static const struct picture picture = {.kind = PICTURE_CANVAS, .canvas.pixels = &canvas};
 
-	paint_canvas(&canvas, stage_picture(1));
+	paint_canvas(&canvas, fixture_picture(1));
 	return &picture;
 }
 
 void assert_on_screen(int pipe, const struct picture *picture)
 {
 	struct surface shown = fake_drm_on_screen(pipe), expected = shown;
-	struct orientation orientation = {stage.settings.quarter_turns,
-					  stage.settings.upright == UPRIGHT_YES};
+	struct orientation orientation = {fixture.settings.quarter_turns,
+					  fixture.settings.upright == UPRIGHT_YES};
 	int wrong_rows = 0;
 
 	expected.pitch = (size_t)shown.width * pixel_format_bytes(shown.format);
@@ -181,16 +181,16 @@ void assert_on_screen(int pipe, const struct picture *picture)
 	assert_int_equal(wrong_rows, 0);
 }
 
-void stage_show(int pipe, const struct picture *picture)
+void fixture_show(int pipe, const struct picture *picture)
 {
-	assert_int_equal(display_show(stage.display, picture), SHOW_PENDING);
-	stage_wait_until_shown();
+	assert_int_equal(display_show(fixture.display, picture), SHOW_PENDING);
+	fixture_wait_until_shown();
 	assert_on_screen(pipe, picture);
 }
 
 void assert_state(enum presence presence, const char *part_of_detail)
 {
-	const struct device_state *state = display_state(stage.display);
+	const struct device_state *state = display_state(fixture.display);
 
 	if (state->presence != presence || !strstr(state->detail, part_of_detail))
 		fail_msg("the state is %d, %s", state->presence, state->detail);
@@ -202,12 +202,12 @@ void assert_mode(int pipe, const drmModeModeInfo *mode)
 	assert_true(mode_equal(&fake.pipes[pipe].mode, mode));
 }
 
-json_int_t stage_count(const char *counter)
+json_int_t fixture_count(const char *counter)
 {
 	json_t *devices = json_object();
 	json_int_t count = -1;
 
-	display_report(stage.display, devices);
+	display_report(fixture.display, devices);
 	json_unpack(devices, "{s{sI}}", "display", counter, &count);
 	json_decref(devices);
 	return count;

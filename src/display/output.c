@@ -1,0 +1,63 @@
+#include "display/output.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+void host_notify(struct display_host *host, unsigned notifications)
+{
+	host->notifications |= notifications;
+	sd_event_source_set_enabled(host->defer_source, SD_EVENT_ONESHOT);
+}
+
+struct rect output_paint(const struct output *output, const struct painter *front,
+			 struct painter *back, const struct picture *picture)
+{
+	struct rect damage = {0, 0, back->surface.width, back->surface.height};
+
+	if (front->surface.width == damage.width && front->surface.height == damage.height)
+		damage = painter_damage(front, output->orientation, picture);
+	if (!rect_is_empty(damage))
+		painter_draw(back, output->orientation, picture);
+	return damage;
+}
+
+void host_list_devices(const struct display_host *host, const char *stem, glob_t *paths)
+{
+	char pattern[PATH_MAX];
+
+	*paths = (glob_t){0};
+	snprintf(pattern, sizeof(pattern), "%s/dev/%s[0-9]*", host->root, stem);
+	glob(pattern, 0, NULL, paths);
+}
+
+void probe_result_set_error(struct probe_result *result, const char *path, int error)
+{
+	struct problem *detail = &result->detail;
+
+	if (error == -ENOENT || error == -ENODEV || error == -ENXIO)
+		return;
+	result->presence = PRESENCE_BLOCKED;
+	result->keep_trying = true;
+	if (error == -EACCES)
+		problem_set(detail, error,
+			    "no permission to open %s; add this user to the group video", path);
+	else if (error == -EPERM)
+		problem_set(detail, error,
+			    "a device policy forbids %s; check the service's DeviceAllow=, and "
+			    "restart it",
+			    path);
+	else if (error == -EBUSY)
+		problem_set(detail, error,
+			    "another program, such as a desktop or a boot splash, is DRM master of "
+			    "%s; waiting for it to let go",
+			    path);
+	else if (error == -ENOTSUP)
+		problem_set(detail, error,
+			    "%s offers neither RGB565 nor 32-bit RGB; boot it with 16 or 32 bits a "
+			    "pixel",
+			    path);
+	else
+		problem_set(detail, error, "cannot open %s: %s", path, strerror(-error));
+}
