@@ -17,10 +17,10 @@ struct board {
 	struct device_state state;
 	char serial[sizeof(((struct link_settings *)0)->board)];
 	struct hotplug *hotplug;
-	sd_event_source *chore;
+	sd_event_source *tick;
 	struct link_view view;
 	bool has_view;
-	uint64_t earlier_updates, bytes, connections;
+	json_int_t earlier_updates, bytes, connections;
 
 	struct board_candidate found;
 	int handle;             /* -1 unless the port is opening or open */
@@ -34,9 +34,9 @@ static void close_port(struct board *board)
 	board->watch = sd_event_source_disable_unref(board->watch);
 	serial_port_close(board->handle);
 	board->handle = board->fd = -1;
-	board->earlier_updates += board->session.updates;
+	board->earlier_updates += (json_int_t)board->session.updates;
 	board->session.updates = 0;
-	timer_stop(board->chore);
+	timer_stop(board->tick);
 }
 
 static void set_absent(struct board *board)
@@ -70,7 +70,7 @@ static void lose_port(struct board *board, int error)
 				 strerror(-error));
 }
 
-/* One read a call, so that a board that babbles can't keep the loop. */
+/* One read a call, so that a board that never stops printing can't hold up the loop. */
 static int receive(struct board *board)
 {
 	uint8_t bytes[4096];
@@ -78,7 +78,7 @@ static int receive(struct board *board)
 
 	if (count < 0)
 		return errno == EAGAIN ? 0 : -errno;
-	board_session_hear(&board->session, bytes, (size_t)count);
+	board_session_receive(&board->session, bytes, (size_t)count);
 	return count == 0 ? -ENODEV : 0;
 }
 
@@ -89,17 +89,14 @@ static int transmit(struct board *board)
 
 		if (count <= 0)
 			return count == 0 || errno == EAGAIN ? 0 : -errno;
-		board->bytes += (size_t)count;
+		board->bytes += count;
 		board_session_sent(&board->session, (size_t)count);
 	}
 	return 0;
 }
 
-/*
- * Follows each call into the session. Replies wake the daemon
- * only when something waits for them.
- */
-static void carry_on(struct board *board, int error)
+/* Follows each call into the session. Replies wake the daemon only if something waits for them. */
+static void update_port(struct board *board, int error)
 {
 	const struct board_session *session = &board->session;
 
@@ -118,18 +115,18 @@ static void carry_on(struct board *board, int error)
 
 static int on_port(sd_event_source *source, int fd, uint32_t events, void *user)
 {
-	carry_on(user, events & (EPOLLHUP | EPOLLERR) ? -ENODEV : receive(user));
+	update_port(user, events & (EPOLLHUP | EPOLLERR) ? -ENODEV : receive(user));
 	return 0;
 }
 
-static int on_chore(sd_event_source *timer, uint64_t now_us, void *user)
+static int on_tick(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct board *board = user;
 	int error = receive(board);
 
 	timer_start_chore(timer);
 	board_session_tick(&board->session);
-	carry_on(board, error);
+	update_port(board, error);
 	return 0;
 }
 
@@ -151,12 +148,12 @@ static int on_opened(sd_event_source *source, int handle, uint32_t events, void 
 	board_session_start(&board->session);
 	if (board->has_view)
 		board_session_show(&board->session, &board->view);
-	timer_start_chore(board->chore);
-	carry_on(board, 0);
+	timer_start_chore(board->tick);
+	update_port(board, 0);
 	return 0;
 }
 
-static void look(void *user, sd_device *device)
+static void probe(void *user, sd_device *device)
 {
 	struct board *board = user;
 
@@ -181,15 +178,6 @@ static void look(void *user, sd_device *device)
 				 board->found.tty);
 }
 
-static int start_looking(struct board *board)
-{
-	int error = hotplug_new(board->loop, "tty", look, board, &board->hotplug);
-
-	if (error >= 0)
-		look(board, NULL);
-	return error;
-}
-
 int board_new(sd_event *loop, const char *serial, struct board **result)
 {
 	struct board *board = malloc(sizeof(*board));
@@ -200,13 +188,15 @@ int board_new(sd_event *loop, const char *serial, struct board **result)
 	snprintf(board->serial, sizeof(board->serial), "%s", serial);
 	device_state_set(&board->state, PRESENCE_OFF, "not configured: see `beamctl board`");
 
-	int error = timer_new(loop, on_chore, board, &board->chore);
+	int error = timer_new(loop, on_tick, board, &board->tick);
 	if (error >= 0 && serial[0])
-		error = start_looking(board);
+		error = hotplug_new(loop, "tty", probe, board, &board->hotplug);
 	if (error < 0) {
 		board_free(board);
 		return error;
 	}
+	if (serial[0])
+		probe(board, NULL);
 	*result = board;
 	return 0;
 }
@@ -222,7 +212,7 @@ void board_free(struct board *board)
 	sd_event_source_disable_unref(board->watch);
 	serial_port_close(board->handle);
 	hotplug_free(board->hotplug);
-	sd_event_source_disable_unref(board->chore);
+	sd_event_source_disable_unref(board->tick);
 	free(board);
 }
 
@@ -233,19 +223,17 @@ void board_show(struct board *board, const struct link_view *view)
 	if (board->fd < 0)
 		return;
 	board_session_show(&board->session, view);
-	/* The acknowledgements that would let the view go have most likely come already. */
-	carry_on(board, board_session_is_waiting(&board->session) ? receive(board) : 0);
+	/* If the view waits for acknowledgements, they have most likely come already. */
+	update_port(board, board_session_is_waiting(&board->session) ? receive(board) : 0);
 }
 
 void board_report(const struct board *board, json_t *devices)
 {
 	json_t *entry = device_state_report(&board->state, devices);
-	uint64_t updates = board->earlier_updates + board->session.updates;
+	json_int_t updates = board->earlier_updates + (json_int_t)board->session.updates;
 
-	if (!board->serial[0])
-		return;
-	json_object_set_new(entry, "serial", json_string(board->serial));
-	json_object_set_new(entry, "connections", json_integer((json_int_t)board->connections));
-	json_object_set_new(entry, "updates", json_integer((json_int_t)updates));
-	json_object_set_new(entry, "bytes", json_integer((json_int_t)board->bytes));
+	if (board->serial[0])
+		json_object_update_new(entry, json_pack("{ss sI sI sI}", "serial", board->serial,
+							"connections", board->connections,
+							"updates", updates, "bytes", board->bytes));
 }

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "link/resident.h"
-
 #define RAW_REPL "\001"
 #define FRIENDLY_REPL "\002"
 #define INTERRUPT "\003"
@@ -18,9 +16,16 @@ enum {
 	SLOW_BOOT_SECONDS = 30,
 	ANSWER_SECONDS = 3,
 	START_SECONDS = 15,
-	REST_SECONDS_MAX = 64,
+	BACKOFF_SECONDS_MAX = 64,
 	HEALTHY_SECONDS = 60,
 	LINE_SIZE_MAX = 2 * (1 + RAYBOX_POV_BYTES + RAYBOX_REGISTERS * RAYBOX_REGISTER_BYTES) + 1,
+};
+
+/* The control bytes that the board sends. */
+enum {
+	CREDIT = 0x01, /* one more window may be pasted; after an 'R', the window's size follows */
+	END_MARK = 0x04, /* ends the paste, then the program's output, then its traceback */
+	ACK = 0x06,      /* our program has carried out a line */
 };
 
 enum {
@@ -62,16 +67,17 @@ static void enter(struct board_session *session, enum board_phase phase, int sec
 	queue(session, text, strlen(text));
 }
 
-/* The empty line ends a resident program that a killed daemon left behind. */
-static void knock(struct board_session *session, int seconds)
+/* The empty line ends a program that a killed daemon left behind. */
+static void enter_repl(struct board_session *session, int seconds)
 {
-	enter(session, BOARD_KNOCKING, seconds, "\n\r" RAW_REPL);
+	enter(session, BOARD_ENTERING_REPL, seconds, "\n\r" RAW_REPL);
 }
 
 /* A program that is reading may swallow the byte after Ctrl-C. */
 static void interrupt(struct board_session *session)
 {
 	session->out_length = 0;
+	session->window_bytes_due = 0;
 	enter(session, BOARD_INTERRUPTING, ANSWER_SECONDS, INTERRUPT "\r" INTERRUPT "\r" RAW_REPL);
 }
 
@@ -84,14 +90,14 @@ static void reboot(struct board_session *session)
 
 static void paste(struct board_session *session)
 {
-	size_t count = resident_program_size - session->pasted;
+	size_t count = board_program_size - session->pasted;
 
 	count = count < session->credit ? count : session->credit;
 	count = count < room(session) ? count : room(session);
-	queue(session, resident_program + session->pasted, count);
+	queue(session, board_program + session->pasted, count);
 	session->pasted += count;
 	session->credit -= count;
-	if (session->pasted == resident_program_size && room(session) > 0)
+	if (session->pasted == board_program_size && room(session) > 0)
 		enter(session, BOARD_STARTING, START_SECONDS, END);
 }
 
@@ -136,77 +142,68 @@ static bool program_is_running(const struct board_session *session)
 	return session->phase >= BOARD_PASTING && session->phase <= BOARD_STREAMING;
 }
 
-static void on_ready(struct board_session *session, const char *version)
+static void start_streaming(struct board_session *session)
 {
-	report(session, PRESENCE_PRESENT, "TT04 demo board, SDK %s", version);
 	enter(session, BOARD_STREAMING, ANSWER_SECONDS, "");
 	session->backlog = 0;
 	session->healthy_seconds = 0;
-	link_tracker_doubt(&session->tracker);
+	link_tracker_invalidate(&session->tracker);
 }
 
-static void on_switch(struct board_session *session, const char *inputs)
-{
-	report(session, PRESENCE_BLOCKED,
-	       "something holds ui_in %s high: turn all of the board's DIP switches off, and "
-	       "unplug "
-	       "its input PMOD",
-	       inputs);
-	enter(session, BOARD_SWITCHED_ON, START_SECONDS, "");
-}
+/* Each of the program's answers: its start, the phase that follows, and what goes around its rest.
+ */
+static const struct {
+	const char *start;
+	enum board_phase phase;
+	const char *before, *after;
+} answers[] = {
+	{"beamd ready ", BOARD_STREAMING, "TT04 demo board, SDK ", ""},
+	{"beamd switch ", BOARD_INPUTS_HELD, "something holds ui_in ",
+	 " high: turn all of the board's DIP switches off, and unplug its input PMOD"},
+	{"beamd no-sdk", BOARD_REFUSED, "no Tiny Tapeout SDK starts on this Pico",
+	 ": check that chip.board names the demo board, or install the 2.x firmware, and replug "
+	 "it"},
+	{"beamd sdk ", BOARD_REFUSED, "SDK ",
+	 " is neither 1.x nor 2.x: install the 2.x firmware, and replug the board"},
+	{"beamd shuttle ", BOARD_REFUSED, "the chip's shuttle is ",
+	 ", not tt04: fit a TT04 chip; if it is one, turn all DIP switches off and replug the "
+	 "board"},
+};
 
-static void refuse(struct board_session *session)
+static void on_answer(struct board_session *session, const char *line)
 {
-	enter(session, BOARD_REFUSED, 0, FRIENDLY_REPL);
-}
-
-static void on_no_sdk(struct board_session *session, const char *nothing)
-{
-	if (!session->rebooted) {
+	if (strcmp(line, "beamd no-sdk") == 0 && !session->rebooted) {
 		reboot(session);
 		return;
 	}
-	report(session, PRESENCE_BLOCKED,
-	       "no Tiny Tapeout SDK starts on this Pico: check that chip.board names the demo "
-	       "board, "
-	       "or install the 2.x firmware, and replug it");
-	refuse(session);
+	for (size_t i = 0; i < COUNT_OF(answers); i++) {
+		size_t length = strlen(answers[i].start);
+		enum board_phase next = answers[i].phase;
+
+		if (strncmp(line, answers[i].start, length) != 0)
+			continue;
+		report(session, next == BOARD_STREAMING ? PRESENCE_PRESENT : PRESENCE_BLOCKED,
+		       "%s%s%s", answers[i].before, line + length, answers[i].after);
+		if (next == BOARD_STREAMING)
+			start_streaming(session);
+		else
+			enter(session, next, START_SECONDS,
+			      next == BOARD_REFUSED ? FRIENDLY_REPL : "");
+	}
 }
 
-static void on_sdk(struct board_session *session, const char *version)
+static void on_line_end(struct board_session *session)
 {
-	report(session, PRESENCE_BLOCKED,
-	       "SDK %s is neither 1.x nor 2.x: install the 2.x firmware, and replug the board",
-	       version);
-	refuse(session);
-}
-
-static void on_shuttle(struct board_session *session, const char *name)
-{
-	report(session, PRESENCE_BLOCKED,
-	       "the chip's shuttle is %s, not tt04: fit a TT04 chip; if it is one, turn all DIP "
-	       "switches off and replug the board",
-	       name);
-	refuse(session);
-}
-
-static void on_line(struct board_session *session, const char *line)
-{
-	static const struct {
-		const char *start;
-		void (*handle)(struct board_session *session, const char *rest);
-	} answers[] = {
-		{"beamd ready ", on_ready},     {"beamd switch ", on_switch},
-		{"beamd no-sdk", on_no_sdk},    {"beamd sdk ", on_sdk},
-		{"beamd shuttle ", on_shuttle},
-	};
-
-	snprintf(session->last_line, sizeof(session->last_line), "%s", line);
-	if (session->phase != BOARD_STARTING && session->phase != BOARD_SWITCHED_ON)
+	if (session->line_length == 0)
 		return;
-	for (size_t i = 0; i < COUNT_OF(answers); i++)
-		if (strncmp(line, answers[i].start, strlen(answers[i].start)) == 0)
-			answers[i].handle(session, line + strlen(answers[i].start));
+	session->line[session->line_length] = '\0';
+	session->line_length = 0;
+	memcpy(session->last_line, session->line, sizeof(session->line));
+	if (session->phase <= BOARD_INTERRUPTING &&
+	    strstr(session->line, "raw REPL; CTRL-B to exit"))
+		enter(session, BOARD_OPENING_PASTE, ANSWER_SECONDS, RAW_PASTE);
+	else if (session->phase == BOARD_STARTING || session->phase == BOARD_INPUTS_HELD)
+		on_answer(session, session->line);
 }
 
 /*
@@ -217,19 +214,21 @@ static void on_traceback(struct board_session *session)
 {
 	report(session, PRESENCE_BLOCKED,
 	       "the program on the board stopped (%s); restarting it, but if this lasts, replug "
-	       "the "
-	       "board",
+	       "the board",
 	       session->last_line[0] ? session->last_line : "no traceback");
 	if (session->failures > 0 && !session->rebooted)
 		reboot(session);
 	else
-		enter(session, BOARD_RESTING, 1 << session->failures, FRIENDLY_REPL);
-	if (1 << session->failures < REST_SECONDS_MAX)
+		enter(session, BOARD_BACKING_OFF, 1 << session->failures, FRIENDLY_REPL);
+	if (1 << session->failures < BACKOFF_SECONDS_MAX)
 		session->failures++;
 }
 
 static void on_end_mark(struct board_session *session)
 {
+	session->line_length = 0;
+	if (!program_is_running(session))
+		return;
 	/* A board that can't compile the paste, for lack of memory say, ends it early. */
 	if (session->phase == BOARD_PASTING)
 		enter(session, BOARD_STARTING, START_SECONDS, END);
@@ -238,45 +237,53 @@ static void on_end_mark(struct board_session *session)
 	session->last_line[0] = '\0';
 }
 
-static void on_program_reply(struct board_session *session, enum board_reply reply)
+static void on_window_byte(struct board_session *session, uint8_t byte)
 {
-	if (reply == REPLY_CREDIT && session->credit < resident_program_size) {
-		session->credit += session->reader.window;
-	} else if (reply == REPLY_END_MARK) {
-		on_end_mark(session);
-	} else if (reply == REPLY_LINE) {
-		on_line(session, session->reader.line);
-	} else if (reply == REPLY_ACK && session->backlog > 0) {
-		session->backlog--;
-		session->seconds_left = ANSWER_SECONDS;
-	}
+	session->window = (uint16_t)(session->window >> 8 | byte << 8);
+	if (--session->window_bytes_due > 0)
+		return;
+	session->credit = session->window;
+	session->pasted = 0;
+	session->end_marks = 0;
+	session->backlog = 0;
+	enter(session, BOARD_PASTING, START_SECONDS, "");
 }
 
-static void on_reply(struct board_session *session, enum board_reply reply)
+static void on_byte(struct board_session *session, uint8_t byte)
 {
-	if (program_is_running(session)) {
-		on_program_reply(session, reply);
-	} else if (reply == REPLY_RAW_PROMPT && session->phase <= BOARD_INTERRUPTING) {
-		enter(session, BOARD_OPENING_PASTE, ANSWER_SECONDS, RAW_PASTE);
-	} else if (reply == REPLY_WINDOW && session->phase == BOARD_OPENING_PASTE) {
-		session->credit = session->reader.window;
-		session->pasted = 0;
-		session->end_marks = 0;
-		session->backlog = 0;
-		enter(session, BOARD_PASTING, START_SECONDS, "");
+	if (session->window_bytes_due > 0) {
+		on_window_byte(session, byte);
+	} else if (byte == CREDIT) {
+		if (session->phase == BOARD_OPENING_PASTE && session->previous_byte == 'R')
+			session->window_bytes_due = 2;
+		else if (session->credit < board_program_size)
+			session->credit += session->window;
+	} else if (byte == ACK) {
+		if (session->phase == BOARD_STREAMING && session->backlog > 0) {
+			session->backlog--;
+			session->seconds_left = ANSWER_SECONDS;
+		}
+	} else if (byte == END_MARK) {
+		on_end_mark(session);
+	} else if (byte == '\r' || byte == '\n') {
+		on_line_end(session);
+	} else if (session->line_length < sizeof(session->line) - 1) {
+		session->line[session->line_length++] =
+			(char)(byte >= ' ' && byte <= '~' ? byte : '?');
 	}
+	session->previous_byte = byte;
 }
 
 static void on_timeout(struct board_session *session)
 {
 	if (session->phase == BOARD_REBOOTING) {
-		knock(session, SLOW_BOOT_SECONDS);
+		enter_repl(session, SLOW_BOOT_SECONDS);
 		return;
 	}
 	if (session->phase == BOARD_OPENING_PASTE)
 		report(session, PRESENCE_BLOCKED,
 		       "its MicroPython takes no raw paste: install the 2.x firmware");
-	else if (session->phase != BOARD_KNOCKING && session->phase != BOARD_RESTING)
+	else if (session->phase != BOARD_ENTERING_REPL && session->phase != BOARD_BACKING_OFF)
 		report(session, PRESENCE_BLOCKED,
 		       "the board does not answer; interrupting it, but if this lasts, replug it");
 	interrupt(session);
@@ -286,13 +293,13 @@ void board_session_start(struct board_session *session)
 {
 	*session = (struct board_session){0};
 	report(session, PRESENCE_UNKNOWN, "starting the board");
-	knock(session, BOOT_SECONDS);
+	enter_repl(session, BOOT_SECONDS);
 }
 
-void board_session_hear(struct board_session *session, const uint8_t *bytes, size_t count)
+void board_session_receive(struct board_session *session, const uint8_t *bytes, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		on_reply(session, board_reply_take(&session->reader, bytes[i]));
+		on_byte(session, bytes[i]);
 	fill(session);
 }
 
@@ -304,7 +311,7 @@ void board_session_show(struct board_session *session, const struct link_view *v
 
 static void tick_streaming(struct board_session *session)
 {
-	link_tracker_doubt(&session->tracker);
+	link_tracker_invalidate(&session->tracker);
 	if (session->backlog == 0)
 		session->seconds_left = ANSWER_SECONDS;
 	if (session->healthy_seconds < HEALTHY_SECONDS) {
@@ -322,7 +329,7 @@ void board_session_tick(struct board_session *session)
 	if (session->phase == BOARD_STREAMING)
 		tick_streaming(session);
 	/* Only one question at a time: a second would reach a started program as an update. */
-	else if (session->phase == BOARD_SWITCHED_ON && session->seconds_left == START_SECONDS)
+	else if (session->phase == BOARD_INPUTS_HELD && session->seconds_left == START_SECONDS)
 		queue(session, "00\n", 3);
 	if (--session->seconds_left == 0)
 		on_timeout(session);
@@ -345,11 +352,11 @@ bool board_session_is_waiting(const struct board_session *session)
 
 void board_session_leave(struct board_session *session)
 {
-	const char *goodbye = "";
+	const char *keys = "";
 
 	if (session->phase == BOARD_OPENING_PASTE || session->phase == BOARD_PASTING)
-		goodbye = INTERRUPT FRIENDLY_REPL;
+		keys = INTERRUPT FRIENDLY_REPL;
 	else if (session->phase <= BOARD_STREAMING)
-		goodbye = "\n" FRIENDLY_REPL;
-	enter(session, BOARD_REFUSED, 0, goodbye);
+		keys = "\n" FRIENDLY_REPL;
+	enter(session, BOARD_REFUSED, 0, keys);
 }

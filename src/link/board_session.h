@@ -1,8 +1,8 @@
 /*
- * The conversation with a demo board, from opening its port to closing it. Pure: bytes and seconds
- * go in, and bytes to send collect in `out`.
+ * The protocol with a demo board, from opening its port to closing it. It makes no system calls:
+ * bytes and seconds go in, and bytes to send collect in `out`.
  *
- * It enters MicroPython's raw REPL and pastes resident.py, which answers with one of
+ * It enters MicroPython's raw REPL and pastes board_program.py, which answers with one of
  *
  *   beamd ready VERSION     the chip runs, and lines may follow
  *   beamd switch N, N...    these inputs read high; any line makes it look again
@@ -15,25 +15,28 @@
  */
 #pragma once
 
-#include "link/board_reply.h"
 #include "link/update.h"
 
 enum {
 	BOARD_BACKLOG_MAX = 4,
 };
 
+/* The text of board_program.py, with no NUL at its end. */
+extern const char board_program[];
+extern const size_t board_program_size;
+
 /* In the order of a start that goes well, which board_session.c relies on. */
 enum board_phase {
-	BOARD_KNOCKING,     /* asked for the raw REPL, which a booting board enters when done */
-	BOARD_INTERRUPTING, /* the same, after Ctrl-C */
+	BOARD_ENTERING_REPL, /* asked for the raw REPL, which a booting board enters when done */
+	BOARD_INTERRUPTING,  /* the same, after Ctrl-C */
 	BOARD_OPENING_PASTE,
 	BOARD_PASTING,
 	BOARD_STARTING,
-	BOARD_SWITCHED_ON, /* the program waits for the DIP switches */
+	BOARD_INPUTS_HELD, /* the program waits for the DIP switches to be turned off */
 	BOARD_STREAMING,
 	BOARD_REBOOTING,
-	BOARD_RESTING, /* at its prompt, until the next try */
-	BOARD_REFUSED, /* at its prompt, for good */
+	BOARD_BACKING_OFF, /* at its prompt, until the next try */
+	BOARD_REFUSED,     /* at its prompt, for good */
 };
 
 struct board_session {
@@ -45,18 +48,23 @@ struct board_session {
 
 	enum board_phase phase;
 	int seconds_left; /* in this phase */
-	struct board_reader reader;
 	struct link_tracker tracker;
 	size_t pasted, credit;
 	int end_marks;
 	int backlog;
 	int failures, healthy_seconds;
 	bool rebooted;
-	char last_line[sizeof(((struct board_reader *)0)->line)];
+
+	/* What the board prints, cut to fit. The last line before an end mark names an error. */
+	char line[100], last_line[100];
+	size_t line_length;
+	uint8_t previous_byte;
+	int window_bytes_due;
+	uint16_t window; /* how many bytes of a raw paste each credit allows */
 };
 
 void board_session_start(struct board_session *session);
-void board_session_hear(struct board_session *session, const uint8_t *bytes, size_t count);
+void board_session_receive(struct board_session *session, const uint8_t *bytes, size_t count);
 void board_session_show(struct board_session *session, const struct link_view *view);
 
 /* Call once a second, after passing on all that the board has said. */

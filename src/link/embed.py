@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Usage: embed.py resident.py OUTPUT.c. Defines what resident.h declares."""
+"""Usage: embed.py board_program.py OUTPUT.c. Defines board_program, for board_session.h."""
 
 import sys
 from pathlib import Path
@@ -11,9 +11,9 @@ def main(source: Path, output: Path) -> None:
         sys.exit(f"{source}: the raw REPL would obey a control character in it")
     values = ",".join(str(ord(character)) for character in program)
     output.write_text(
-        '#include "link/resident.h"\n'
-        f"const char resident_program[] = {{{values}}};\n"
-        "const size_t resident_program_size = sizeof(resident_program);\n"
+        '#include "link/board_session.h"\n'
+        f"const char board_program[] = {{{values}}};\n"
+        "const size_t board_program_size = sizeof(board_program);\n"
     )
 
 

@@ -14,8 +14,6 @@ struct link {
 
 int link_new(sd_event *loop, const struct link_settings *settings, struct link **result)
 {
-	if (settings->speed_hz < LINK_SPEED_HZ_MIN || settings->speed_hz > LINK_SPEED_HZ_MAX)
-		return -EINVAL;
 	if (wired_is_configured(settings) && settings->board[0])
 		log_warning(
 			"chip.board is set as well as the wired link: unless they are two chips, "

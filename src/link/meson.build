@@ -1,21 +1,19 @@
-resident_program = custom_target(
-  input: 'resident.py',
-  output: 'resident.c',
+board_program = custom_target(
+  input: 'board_program.py',
+  output: 'board_program.c',
   command: [find_program('embed.py'), '@INPUT@', '@OUTPUT@'],
 )
 
 link_dep = declare_dependency(
   link_with: static_library(
     'link',
-    resident_program,
+    board_program,
     'board.c',
     'board_finder.c',
-    'board_reply.c',
     'board_session.c',
     'link.c',
     'serial_port.c',
     'update.c',
-    'vblank_meter.c',
     'wired.c',
     dependencies: [base_dep, chips_dep, gpio_dep, spidev_node_dep, libm, threads],
   ),

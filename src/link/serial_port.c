@@ -17,13 +17,13 @@
 
 enum {
 	STACK_SIZE = 256 * 1024,
-	EXIT_PATIENCE_MS = 500,
+	EXIT_TIMEOUT_MS = 500,
 };
 
-static atomic_int keepers;
+static atomic_int thread_count;
 
-/* Held while a port is open, so that after a reload the new keeper waits for the old one. */
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+/* Held while a port is open, so that after a reload the new thread waits for the old one. */
+static pthread_mutex_t port_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /*
  * Opening raises DTR, without which MicroPython drops its output. 1200 baud can reset a Pico. Until
@@ -64,12 +64,12 @@ static int open_port(const char *path)
  * Reads the path from its end of the handle, answers with the port, and waits for the other end to
  * close.
  */
-static void *keep_port(void *argument)
+static void *hold_port(void *argument)
 {
 	int end = (int)(intptr_t)argument;
 	char path[256] = "";
 
-	pthread_mutex_lock(&turn);
+	pthread_mutex_lock(&port_lock);
 
 	int fd = recv(end, path, sizeof(path) - 1, 0) > 0 ? open_port(path) : -EIO;
 
@@ -80,20 +80,20 @@ static void *keep_port(void *argument)
 		ioctl(fd, TIOCNXCL);
 		close(fd);
 	}
-	pthread_mutex_unlock(&turn);
+	pthread_mutex_unlock(&port_lock);
 	close(end);
-	keepers--;
+	thread_count--;
 	return NULL;
 }
 
 /* Exit would cut short the close that delivers a board's last bytes. */
-__attribute__((destructor)) static void wait_for_keepers(void)
+__attribute__((destructor)) static void wait_for_threads(void)
 {
-	for (int waited_ms = 0; keepers > 0 && waited_ms < EXIT_PATIENCE_MS; waited_ms++)
+	for (int waited_ms = 0; thread_count > 0 && waited_ms < EXIT_TIMEOUT_MS; waited_ms++)
 		usleep(US_PER_MS);
 }
 
-static int start_keeper(int end)
+static int start_thread(int end)
 {
 	pthread_attr_t attributes;
 	pthread_t thread;
@@ -107,9 +107,9 @@ static int start_keeper(int end)
 	int error = pthread_attr_setsigmask_np(&attributes, &all);
 	if (!error)
 		/* NOLINTNEXTLINE(performance-no-int-to-ptr): the thread then frees nothing */
-		error = pthread_create(&thread, &attributes, keep_port, (void *)(intptr_t)end);
+		error = pthread_create(&thread, &attributes, hold_port, (void *)(intptr_t)end);
 	if (!error)
-		keepers++;
+		thread_count++;
 	pthread_attr_destroy(&attributes);
 	return -error;
 }
@@ -121,7 +121,7 @@ int serial_port_open(const char *path)
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
 		return -errno;
 
-	int error = send(ends[0], path, strlen(path), 0) < 0 ? -errno : start_keeper(ends[1]);
+	int error = send(ends[0], path, strlen(path), 0) < 0 ? -errno : start_thread(ends[1]);
 	if (error < 0) {
 		close(ends[0]);
 		close(ends[1]);

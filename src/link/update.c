@@ -6,15 +6,15 @@ void link_tracker_want(struct link_tracker *tracker, const struct link_view *vie
 	tracker->has_wanted = true;
 }
 
-void link_tracker_doubt(struct link_tracker *tracker)
+void link_tracker_invalidate(struct link_tracker *tracker)
 {
-	tracker->trusts_sent = false;
+	tracker->sent_is_valid = false;
 }
 
 /* A chip drops the words that it gets in reset. */
 static bool needs_everything(const struct link_tracker *tracker)
 {
-	return !tracker->trusts_sent || tracker->wanted.in_reset != tracker->sent.in_reset;
+	return !tracker->sent_is_valid || tracker->wanted.in_reset != tracker->sent.in_reset;
 }
 
 bool link_tracker_is_behind(const struct link_tracker *tracker)
@@ -50,6 +50,6 @@ bool link_tracker_take(struct link_tracker *tracker, struct link_update *update)
 				which, wanted->value[which],
 				add_word(update, RAYBOX_PORT_REGISTERS, RAYBOX_REGISTER_BYTES));
 	tracker->sent = tracker->wanted;
-	tracker->trusts_sent = true;
+	tracker->sent_is_valid = true;
 	return true;
 }

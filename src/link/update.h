@@ -20,13 +20,13 @@ struct link_update {
 struct link_tracker {
 	struct link_view wanted, sent;
 	bool has_wanted;
-	bool trusts_sent;
+	bool sent_is_valid;
 };
 
 void link_tracker_want(struct link_tracker *tracker, const struct link_view *view);
 
 /* Makes the next update a full one: the chip can't be read, and may have been reset. */
-void link_tracker_doubt(struct link_tracker *tracker);
+void link_tracker_invalidate(struct link_tracker *tracker);
 
 bool link_tracker_is_behind(const struct link_tracker *tracker);
 

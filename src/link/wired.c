@@ -8,11 +8,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/gpio/gpio_claim.h"
 #include "base/spidev.h"
 #include "base/timer.h"
 #include "link/update.h"
-#include "link/vblank_meter.h"
 
 /* A 25 MHz clock gives 59.5 frames a second. Far from that, no monitor would follow. */
 enum {
@@ -20,17 +20,22 @@ enum {
 	RATE_MAX = 80,
 };
 
+enum {
+	VBLANK_EDGES_MIN = 4,
+	VBLANK_EDGES_MAX = 64,
+};
+
 struct wired {
 	struct link_settings settings;
 	struct device_state state, lines_state;
-	sd_event_source *chore;
+	sd_event_source *tick;
 	struct gpio_claim *lines; /* NULL if none is configured */
 	bool is_open;
 	int fds[RAYBOX_PORTS]; /* -1 for a port that is closed or not configured */
 	struct link_tracker tracker;
 	double rate;
-	bool rate_is_unfair; /* our own reset, or the wait for the lines, took part of this second
-			      */
+	/* We held the chip in reset, or lacked the lines, for part of this second. */
+	bool rate_is_partial;
 	uint64_t updates, bytes;
 };
 
@@ -93,10 +98,10 @@ static void set_pins(struct wired *wired, bool debug, bool in_reset)
 		return;
 	gpio_claim_set(wired->lines, wired->settings.debug, debug);
 	gpio_claim_set(wired->lines, wired->settings.reset, !in_reset);
-	wired->rate_is_unfair |= in_reset && wired->settings.reset != GPIO_NONE;
+	wired->rate_is_partial |= in_reset && wired->settings.reset != GPIO_NONE;
 }
 
-static void catch_up(struct wired *wired)
+static void send_update(struct wired *wired)
 {
 	struct link_update update;
 
@@ -108,21 +113,44 @@ static void catch_up(struct wired *wired)
 	wired->updates += wired->is_open;
 }
 
+static int compare(const void *a, const void *b)
+{
+	uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+
+	return (first > second) - (first < second);
+}
+
+double wired_frame_rate(const struct gpio_edge *edges, size_t count)
+{
+	uint64_t intervals[VBLANK_EDGES_MAX - 1];
+
+	if (count < VBLANK_EDGES_MIN)
+		return 0;
+	if (count > VBLANK_EDGES_MAX)
+		count = VBLANK_EDGES_MAX;
+	for (size_t i = 1; i < count; i++)
+		intervals[i - 1] = edges[i].when_ns - edges[i - 1].when_ns;
+	qsort(intervals, count - 1, sizeof(*intervals), compare);
+
+	uint64_t median = intervals[(count - 1) / 2];
+	return (double)NS_PER_S / (double)(median ? median : 1);
+}
+
 static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
 {
 	struct wired *wired = user;
 
-	wired->rate = vblank_rate(edges, count);
+	wired->rate = wired_frame_rate(edges, count);
 }
 
 static void on_lines_changed(void *user, bool held)
 {
 	struct wired *wired = user;
 
-	wired->rate_is_unfair = true;
+	wired->rate_is_partial = true;
 }
 
-static void judge_presence(struct wired *wired)
+static void update_presence(struct wired *wired)
 {
 	struct device_state *state = &wired->state;
 	int line = wired->settings.vblank;
@@ -135,7 +163,7 @@ static void judge_presence(struct wired *wired)
 				 "sending, but presence is unknown: see chip_lines");
 	else if (wired->rate >= RATE_MIN && wired->rate <= RATE_MAX)
 		device_state_set(state, PRESENCE_PRESENT, "VBLANK pulses on line %d", line);
-	else if (wired->rate_is_unfair)
+	else if (wired->rate_is_partial)
 		device_state_set(state, PRESENCE_UNKNOWN, "waiting for VBLANK on line %d", line);
 	else if (wired->rate == 0)
 		device_state_set(state, PRESENCE_ABSENT,
@@ -155,19 +183,19 @@ static void refresh(struct wired *wired)
 		gpio_claim_poll(wired->lines);
 	if (!wired->is_open)
 		open_ports(wired);
-	link_tracker_doubt(&wired->tracker);
-	catch_up(wired);
+	link_tracker_invalidate(&wired->tracker);
+	send_update(wired);
 	if (wired->is_open)
-		judge_presence(wired);
-	timer_start_chore(wired->chore);
+		update_presence(wired);
+	timer_start_chore(wired->tick);
 }
 
-static int on_chore(sd_event_source *timer, uint64_t now_us, void *user)
+static int on_tick(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct wired *wired = user;
 
 	refresh(wired);
-	wired->rate_is_unfair = wired->tracker.sent.in_reset && wired->settings.reset != GPIO_NONE;
+	wired->rate_is_partial = wired->tracker.sent.in_reset && wired->settings.reset != GPIO_NONE;
 	return 0;
 }
 
@@ -193,7 +221,7 @@ static int claim_lines(struct wired *wired, sd_event *loop)
 
 static int start(struct wired *wired, sd_event *loop)
 {
-	int error = timer_new(loop, on_chore, wired, &wired->chore);
+	int error = timer_new(loop, on_tick, wired, &wired->tick);
 
 	if (error >= 0)
 		error = claim_lines(wired, loop);
@@ -236,14 +264,14 @@ void wired_free(struct wired *wired)
 	set_pins(wired, false, false);
 	gpio_claim_free(wired->lines);
 	close_ports(wired);
-	sd_event_source_disable_unref(wired->chore);
+	sd_event_source_disable_unref(wired->tick);
 	free(wired);
 }
 
 void wired_show(struct wired *wired, const struct link_view *view)
 {
 	link_tracker_want(&wired->tracker, view);
-	catch_up(wired);
+	send_update(wired);
 }
 
 void wired_report(const struct wired *wired, json_t *devices)

@@ -13,3 +13,9 @@ void wired_free(struct wired *wired);
 
 void wired_show(struct wired *wired, const struct link_view *view);
 void wired_report(const struct wired *wired, json_t *devices);
+
+/*
+ * Frames a second by the rising edges of VBLANK, or 0 for too few. The kernel's queue keeps only
+ * some of a second's edges, so this goes by the median interval, which no gap or glitch disturbs.
+ */
+double wired_frame_rate(const struct gpio_edge *edges, size_t count);

@@ -28,8 +28,8 @@ static const char usage[] =
 struct service {
 	const char *user;
 	struct forwarder forwarder;
-	struct spidev_bus buses[RAYBOX_PORTS];
-	struct node *nodes[RAYBOX_PORTS];
+	struct node nodes[RAYBOX_PORTS];
+	struct pollfd channels[RAYBOX_PORTS];
 };
 
 static const struct field options[] = {
@@ -41,15 +41,17 @@ static const struct field options[] = {
 static int open_nodes(struct service *service, struct problem *problem)
 {
 	static const char *const paths[RAYBOX_PORTS] = {VIRTUAL_SPI_BUS "0", VIRTUAL_SPI_BUS "1"};
-	int error = 0;
 
-	for (int port = 0; port < RAYBOX_PORTS && error == 0; port++) {
-		spidev_bus_init(&service->buses[port], port, forwarder_deliver,
-				&service->forwarder);
-		error = node_new(paths[port], &service->buses[port], &service->nodes[port],
-				 problem);
+	for (int port = 0; port < RAYBOX_PORTS; port++) {
+		struct node *node = &service->nodes[port];
+
+		node->path = paths[port];
+		spidev_bus_init(&node->bus, port, forwarder_deliver, &service->forwarder);
+		service->channels[port] = (struct pollfd){node_open(node, problem), POLLIN, 0};
+		if (service->channels[port].fd < 0)
+			return service->channels[port].fd;
 	}
-	return error;
+	return forwarder_open_counts(&service->forwarder, problem);
 }
 
 static int become(const struct passwd *user, struct problem *problem)
@@ -68,26 +70,23 @@ static int start(struct service *service, struct problem *problem)
 		return problem_set(problem, -ENOENT, "there is no user %s", service->user);
 
 	int error = open_nodes(service, problem);
-	if (error == 0)
-		error = forwarder_open_counts(&service->forwarder, problem);
 	if (error == 0 && user)
 		error = become(user, problem);
 	for (int port = 0; port < RAYBOX_PORTS && error == 0; port++)
-		error = node_serve(service->nodes[port], problem);
+		error = node_serve(&service->nodes[port], problem);
 	return error;
 }
 
 /* Returns only if it fails. */
 static void serve(struct service *service, struct problem *problem)
 {
-	struct pollfd channels[RAYBOX_PORTS];
+	struct pollfd *channels = service->channels;
 
-	for (int port = 0; port < RAYBOX_PORTS; port++)
-		channels[port] = (struct pollfd){node_fd(service->nodes[port]), POLLIN, 0};
 	sd_notify(0, "READY=1");
 	while (poll(channels, RAYBOX_PORTS, -1) >= 0 || errno == EINTR)
 		for (int port = 0; port < RAYBOX_PORTS; port++)
-			if (channels[port].revents && node_serve(service->nodes[port], problem) < 0)
+			if (channels[port].revents &&
+			    node_serve(&service->nodes[port], problem) < 0)
 				return;
 	problem_set(problem, -errno, "cannot wait for requests: %s", strerror(errno));
 }
@@ -112,7 +111,5 @@ int main(int argc, char **argv)
 	if (start(&service, &problem) == 0)
 		serve(&service, &problem);
 	log_error("%s", problem.text);
-	for (int port = 0; port < RAYBOX_PORTS; port++)
-		node_free(service.nodes[port]);
 	return EXIT_FAILURE;
 }

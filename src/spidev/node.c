@@ -1,21 +1,11 @@
-#define FUSE_USE_VERSION 31
-
 #include "spidev/node.h"
 
-#include <cuse_lowlevel.h>
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "spidev/spidev_ioctl.h"
-
-struct node {
-	const char *path;
-	struct fuse_session *session;
-	struct fuse_buf request;
-};
 
 static void on_open(fuse_req_t request, struct fuse_file_info *file)
 {
@@ -113,54 +103,22 @@ static int attach(struct node *node, struct problem *problem)
 	/* To libfuse, this mount point means: take that descriptor, and mount nothing. */
 	snprintf(channel, sizeof(channel), "/dev/fd/%d", fd);
 	if (fuse_session_mount(node->session, channel) == 0)
-		return 0;
+		return fd;
 	close(fd);
 	return problem_set(problem, -EIO, "libfuse did not take /dev/cuse");
 }
 
-static int set_up(struct node *node, struct spidev_bus *bus, struct problem *problem)
+int node_open(struct node *node, struct problem *problem)
 {
 	if (access(node->path, F_OK) == 0)
 		return problem_set(problem, -EEXIST,
 				   "%s exists already; stop the other beamd-spidev, or remove the "
 				   "file if a shell redirect made it",
 				   node->path);
-	node->session = new_session(node->path, bus);
+	node->session = new_session(node->path, &node->bus);
 	if (!node->session)
 		return problem_set(problem, -EIO, "libfuse cannot make %s", node->path);
 	return attach(node, problem);
-}
-
-int node_new(const char *path, struct spidev_bus *bus, struct node **result,
-	     struct problem *problem)
-{
-	struct node *node = calloc(1, sizeof(*node));
-
-	if (!node)
-		return problem_set(problem, -ENOMEM, "out of memory");
-	node->path = path;
-
-	int error = set_up(node, bus, problem);
-	if (error < 0)
-		node_free(node);
-	else
-		*result = node;
-	return error;
-}
-
-void node_free(struct node *node)
-{
-	if (!node)
-		return;
-	if (node->session)
-		fuse_session_destroy(node->session);
-	free(node->request.mem);
-	free(node);
-}
-
-int node_fd(const struct node *node)
-{
-	return fuse_session_fd(node->session);
 }
 
 int node_serve(struct node *node, struct problem *problem)

@@ -26,7 +26,7 @@ static void happen(struct board_session *session, uint8_t byte, size_t at)
 	else if (byte == EVENT_SECOND)
 		board_session_tick(session);
 	else
-		board_session_hear(session, &byte, 1);
+		board_session_receive(session, &byte, 1);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 """Updates a second and bytes an update on each link. Run it as `tests/vm/run bench_link`.
 
 Neither simulated bus takes any time. So flat out, the wired figure is the host's cost alone, and
-the board's is that of USB and our resident program on the emulated CPU, not on an RP2040.
+the board's is that of USB and our program on the emulated CPU, not on an RP2040.
 """
 
 import json
@@ -42,7 +42,7 @@ def through_the_daemon(what: str, name: str, config: str) -> None:
 
 def flat_out(what: str, *serial: str) -> None:
     device = json.loads(guest.run(BUILD / "tests/unit/link/link-rate", SECONDS, *serial))
-    upload = len(far_side.RESIDENT) if serial else 0
+    upload = len(far_side.PROGRAM) if serial else 0
     size = (device["bytes"] - upload) / device["updates"]
     show(f"{what}, flat out", device["updates"] / SECONDS, size)
 

@@ -20,7 +20,7 @@ from harness import BUILD, ROOT, checksum, wait_for
 
 SERIAL = "e6614c311b7a2c27"
 BOARD_CONFIG = f"[chip]\nboard = {SERIAL}\n"
-RESIDENT = (ROOT / "src/link/resident.py").read_bytes()
+PROGRAM = (ROOT / "src/link/board_program.py").read_bytes()
 VBLANK, RESET, DEBUG = 5, 6, 13
 PORTS_CONFIG = "[chip]\npov = /dev/spidev0.0\nregisters = /dev/spidev0.1\n"
 WIRED_CONFIG = PORTS_CONFIG + f"vblank = {VBLANK}\nreset = {RESET}\ndebug = {DEBUG}\n"

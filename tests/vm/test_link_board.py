@@ -110,7 +110,7 @@ def test_a_board_is_set_up_streamed_to_and_left_at_its_prompt(board, version):
     wait_for(lambda: board.received.endswith(b"\n\n\x02"), what="the goodbye")
     assert board.is_at_its_prompt()
     assert board.noted() == ["boot", "booted", "project 33", "clock 25000000", "typed"]
-    program = re.escape(far_side.RESIDENT)
+    program = re.escape(far_side.PROGRAM)
     assert re.fullmatch(b"\n\r\x01\x05A\x01" + program + b"\x04[0-9a-f\n]*\x02", board.received)
 
 

@@ -1,2 +1,2 @@
-beamctl_sources += files('adopt.c', 'board.c')
+beamctl_sources += files('board.c')
 beamctl_deps += [link_dep]

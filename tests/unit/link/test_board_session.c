@@ -9,7 +9,6 @@
 #include "base/random.h"
 #include "link/board_finder.h"
 #include "link/board_session.h"
-#include "link/resident.h"
 
 #define BANNER "raw REPL; CTRL-B to exit\r\n>"
 #define TRACEBACK "\004Traceback (most recent call last):\r\nMemoryError: no room\r\n\004>"
@@ -20,7 +19,7 @@ static struct link_view view;
 static void hear(const char *text)
 {
 	for (; *text; text++)
-		board_session_hear(&session, (const uint8_t *)text, 1);
+		board_session_receive(&session, (const uint8_t *)text, 1);
 }
 
 /* All that it has to send. */
@@ -53,20 +52,20 @@ static void open_paste(void)
 	said();
 	hear(BANNER);
 	assert_string_equal(said(), "\005A\001");
-	board_session_hear(&session, (const uint8_t *)"R\001\200\000", 4);
+	board_session_receive(&session, (const uint8_t *)"R\001\200\000", 4);
 }
 
 static void upload(void)
 {
 	open_paste();
-	for (size_t at = 0; at < resident_program_size; at += 128) {
+	for (size_t at = 0; at < board_program_size; at += 128) {
 		const char *text = said();
 
-		if (at + 128 < resident_program_size)
+		if (at + 128 < board_program_size)
 			assert_int_equal(strlen(text), 128);
 		else
-			assert_string_equal(text + resident_program_size - at, "\004");
-		assert_memory_equal(text, resident_program + at, strcspn(text, "\004"));
+			assert_string_equal(text + board_program_size - at, "\004");
+		assert_memory_equal(text, board_program + at, strcspn(text, "\004"));
 		hear("\001");
 	}
 	hear("\004");

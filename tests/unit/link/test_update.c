@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "link/update.h"
-#include "link/vblank_meter.h"
+#include "link/wired.h"
 #include "pin_bus.h"
 
 static void transfer(struct pin_bus *bus, const struct link_word *word, size_t bits)
@@ -64,7 +64,7 @@ static void changes_alone_keep_the_chip_in_step(void **state)
 	}
 }
 
-static void only_what_changed_is_sent_until_in_doubt(void **state)
+static void only_what_changed_is_sent_until_invalidated(void **state)
 {
 	struct link_view view = {.registers = raybox_reset_registers};
 	struct link_tracker tracker = {0};
@@ -83,7 +83,7 @@ static void only_what_changed_is_sent_until_in_doubt(void **state)
 	assert_int_equal(update.words[0].size, 2);
 	assert_memory_equal(update.words[0].bytes, "\x1f\xc0", 2);
 
-	link_tracker_doubt(&tracker);
+	link_tracker_invalidate(&tracker);
 	assert_true(link_tracker_take(&tracker, &update));
 	assert_int_equal(update.word_count, 4);
 }
@@ -105,7 +105,7 @@ static void a_transfer_that_is_cut_short_changes_nothing(void **state)
 	pin_bus_settle(&bus);
 	assert_true(raybox_registers_equal(&bus.chip.registers, &raybox_reset_registers));
 
-	link_tracker_doubt(&tracker);
+	link_tracker_invalidate(&tracker);
 	deliver(&tracker, &bus);
 	pin_bus_settle(&bus);
 	assert_true(raybox_registers_equal(&bus.chip.registers, &view.registers));
@@ -119,16 +119,16 @@ static void the_frame_rate_survives_gaps_and_glitches(void **state)
 	for (size_t i = 0; i < COUNT_OF(edges); i++)
 		edges[i].when_ns = i * period_ns + (i > 10 ? NS_PER_S : 0);
 	edges[5].when_ns = edges[4].when_ns + NS_PER_US;
-	assert_int_equal((int)(100 * vblank_rate(edges, 16)), 5952);
-	assert_int_equal((int)(100 * vblank_rate(edges, COUNT_OF(edges))), 5952);
-	assert_true(vblank_rate(edges, 3) == 0);
+	assert_int_equal((int)(100 * wired_frame_rate(edges, 16)), 5952);
+	assert_int_equal((int)(100 * wired_frame_rate(edges, COUNT_OF(edges))), 5952);
+	assert_true(wired_frame_rate(edges, 3) == 0);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(changes_alone_keep_the_chip_in_step),
-		cmocka_unit_test(only_what_changed_is_sent_until_in_doubt),
+		cmocka_unit_test(only_what_changed_is_sent_until_invalidated),
 		cmocka_unit_test(a_transfer_that_is_cut_short_changes_nothing),
 		cmocka_unit_test(the_frame_rate_survives_gaps_and_glitches),
 	};

@@ -152,7 +152,7 @@ static void an_overflow_drops_the_word_even_if_the_count_looks_right(void **stat
 	expect(0, 1);
 }
 
-static void mosi_is_doubted_after_an_overflow_until_it_is_read(void **state)
+static void mosi_is_unknown_after_an_overflow_until_it_is_read(void **state)
 {
 	for (int learns = 0; learns < 2; learns++) {
 		start(false);
@@ -234,7 +234,7 @@ int main(void)
 		cmocka_unit_test(clocks_for_another_device_are_ignored),
 		cmocka_unit_test(a_merged_pair_drops_the_word_but_not_the_next),
 		cmocka_unit_test(an_overflow_drops_the_word_even_if_the_count_looks_right),
-		cmocka_unit_test(mosi_is_doubted_after_an_overflow_until_it_is_read),
+		cmocka_unit_test(mosi_is_unknown_after_an_overflow_until_it_is_read),
 		cmocka_unit_test(data_that_may_have_come_before_its_clock_drops_the_word),
 		cmocka_unit_test(an_edge_out_of_order_drops_the_word),
 		cmocka_unit_test(a_write_that_began_before_us_or_ends_after_is_dropped),
