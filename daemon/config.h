@@ -1,33 +1,11 @@
 /* Configuration: the main file, then conf.d beside it, then --set. A plain value. */
 #pragma once
 
-#include "control/scene.h"
 #include "display/display.h"
 #include "input/hands/hands_settings.h"
 #include "input/spi/spi_in.h"
+#include "kiosk/settings.h"
 #include "link/link.h"
-
-enum {
-	PLAYLIST_MAX = 64
-};
-
-struct playlist_entry {
-	struct scene scene;
-	int seconds;
-	bool beam; /* in the beam view */
-};
-
-struct kiosk_settings {
-	struct playlist_entry playlist[PLAYLIST_MAX];
-	int playlist_length; /* at least 1 */
-	int idle_seconds;
-};
-
-struct animation_settings {
-	char folder[256];
-	int frame_ms; /* 0 keeps each animation's own */
-	struct nyancat_options options;
-};
 
 struct config {
 	struct kiosk_settings kiosk;

@@ -1,50 +1,137 @@
 #include "daemon.h"
 
+#include <inttypes.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
+#include <systemd/sd-daemon.h>
 
+#include "base/clock.h"
 #include "base/log.h"
-#include "parts.h"
-#include "service.h"
+#include "base/timer.h"
+#include "control/server.h"
+#include "devices.h"
 
-static int on_command(void *user, const struct command *command, enum command_origin origin,
-		      const char *source, struct problem *problem)
+struct daemon {
+	const struct options *options;
+	struct config *config;
+	sd_event *loop;
+	sd_event_source *frame_timer;
+	struct server *server;
+	struct frame_loop frames;
+	struct devices devices;
+	char service_status[512]; /* as systemd was last told */
+};
+
+/* The line that `systemctl status` shows. Outside a service, sd_notify() does nothing. */
+static void update_service_status(struct daemon *daemon)
+{
+	const struct kiosk *kiosk = daemon->frames.kiosk;
+	const struct device_state *display = display_state(daemon->devices.display);
+	char line[sizeof(daemon->service_status)];
+
+	snprintf(line, sizeof(line), "STATUS=%s, driven by the %s; %s: %s",
+		 kiosk->stage.scene.name.text, kiosk_driver_name(kiosk),
+		 display->presence == PRESENCE_PRESENT ? "display" : "no picture", display->detail);
+	if (strcmp(line, daemon->service_status) == 0)
+		return;
+	memcpy(daemon->service_status, line, sizeof(line));
+	sd_notify(0, line);
+}
+
+static void announce_ready(struct daemon *daemon)
+{
+	update_service_status(daemon);
+	sd_notify(0, "READY=1");
+}
+
+/* What the frame loop asks for. */
+
+static uint64_t on_now(void *user)
+{
+	return clock_now_ns();
+}
+
+static void on_wake_at(void *user, uint64_t when_ns)
 {
 	struct daemon *daemon = user;
 
-	frame_loop_catch_up(daemon);
-
-	int error = kiosk_take(&daemon->kiosk, command, origin, source, problem);
-	frame_loop_wake(daemon);
-	return error;
+	if (when_ns == KIOSK_FOREVER)
+		timer_stop(daemon->frame_timer);
+	else
+		timer_start_at(daemon->frame_timer, when_ns);
 }
 
-struct command_sink daemon_sink(struct daemon *daemon)
+static struct display_refresh on_refresh(void *user)
 {
-	return (struct command_sink){on_command, daemon};
+	return display_refresh(((struct daemon *)user)->devices.display);
 }
+
+static enum display_show_result on_show(void *user, struct kiosk *kiosk)
+{
+	return devices_show(&((struct daemon *)user)->devices, kiosk);
+}
+
+static void on_frame_ran(void *user, const struct kiosk *kiosk)
+{
+	devices_follow(&((struct daemon *)user)->devices, kiosk);
+	update_service_status(user);
+}
+
+static void on_shown(void *user, uint64_t generation)
+{
+	server_frame_shown(((struct daemon *)user)->server, generation);
+}
+
+static void on_vblank(void *user, uint64_t frame, uint64_t when_ns)
+{
+	server_vblank(((struct daemon *)user)->server, frame, when_ns);
+}
+
+static int on_frame_timer(sd_event_source *timer, uint64_t due_us, void *user)
+{
+	struct daemon *daemon = user;
+
+	return frame_loop_run(&daemon->frames) ? 0 : sd_event_exit(daemon->loop, 0);
+}
+
+/* What the socket asks for. */
 
 static json_t *on_status(void *user)
 {
 	struct daemon *daemon = user;
+	json_t *status = kiosk_report(frame_loop_kiosk(&daemon->frames));
 
-	frame_loop_catch_up(daemon);
-
-	json_t *status = kiosk_report(&daemon->kiosk);
 	json_object_set_new(status, "socket", json_string(server_path(daemon->server)));
-	json_object_set_new(status, "devices", parts_report(daemon));
+	json_object_set_new(status, "devices", devices_report(&daemon->devices));
 	return status;
 }
 
-static const uint8_t *on_screenshot(void *user, bool *is_nyancat)
+static const uint8_t *on_screenshot(void *user, enum colour_order *order)
 {
-	return (const uint8_t *)stage_screenshot(&((struct daemon *)user)->kiosk.stage, is_nyancat);
+	struct stage *stage = &frame_loop_kiosk(&((struct daemon *)user)->frames)->stage;
+
+	*order = stage_colour_order(stage);
+	return (const uint8_t *)stage_screenshot(stage);
+}
+
+static uint64_t on_sync(void *user)
+{
+	return frame_loop_sync(&((struct daemon *)user)->frames);
 }
 
 static void on_watched(void *user, bool watched)
 {
-	frame_loop_set_watched(user, watched);
+	frame_loop_set_watched(&((struct daemon *)user)->frames, watched);
+}
+
+static int use_config(struct daemon *daemon, const struct config *next, struct problem *problem)
+{
+	frame_loop_configure(&daemon->frames, &next->kiosk, &next->animations);
+	/* All stop before any starts, as a GPIO line may be moving from one to another. */
+	devices_stop(&daemon->devices, next);
+	memcpy(daemon->config, next, sizeof(*next));
+	return devices_start(&daemon->devices, problem);
 }
 
 static int reload(struct daemon *daemon, struct problem *problem)
@@ -55,12 +142,12 @@ static int reload(struct daemon *daemon, struct problem *problem)
 
 	if (error < 0)
 		return error;
-	memcpy(&running, &daemon->config, sizeof(running));
-	error = parts_reconfigure(daemon, &next, problem);
-	if (error < 0 && parts_reconfigure(daemon, &running, &fatal) < 0) {
+	memcpy(&running, daemon->config, sizeof(running));
+	error = use_config(daemon, &next, problem);
+	if (error < 0 && use_config(daemon, &running, &fatal) < 0) {
 		log_error("%s", fatal.text);
-		/* With a part missing nothing can go on, and systemd starts afresh. */
-		parts_stop(daemon);
+		/* With a device missing nothing can go on, and systemd starts afresh. */
+		devices_stop(&daemon->devices, NULL);
 		exit(EXIT_FAILURE);
 	}
 	return error;
@@ -68,18 +155,14 @@ static int reload(struct daemon *daemon, struct problem *problem)
 
 static int on_reload(void *user, struct problem *problem)
 {
-	struct daemon *daemon = user;
+	sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, clock_now_ns() / NS_PER_US);
 
-	service_reloading();
-	frame_loop_catch_up(daemon);
-
-	int error = reload(daemon, problem);
+	int error = reload(user, problem);
 	if (error == 0)
 		log_info("configuration reloaded");
 	else
 		log_error("keeping the running configuration: %s", problem->text);
-	frame_loop_wake(daemon);
-	service_ready(daemon);
+	announce_ready(user);
 	return error;
 }
 
@@ -111,6 +194,12 @@ static int start_loop(struct daemon *daemon)
 		error = sd_event_add_signal(daemon->loop, NULL, SIGTERM, NULL, NULL);
 	if (error >= 0)
 		error = sd_event_add_signal(daemon->loop, NULL, SIGHUP, on_hangup, daemon);
+	if (error >= 0)
+		error = timer_new(daemon->loop, on_frame_timer, daemon, &daemon->frame_timer);
+	/* Ahead of all else, so that no flood costs a frame. The pacer leaves the rest its turn. */
+	if (error >= 0)
+		error = sd_event_source_set_priority(daemon->frame_timer,
+						     SD_EVENT_PRIORITY_IMPORTANT);
 	return error >= 0 ? sd_event_set_watchdog(daemon->loop, true) : error;
 }
 
@@ -121,43 +210,55 @@ static int loop_failed(int error, struct problem *problem)
 
 static int start(struct daemon *daemon, struct problem *problem)
 {
-	const struct options *options = daemon->options;
 	struct server_host host = {
-		.commands = daemon_sink(daemon),
+		.commands = frame_loop_sink(&daemon->frames),
 		.status = on_status,
 		.screenshot = on_screenshot,
-		.sync = frame_loop_sync,
+		.sync = on_sync,
 		.watched = on_watched,
 		.reload = on_reload,
+		.user = daemon,
 	};
 	int error = start_loop(daemon);
 
 	if (error < 0)
 		return loop_failed(error, problem);
+	daemon->devices = (struct devices){.loop = daemon->loop, daemon->config, &daemon->frames};
 	/* The socket comes before the devices, so that a second daemon disturbs none of them. */
-	error = server_new(daemon->loop, options->socket, &host, &daemon->server, problem);
+	error = server_new(daemon->loop, daemon->options->socket, &host, &daemon->server, problem);
 	if (error == 0)
-		error = parts_start(daemon, problem);
+		error = devices_start(&daemon->devices, problem);
 	if (error < 0)
 		return error;
-	error = frame_loop_start(daemon);
-	if (error < 0)
-		return loop_failed(error, problem);
+	frame_loop_start(&daemon->frames);
 	log_info("listening on %s", server_path(daemon->server));
-	service_ready(daemon);
+	announce_ready(daemon);
 	return 0;
 }
 
-int daemon_run(struct daemon *daemon, struct problem *problem)
+int daemon_run(const struct options *options, struct config *config, struct kiosk *kiosk,
+	       struct problem *problem)
 {
-	int error = start(daemon, problem);
+	struct daemon daemon = {
+		.options = options,
+		.config = config,
+		.frames =
+			{
+				.host = {on_now, on_wake_at, on_refresh, on_show, on_frame_ran,
+					 on_shown, on_vblank, &daemon},
+				.kiosk = kiosk,
+				.frame_limit = options->frames,
+			},
+	};
+	int error = start(&daemon, problem);
 
-	if (error == 0 && (error = sd_event_loop(daemon->loop)) < 0)
+	if (error == 0 && (error = sd_event_loop(daemon.loop)) < 0)
 		loop_failed(error, problem);
-	service_stopping();
-	frame_loop_stop(daemon);
-	server_free(daemon->server);
-	parts_stop(daemon);
-	sd_event_unref(daemon->loop);
+	sd_notify(0, "STOPPING=1");
+	frame_loop_stop(&daemon.frames);
+	server_free(daemon.server);
+	devices_stop(&daemon.devices, NULL);
+	sd_event_source_disable_unref(daemon.frame_timer);
+	sd_event_unref(daemon.loop);
 	return error;
 }

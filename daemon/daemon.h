@@ -1,29 +1,9 @@
-/* The one place where the parts meet. */
+/* The event loop, and the one place where the kiosk, the socket, the devices and systemd meet. */
 #pragma once
 
-#include "control/server.h"
-#include "frame_loop.h"
-#include "input/hands/hands.h"
-#include "kiosk.h"
+#include "kiosk/kiosk.h"
 #include "options.h"
 
-struct daemon {
-	const struct options *options; /* borrowed */
-	sd_event *loop;
-	struct config config;
-	struct server *server;
-	/* Each is rebuilt when a reload changes its settings, and is NULL meanwhile. */
-	struct display *display;
-	struct hands *hands;
-	struct spi_in *spi_in;
-	struct link *link;
-	bool covers_console;
-	struct frame_loop frames;
-	struct kiosk kiosk;
-};
-
-/* Runs until stopped. Set only `options`, `config` and `kiosk`. Returns 0 or a negative errno. */
-int daemon_run(struct daemon *daemon, struct problem *problem);
-
-/* Where all commands go. */
-struct command_sink daemon_sink(struct daemon *daemon);
+/* Runs until stopped. Each reload changes `config`. Returns 0 or a negative errno. */
+int daemon_run(const struct options *options, struct config *config, struct kiosk *kiosk,
+	       struct problem *problem);

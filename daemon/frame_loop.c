@@ -1,198 +1,187 @@
 #include "frame_loop.h"
 
 #include "base/clock.h"
-#include "base/timer.h"
-#include "daemon.h"
-#include "parts.h"
-#include "service.h"
 
 /* Vblank stamps wander a little, and a timer that is set from one may fire just before the next. */
 #define STAMP_WANDER_NS (200 * NS_PER_US)
 
-static void read_refresh(struct daemon *daemon)
+static uint64_t now(const struct frame_loop *loop)
 {
-	daemon->frames.pacer.refresh = display_refresh(daemon->display);
-	daemon->frames.pacer.chip_frame_ns = kiosk_frame_ns(&daemon->kiosk);
+	return loop->host.now_ns(loop->host.user);
 }
 
-static bool reached_frame_limit(const struct daemon *daemon)
+static void read_rates(struct frame_loop *loop)
 {
-	return daemon->options->frames && daemon->kiosk.frame >= daemon->options->frames;
+	loop->pacer.refresh = loop->host.refresh(loop->host.user);
+	loop->pacer.chip_frame_ns = kiosk_frame_ns(loop->kiosk);
 }
 
-static void set_timer(struct daemon *daemon)
+static void set_timer(struct frame_loop *loop)
 {
-	struct frame_loop *frames = &daemon->frames;
-	uint64_t still_ns = kiosk_still_for_ns(&daemon->kiosk), when_ns = KIOSK_FOREVER;
+	uint64_t still_ns = kiosk_still_for_ns(loop->kiosk), when_ns = KIOSK_FOREVER;
 
-	frames->moving = still_ns == 0 || frames->show_is_owed || daemon->options->frames;
-	if (frames->moving || still_ns != KIOSK_FOREVER)
-		when_ns = pacer_next_draw(&frames->pacer) + (frames->moving ? 0 : still_ns);
-	if (frames->watched)
-		when_ns =
-			u64_min(when_ns, pacer_vblank_after(&frames->pacer, frames->announced_ns));
-	if (when_ns == KIOSK_FOREVER)
-		timer_stop(frames->timer);
-	else
-		timer_start_at(frames->timer, when_ns);
+	loop->moving = still_ns == 0 || loop->show_is_owed || loop->frame_limit;
+	if (loop->moving || still_ns != KIOSK_FOREVER)
+		when_ns = pacer_next_draw(&loop->pacer) + (loop->moving ? 0 : still_ns);
+	if (loop->watched)
+		when_ns = u64_min(when_ns, pacer_vblank_after(&loop->pacer, loop->announced_ns));
+	loop->host.wake_at(loop->host.user, when_ns);
 }
 
-static void run_frames(struct daemon *daemon, uint64_t due)
+static void run_frames(struct frame_loop *loop, uint64_t due)
 {
-	if (daemon->options->frames)
-		due = u64_min(due, daemon->options->frames - daemon->kiosk.frame);
+	if (loop->frame_limit)
+		due = u64_min(due, loop->frame_limit - loop->kiosk->frame);
 	if (due == 0)
 		return;
-	daemon->frames.show_is_owed |= kiosk_still_for_ns(&daemon->kiosk) == 0;
-	kiosk_advance(&daemon->kiosk, due);
+	loop->show_is_owed |= kiosk_still_for_ns(loop->kiosk) == 0;
+	kiosk_advance(loop->kiosk, due);
 }
 
-static void report_shown(struct daemon *daemon)
+static void report_shown(struct frame_loop *loop)
 {
-	daemon->frames.shown_ticket = daemon->frames.flip.ticket;
-	server_frame_shown(daemon->server, daemon->frames.shown_ticket);
+	loop->shown_generation = loop->flip.generation;
+	loop->host.shown(loop->host.user, loop->shown_generation);
 }
 
-static void show(struct daemon *daemon)
+static void show(struct frame_loop *loop)
 {
-	struct frame_loop *frames = &daemon->frames;
+	enum display_show_result result = loop->host.show(loop->host.user, loop->kiosk);
 
-	if (frames->timing != daemon->kiosk.display_timing) {
-		frames->timing = daemon->kiosk.display_timing;
-		display_set_timing(daemon->display, frames->timing);
-	}
-
-	enum display_show_result result =
-		display_show(daemon->display, stage_picture(&daemon->kiosk.stage));
-	frames->show_is_owed = result == SHOW_RETRY;
-	frames->flip.pending = result == SHOW_PENDING;
-	frames->flip.vblank_ns = frames->pacer.served_ns;
-	frames->flip.ticket = daemon->kiosk.settled_ticket;
+	loop->show_is_owed = result == SHOW_RETRY;
+	loop->flip.pending = result == SHOW_PENDING;
+	loop->flip.vblank_ns = loop->pacer.served_ns;
+	loop->flip.generation = loop->kiosk->settled_generation;
 	if (result == SHOW_PENDING)
-		pacer_drew(&frames->pacer, clock_now_ns());
+		pacer_drew(&loop->pacer, now(loop));
 	else if (result == SHOW_DONE)
-		report_shown(daemon);
+		report_shown(loop);
 }
 
-static void draw(struct daemon *daemon, uint64_t woke_ns)
+static void draw(struct frame_loop *loop, uint64_t woke_ns)
 {
 	/* A missed vblank costs one frame. Showing when its flip ends would delay them all. */
-	if (!daemon->frames.flip.pending)
-		show(daemon);
-	parts_follow_kiosk(daemon);
-	service_update_status(daemon);
-	pacer_rest_after(&daemon->frames.pacer, woke_ns, clock_now_ns());
+	if (!loop->flip.pending)
+		show(loop);
+	loop->host.frame_ran(loop->host.user, loop->kiosk);
+	pacer_rest_after(&loop->pacer, woke_ns, now(loop));
 }
 
-static void announce_vblank(struct daemon *daemon, uint64_t now_ns)
+static void announce_vblank(struct frame_loop *loop, uint64_t now_ns)
 {
-	struct frame_loop *frames = &daemon->frames;
-
-	if (!frames->watched || now_ns < pacer_vblank_after(&frames->pacer, frames->announced_ns))
+	if (!loop->watched || now_ns < pacer_vblank_after(&loop->pacer, loop->announced_ns))
 		return;
-	frames->announced_ns = pacer_vblank_by(&frames->pacer, now_ns);
-	server_vblank(daemon->server, daemon->kiosk.frame, frames->announced_ns);
+	loop->announced_ns = pacer_vblank_by(&loop->pacer, now_ns);
+	loop->host.vblank(loop->host.user, loop->kiosk->frame, loop->announced_ns);
 }
 
-static int on_timer(sd_event_source *timer, uint64_t due_us, void *user)
+bool frame_loop_run(struct frame_loop *loop)
 {
-	struct daemon *daemon = user;
-	struct frame_loop *frames = &daemon->frames;
-	uint64_t served_ns = frames->pacer.served_ns, woke_ns = clock_now_ns();
+	uint64_t served_ns = loop->pacer.served_ns, woke_ns = now(loop);
 
-	read_refresh(daemon);
+	read_rates(loop);
 
-	uint64_t now_ns = woke_ns + (frames->pacer.refresh.vblank_ns ? STAMP_WANDER_NS : 0);
-	run_frames(daemon, pacer_take_frames(&frames->pacer, now_ns));
-	if (frames->show_is_owed && frames->pacer.served_ns != served_ns)
-		draw(daemon, woke_ns);
-	announce_vblank(daemon, now_ns);
-	if (reached_frame_limit(daemon) && !frames->show_is_owed && !frames->flip.pending)
-		return sd_event_exit(daemon->loop, 0);
-	set_timer(daemon);
-	return 0;
+	uint64_t now_ns = woke_ns + (loop->pacer.refresh.vblank_ns ? STAMP_WANDER_NS : 0);
+	run_frames(loop, pacer_take_frames(&loop->pacer, now_ns));
+	if (loop->show_is_owed && loop->pacer.served_ns != served_ns)
+		draw(loop, woke_ns);
+	announce_vblank(loop, now_ns);
+	set_timer(loop);
+	return !loop->frame_limit || loop->kiosk->frame < loop->frame_limit || loop->show_is_owed ||
+	       loop->flip.pending;
 }
 
-int frame_loop_start(struct daemon *daemon)
+void frame_loop_start(struct frame_loop *loop)
 {
-	struct frame_loop *frames = &daemon->frames;
-	int error = timer_new(daemon->loop, on_timer, daemon, &frames->timer);
-
-	if (error < 0)
-		return error;
-	/* Ahead of all else, so that no flood costs a frame. The pacer leaves the rest its turn. */
-	sd_event_source_set_priority(frames->timer, SD_EVENT_PRIORITY_IMPORTANT);
-	read_refresh(daemon);
-	pacer_start(&frames->pacer, clock_now_ns());
-	set_timer(daemon);
-	return 0;
+	loop->running = true;
+	read_rates(loop);
+	pacer_start(&loop->pacer, now(loop));
+	set_timer(loop);
 }
 
-void frame_loop_stop(struct daemon *daemon)
+void frame_loop_stop(struct frame_loop *loop)
 {
-	daemon->frames.timer = sd_event_source_disable_unref(daemon->frames.timer);
+	loop->running = false;
 }
 
-void frame_loop_catch_up(struct daemon *daemon)
+static bool is_asleep(const struct frame_loop *loop)
 {
-	if (!daemon->frames.timer || daemon->frames.moving)
-		return;
-	read_refresh(daemon);
-	run_frames(daemon, pacer_catch_up(&daemon->frames.pacer, clock_now_ns()));
+	return loop->running && !loop->moving;
 }
 
-void frame_loop_wake(struct daemon *daemon)
+struct kiosk *frame_loop_kiosk(struct frame_loop *loop)
 {
-	if (daemon->frames.timer && !daemon->frames.moving)
-		set_timer(daemon);
+	if (is_asleep(loop)) {
+		read_rates(loop);
+		run_frames(loop, pacer_catch_up(&loop->pacer, now(loop)));
+	}
+	return loop->kiosk;
 }
 
-uint64_t frame_loop_sync(void *user)
+static void wake(struct frame_loop *loop)
 {
-	struct daemon *daemon = user;
+	if (is_asleep(loop))
+		set_timer(loop);
+}
 
-	frame_loop_catch_up(daemon);
+static int take(void *user, const struct command *command, enum command_origin origin,
+		const char *source, struct problem *problem)
+{
+	int error = kiosk_take(frame_loop_kiosk(user), command, origin, source, problem);
+
+	wake(user);
+	return error;
+}
+
+struct command_sink frame_loop_sink(struct frame_loop *loop)
+{
+	return (struct command_sink){take, loop};
+}
+
+void frame_loop_configure(struct frame_loop *loop, const struct kiosk_settings *settings,
+			  const struct animation_settings *animations)
+{
+	kiosk_configure(frame_loop_kiosk(loop), settings, animations);
+	wake(loop);
+}
+
+uint64_t frame_loop_sync(struct frame_loop *loop)
+{
+	struct kiosk *kiosk = frame_loop_kiosk(loop);
+
 	/* With nothing on its way it still takes a frame, so that a loop around it can't spin. */
-	if (daemon->kiosk.ticket == daemon->frames.shown_ticket)
-		daemon->kiosk.ticket++;
-	frame_loop_wake(daemon);
-	return daemon->kiosk.ticket;
+	if (kiosk->generation == loop->shown_generation)
+		kiosk->generation++;
+	wake(loop);
+	return kiosk->generation;
 }
 
-void frame_loop_set_watched(struct daemon *daemon, bool watched)
+void frame_loop_set_watched(struct frame_loop *loop, bool watched)
 {
-	struct frame_loop *frames = &daemon->frames;
-
-	frames->watched = watched;
-	if (!frames->timer)
+	loop->watched = watched;
+	if (!loop->running)
 		return;
-	frame_loop_catch_up(daemon);
-	frames->announced_ns = pacer_vblank_by(&frames->pacer, clock_now_ns());
-	set_timer(daemon);
+	frame_loop_kiosk(loop);
+	loop->announced_ns = pacer_vblank_by(&loop->pacer, now(loop));
+	set_timer(loop);
 }
 
-void frame_loop_display_changed(void *user)
+void frame_loop_display_changed(struct frame_loop *loop)
 {
-	struct daemon *daemon = user;
-
-	frame_loop_catch_up(daemon);
-	daemon->frames.show_is_owed = true;
-	frame_loop_wake(daemon);
+	frame_loop_kiosk(loop);
+	loop->show_is_owed = true;
+	wake(loop);
 }
 
-void frame_loop_display_shown(void *user, uint64_t when_ns)
+void frame_loop_display_shown(struct frame_loop *loop, uint64_t when_ns)
 {
-	struct daemon *daemon = user;
-	struct frame_loop *frames = &daemon->frames;
-
-	frames->flip.pending = false;
-	pacer_shown(&frames->pacer, frames->flip.vblank_ns, when_ns);
-	report_shown(daemon);
+	loop->flip.pending = false;
+	pacer_shown(&loop->pacer, loop->flip.vblank_ns, when_ns);
+	report_shown(loop);
 }
 
-void frame_loop_display_replaced(struct daemon *daemon)
+void frame_loop_display_replaced(struct frame_loop *loop)
 {
-	daemon->frames.timing = daemon->kiosk.display_timing;
-	daemon->frames.flip.pending = false;
-	frame_loop_display_changed(daemon);
+	loop->flip.pending = false;
+	frame_loop_display_changed(loop);
 }

@@ -2,31 +2,12 @@ daemon_include = include_directories('.')
 
 subdir('config')
 
-# The parts that read no clock and touch no device, which tests can run in simulated time.
-kiosk_deps = [art_dep, control_dep, views_dep, world_dep]
-kiosk_dep = declare_dependency(
-  link_with: static_library(
-    'kiosk',
-    'beam.c',
-    'kiosk.c',
-    'pacer.c',
-    'pins.c',
-    'play.c',
-    'playlist.c',
-    'stage.c',
-    dependencies: kiosk_deps,
-  ),
+# It reads no clock and touches no device, so tests can run it in simulated time.
+frame_loop_dep = declare_dependency(
+  link_with: static_library('frame_loop', 'frame_loop.c', 'pacer.c', dependencies: kiosk_dep),
   include_directories: daemon_include,
-  dependencies: kiosk_deps,
+  dependencies: kiosk_dep,
 )
 
-beamd_sources = files(
-  'daemon.c',
-  'frame_loop.c',
-  'main.c',
-  'operator_keys.c',
-  'options.c',
-  'parts.c',
-  'service.c',
-)
-beamd_deps = [config_dep, display_dep, files_dep, hands_dep, kiosk_dep, link_dep, spi_in_dep]
+beamd_sources = files('daemon.c', 'devices.c', 'main.c', 'operator_keys.c', 'options.c')
+beamd_deps = [config_dep, display_dep, files_dep, frame_loop_dep, hands_dep, link_dep, spi_in_dep]

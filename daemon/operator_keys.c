@@ -11,40 +11,39 @@
 #include "video/painter.h"
 
 /* As it stands in the window, under a name that no earlier picture has. */
-static void save_picture(struct daemon *daemon)
+static void save_picture(struct kiosk *kiosk, const struct display_settings *settings)
 {
-	const struct display_settings *settings = &daemon->config.display;
 	struct orientation orientation = {settings->quarter_turns, settings->upright != UPRIGHT_NO};
-	const struct picture *picture = stage_picture(&daemon->kiosk.stage);
-	int width = orientation_turns(orientation, picture) % 2 ? VGA_HEIGHT : VGA_WIDTH;
+	struct picture picture = stage_picture(&kiosk->stage);
+	int width = orientation_turns(orientation, &picture) % 2 ? VGA_HEIGHT : VGA_WIDTH;
 	struct surface surface = {malloc(VGA_PIXELS), (size_t)width, width, VGA_PIXELS / width,
 				  PIXEL_COLOUR};
 	struct problem problem = {"out of memory"};
 	char name[64];
 
 	snprintf(name, sizeof(name), "beamd-%lld-%" PRIu64 ".png", (long long)time(NULL),
-		 daemon->kiosk.frame);
+		 kiosk->frame);
 	if (surface.pixels)
-		paint(&surface, orientation, picture);
-	if (surface.pixels && still_file_write(name, &surface, false, &problem) == 0)
+		paint(&surface, orientation, &picture);
+	if (surface.pixels && still_file_write(name, &surface, ORDER_BBGGRR, &problem) == 0)
 		log_info("saved %s", name);
 	else
 		log_error("%s", problem.text);
 	free(surface.pixels);
 }
 
-bool operator_key(struct daemon *daemon, unsigned code, bool down)
+bool operator_key(sd_event *loop, struct frame_loop *frames,
+		  const struct display_settings *settings, unsigned code, bool down)
 {
 	struct problem unused;
 
 	if (down && code == KEY_P) {
-		frame_loop_catch_up(daemon);
-		save_picture(daemon);
+		save_picture(frame_loop_kiosk(frames), settings);
 	} else if (down && code == KEY_ESC) {
-		daemon_sink(daemon).take(daemon, &(struct command){.kind = COMMAND_RESET},
-					 ORIGIN_VISITOR, "the Esc key", &unused);
+		frame_loop_sink(frames).take(frames, &(struct command){.kind = COMMAND_RESET},
+					     ORIGIN_VISITOR, "the Esc key", &unused);
 	} else if (down && code == KEY_Q) {
-		sd_event_exit(daemon->loop, 0);
+		sd_event_exit(loop, 0);
 	}
 	return code == KEY_P || code == KEY_ESC || code == KEY_Q;
 }

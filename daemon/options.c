@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "scene/scene.h"
 #include "video/files/still_file.h"
 
 static const char usage[] =
@@ -15,7 +16,7 @@ static const char usage[] =
 	"  --socket PATH            listen there for commands\n"
 	"  --output NAME            auto, drm, fbdev, window, terminal or none\n"
 	"  --scene NAME             show one scene from reset, with no tour or playlist:\n"
-	"                           raybox, silicon, compare, nyancat or an imported animation\n"
+	"                           %s\n"
 	"  --frames N               exit after N frames\n"
 	"  --save-png FILE          on exit, save the last frame\n"
 	"  --help, --version\n";
@@ -44,15 +45,6 @@ static int parse_output(const struct field *field, const char *text, void *membe
 	return error < 0 ? error : parse_override(field, options->output_override, member, problem);
 }
 
-static int parse_scene(const struct field *field, const char *text, void *member,
-		       struct problem *problem)
-{
-	struct options *options = member;
-
-	options->has_scene = true;
-	return scene_parse(text, &options->scene, problem);
-}
-
 static int parse_still_file(const struct field *field, const char *text, void *member,
 			    struct problem *problem)
 {
@@ -66,7 +58,7 @@ static const struct field rows[] = {
 	{"--check-config", field_flag, MEMBER(struct options, check_config)},
 	{"--socket", field_string, MEMBER(struct options, socket)},
 	{"--output", .parse = parse_output},
-	{"--scene", .parse = parse_scene},
+	{"--scene", field_scene_name, MEMBER(struct options, scene)},
 	{"--frames", field_integer, MEMBER(struct options, frames), .low = 1, .high = 1e12},
 	{"--save-png", parse_still_file, MEMBER(struct options, save_png)},
 	{0},
@@ -74,7 +66,11 @@ static const struct field rows[] = {
 
 int options_parse(struct options *options, int argc, char **argv)
 {
-	struct cli cli = {"beamd", usage, rows, .operands_max = argc};
+	char help[sizeof(usage) + 200];
+	struct cli cli = {"beamd", help, rows, .operands_max = argc};
+
+	snprintf(help, sizeof(help), usage, scene_choices());
+
 	int status = cli_parse(&cli, argc, argv, options);
 
 	options->config.overrides = options->overrides;

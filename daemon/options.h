@@ -15,15 +15,9 @@ struct options {
 	char output_override[64];
 	bool check_config;
 	const char *socket;
-	bool has_scene;
-	struct scene scene;
-	uint64_t frames; /* 0 runs for good */
+	struct scene_name scene; /* empty for the playlist */
+	uint64_t frames;         /* 0 runs for good */
 	const char *save_png;
-};
-
-enum options_result {
-	OPTIONS_RUN = CLI_RUN,
-	OPTIONS_ANSWERED = EXIT_SUCCESS,
 };
 
 /* `options` must be all zero. Returns as cli_parse() does. */

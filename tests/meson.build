@@ -45,6 +45,6 @@ executable(
   'bench-frames',
   'bench/frames.c',
   workload_sources,
-  dependencies: [art_dep, control_dep, views_dep, world_dep],
+  dependencies: [scene_dep, world_dep],
   build_by_default: false,
 )

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "chips/nyancat/nyancat.h"
 #include "link/board_finder.h"
 
 int config_parse_line(const struct field *field, const char *text, void *member,
@@ -108,7 +109,8 @@ static const struct field display_keys[] = {
 static const struct field animations_keys[] = {
 	{"folder", parse_folder, AT(animations.folder), .initial = BEAMD_ANIMATION_DIR},
 	{"frame_ms",
-	 NUMBER(animations.frame_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX, "milliseconds"),
+	 NUMBER(animations.options.image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX,
+		"milliseconds"),
 	 .word = "auto", .initial = "auto"},
 	{"no_tear", field_switch, AT(animations.options.no_tear), .initial = "no"},
 	{"all_rows", field_switch, AT(animations.options.all_rows), .initial = "no"},

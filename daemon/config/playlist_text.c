@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "config/keys.h"
+#include "scene/scene.h"
 
 enum {
 	SECONDS_DEFAULT = 60,
@@ -22,9 +23,14 @@ static int parse_entry(const char *text, int length, struct playlist_entry *entr
 		return problem_set(
 			problem, -EINVAL,
 			"playlist entry '%.40s...' is too long; put commas between scenes", text);
-	if (scene_parse(text_trim(strsep(&rest, ":")), &entry->scene, problem) < 0)
+	if (scene_name_parse(text_trim(strsep(&rest, ":")), &entry->scene, problem) < 0)
 		return problem_set(problem, -EINVAL, "%s; put commas between scenes",
 				   problem->text);
+
+	/* So that a reload which only changes a built-in name's letter case changes nothing. */
+	const struct scene_type *built_in = scene_find_built_in(entry->scene.text);
+	if (built_in)
+		scene_name_parse(built_in->name, &entry->scene, problem);
 	for (bool timed = false; rest;) {
 		const char *part = text_trim(strsep(&rest, ":"));
 

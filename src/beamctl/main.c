@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "beamctl/tools.h"
+#include "scene/scene.h"
 
 static const char help[] =
 	"Usage: beamctl [--socket PATH] COMMAND\n"
@@ -18,7 +19,7 @@ static const char help[] =
 	"  play ACTION [AMOUNT]        act as a visitor's keys do\n"
 	"\n"
 	"Choose what shows:\n"
-	"  scene NAME                  raybox, silicon, compare, nyancat or an animation\n"
+	"  scene NAME                  %s\n"
 	"  next                        the playlist's next scene\n"
 	"  tour                        hand back to the playlist and its tour\n"
 	"  beam on|off|pause|run|step|speed ...   watch the beam draw\n"
@@ -54,8 +55,8 @@ static const struct tool {
 
 static const char *help_with_tools(void)
 {
-	static char text[sizeof(help) + 100 * COUNT_OF(tools)];
-	char *end = stpcpy(text, help);
+	static char text[sizeof(help) + 200 + 100 * COUNT_OF(tools)];
+	char *end = text + sprintf(text, help, scene_choices());
 
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		end += sprintf(end, "  %-27s %.68s\n", tools[i].name, tools[i].summary);

@@ -41,10 +41,10 @@ static int save_screenshot(const char *file, const char *reply, struct problem *
 {
 	static uint8_t colours[VGA_PIXELS];
 	struct surface frame = {colours, VGA_WIDTH, VGA_WIDTH, VGA_HEIGHT, PIXEL_COLOUR};
-	bool is_nyancat;
-	int error = screenshot_decode(reply, colours, &is_nyancat, problem);
+	enum colour_order order;
+	int error = screenshot_decode(reply, colours, &order, problem);
 
-	return error < 0 ? error : still_file_write(file, &frame, is_nyancat, problem);
+	return error < 0 ? error : still_file_write(file, &frame, order, problem);
 }
 
 static int print_status(const char *reply, struct problem *problem)

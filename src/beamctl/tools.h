@@ -18,8 +18,3 @@ int remote_main(int argc, char **argv, const char *tool_names);
 
 /* `beamctl -`: the commands on standard input. */
 int script_main(int argc, char **argv);
-
-/* Old names, which render and bench still use. */
-#define EXIT_DONE EXIT_SUCCESS
-#define EXIT_FAILED EXIT_FAILURE
-#define tool_fail cli_fail

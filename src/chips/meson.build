@@ -8,13 +8,17 @@ elif cc.get_define('__ARM_PCS_VFP') != ''
   lanes_flags += {'16': ['-march=armv7-a', '-mfpu=neon']}
 endif
 
+# Each chip's folder adds its sources to these.
+chips_sources = files('lanes.c', 'pixels.c')
+chips_lanes_sources = files('pixels_lanes.c')
+subdir('nyancat')
+subdir('raybox')
+
 chips_lanes = []
 foreach width, flags : lanes_flags
   chips_lanes += static_library(
     'chips-lanes-' + width,
-    'nyancat/paint_lanes.c',
-    'raybox/paint_lanes.c',
-    'raybox/trace_lanes.c',
+    chips_lanes_sources,
     c_args: ['-DLANES=' + width, flags],
     include_directories: src_include,
     override_options: 'optimization=3',
@@ -24,15 +28,7 @@ endforeach
 chips_dep = declare_dependency(
   link_with: static_library(
     'chips',
-    'lanes.c',
-    'nyancat/nyancat.c',
-    'nyancat/paint.c',
-    'raybox/raybox.c',
-    'raybox/rom.c',
-    'raybox/paint.c',
-    'raybox/registers.c',
-    'raybox/silicon_table.c',
-    'raybox/spi.c',
+    chips_sources,
     link_whole: chips_lanes,
     include_directories: src_include,
     override_options: 'optimization=3',

@@ -18,7 +18,7 @@ struct line_buffer {
 };
 
 /* Writes the flat ends too, so that all of `buffer`, which holds the line's detail, is good. */
-static inline struct scanline scanline_spell_out(struct scanline line, struct line_buffer *buffer)
+static inline struct scanline scanline_expand(struct scanline line, struct line_buffer *buffer)
 {
 	memset(buffer->colours, line.left, (size_t)line.detail.from);
 	memset(buffer->colours + line.detail.to, line.right, (size_t)(VGA_WIDTH - line.detail.to));

@@ -1,6 +1,7 @@
-/* What the two chips share: a 640x480 picture of six-bit colours, drawn by a beam. */
+/* What all chips share: a 640x480 picture of six-bit colours, drawn by a beam. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -31,13 +32,21 @@ static inline uint64_t vga_frame_ns(const struct vga_timing *timing)
 	return vga_frame_clocks(timing) * UINT64_C(1000000000) / timing->clock_hz;
 }
 
-/*
- * A "colour" is BBGGRR everywhere, as on the ray caster's pins; level n shows as n * 85. Only
- * nyancat's ROM and pins are RRGGBB. This turns either order into the other.
- */
+/* Inside beamd a colour is always BBGGRR, and level n shows as n * 85. A chip's pins may differ. */
+enum colour_order {
+	ORDER_BBGGRR,
+	ORDER_RRGGBB,
+};
+
 static inline uint8_t colour_swap_red_blue(uint8_t colour)
 {
 	return (uint8_t)((colour & 0x03) << 4 | (colour & 0x0c) | (colour >> 4 & 0x03));
+}
+
+/* Turns a colour into `order`, or back. */
+static inline uint8_t colour_in_order(uint8_t colour, enum colour_order order)
+{
+	return order == ORDER_RRGGBB ? colour_swap_red_blue(colour) : colour;
 }
 
 static inline uint32_t colour_to_rgb(uint8_t colour)
@@ -63,3 +72,18 @@ static inline struct span span_widened(struct span span, int multiple)
 {
 	return (struct span){span.from & -multiple, (span.to + multiple - 1) & -multiple};
 }
+
+struct point {
+	int x, y;
+};
+
+struct rect {
+	int x, y, width, height;
+};
+
+static inline bool rect_is_empty(struct rect rect)
+{
+	return rect.width <= 0 || rect.height <= 0;
+}
+
+#define VGA_RECT ((struct rect){0, 0, VGA_WIDTH, VGA_HEIGHT})

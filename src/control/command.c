@@ -121,7 +121,7 @@ static int parse_pin(int argc, char **argv, struct parsed_command *parsed, struc
 static int parse_scene(int argc, char **argv, struct parsed_command *parsed,
 		       struct problem *problem)
 {
-	return scene_parse(argv[0], &parsed->command.scene, problem);
+	return scene_name_parse(argv[0], &parsed->command.scene, problem);
 }
 
 static int parse_beam(int argc, char **argv, struct parsed_command *parsed, struct problem *problem)
@@ -165,7 +165,7 @@ static const struct verb verbs[] = {
 	{"leak", COMMAND_SPI, 1, 1, " 0..63", parse_leak},
 	{"pin", COMMAND_PIN, 2, 2, " debug|inc_px|inc_py|reg|reset on|off|toggle", parse_pin},
 	{"reset", COMMAND_RESET, 0, 0, "", NULL},
-	{"scene", COMMAND_SCENE, 1, 1, " raybox|silicon|compare|nyancat|ANIMATION", parse_scene},
+	{"scene", COMMAND_SCENE, 1, 1, " NAME", parse_scene},
 	{"next", COMMAND_NEXT, 0, 0, "", NULL},
 	{"tour", COMMAND_TOUR, 0, 0, "", NULL},
 	{"beam", COMMAND_BEAM, 0, WORDS_MAX, "", parse_beam},

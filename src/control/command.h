@@ -5,7 +5,7 @@
 #include "chips/raybox/registers.h"
 #include "control/beam_command.h"
 #include "control/play_command.h"
-#include "control/scene.h"
+#include "control/values.h"
 
 enum {
 	COMMAND_SPI_BYTES_MAX = 4096, /* as spidev's bufsiz */
@@ -58,7 +58,7 @@ struct command {
 	union {
 		struct spi_command spi;
 		struct pin_command pin;
-		struct scene scene;
+		struct scene_name scene;
 		struct beam_command beam;
 		struct play_command play;
 		bool status_as_json;

@@ -6,7 +6,6 @@ control_dep = declare_dependency(
     'command.c',
     'listener.c',
     'play_command.c',
-    'scene.c',
     'screenshot.c',
     'server.c',
     'session.c',

@@ -14,9 +14,9 @@ enum {
 };
 
 /* `colours` are BBGGRR. The text gets no terminator. */
-void screenshot_encode(const uint8_t colours[VGA_PIXELS], bool is_nyancat,
+void screenshot_encode(const uint8_t colours[VGA_PIXELS], enum colour_order order,
 		       char text[SCREENSHOT_TEXT_SIZE]);
 
 /* Returns 0 or -EPROTO. */
-int screenshot_decode(const char *text, uint8_t colours[VGA_PIXELS], bool *is_nyancat,
+int screenshot_decode(const char *text, uint8_t colours[VGA_PIXELS], enum colour_order *order,
 		      struct problem *problem);

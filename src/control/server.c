@@ -39,7 +39,7 @@ static void on_session_changed(struct session_shared *shared)
 	}
 	if (watched != server->watched) {
 		server->watched = watched;
-		shared->host.watched(shared->host.commands.user, watched);
+		shared->host.watched(shared->host.user, watched);
 	}
 }
 

@@ -14,22 +14,23 @@ enum {
 
 struct server;
 
-/* What the server needs of the daemon. Every call gets `commands.user`. */
+/* What the server needs of the daemon. */
 struct server_host {
 	struct command_sink commands;
 	/* Returns a new object, which the server frees. */
 	json_t *(*status)(void *user);
 	/*
 	 * Lends the chip's latest frame until the next call into the host: VGA_PIXELS colours, as
-	 * BBGGRR. `is_nyancat` says that the chip's own pins have them as RRGGBB.
+	 * BBGGRR. `order` is that of the chip's own pins.
 	 */
-	const uint8_t *(*screenshot)(void *user, bool *is_nyancat);
+	const uint8_t *(*screenshot)(void *user, enum colour_order *order);
 	/* Returns the generation that server_frame_shown() reaches once all writes so far show. */
 	uint64_t (*sync)(void *user);
 	/* Says whether any client wants server_vblank(). Called on each change. */
 	void (*watched)(void *user, bool watched);
 	/* Does as SIGHUP does. Returns 0, or a negative errno with `problem`. */
 	int (*reload)(void *user, struct problem *problem);
+	void *user;
 };
 
 /*

@@ -122,7 +122,7 @@ static void reply(struct session *session, const char *word, const char *text)
 static void reply_status(struct session *session, bool as_json)
 {
 	const struct server_host *host = &session->shared->host;
-	json_t *status = host->status(host->commands.user);
+	json_t *status = host->status(host->user);
 	char *text = as_json ? json_dumps(status, 0) : status_line(status);
 
 	reply(session, text ? "ok" : "error", text ? text : "out of memory");
@@ -133,12 +133,12 @@ static void reply_status(struct session *session, bool as_json)
 static void reply_screenshot(struct session *session)
 {
 	const struct server_host *host = &session->shared->host;
-	bool is_nyancat = false;
-	const uint8_t *colours = host->screenshot(host->commands.user, &is_nyancat);
+	enum colour_order order = false;
+	const uint8_t *colours = host->screenshot(host->user, &order);
 	char *room = start_reply(session, "ok", SCREENSHOT_TEXT_SIZE);
 
 	if (room)
-		screenshot_encode(colours, is_nyancat, room);
+		screenshot_encode(colours, order, room);
 }
 
 static bool sync_is_due(const struct session *session)
@@ -173,7 +173,7 @@ static int run_command(struct session *session, const struct command *command,
 		       struct problem *problem)
 {
 	const struct server_host *host = &session->shared->host;
-	void *user = host->commands.user;
+	void *user = host->user;
 
 	switch (command->kind) {
 	case COMMAND_SYNC:
@@ -192,7 +192,8 @@ static int run_command(struct session *session, const struct command *command,
 	case COMMAND_RELOAD:
 		return host->reload(user, problem);
 	default:
-		return host->commands.take(user, command, ORIGIN_SCRIPT, session->name, problem);
+		return host->commands.take(host->commands.user, command, ORIGIN_SCRIPT,
+					   session->name, problem);
 	}
 }
 

@@ -171,3 +171,34 @@ int leak_parse(const char *text, uint8_t *leak, struct problem *problem)
 	*leak = (uint8_t)number;
 	return 0;
 }
+
+int scene_name_parse(const char *text, struct scene_name *name, struct problem *problem)
+{
+	size_t length =
+		strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+
+	if (length == 0 || length >= SCENE_NAME_SIZE || text[length] != '\0')
+		return problem_set(
+			problem, -EINVAL,
+			"a scene's name has up to %d letters, digits, '-' and '_', not '%.70s'",
+			SCENE_NAME_SIZE - 1, text);
+	*name = (struct scene_name){0};
+	memcpy(name->text, text, length);
+	return 0;
+}
+
+int field_colour(const struct field *field, const char *text, void *member, struct problem *problem)
+{
+	return colour_parse(text, member, problem);
+}
+
+int field_leak(const struct field *field, const char *text, void *member, struct problem *problem)
+{
+	return leak_parse(text, member, problem);
+}
+
+int field_scene_name(const struct field *field, const char *text, void *member,
+		     struct problem *problem)
+{
+	return scene_name_parse(text, member, problem);
+}

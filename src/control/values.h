@@ -1,7 +1,7 @@
 /* The chip's registers as people type them. Each call returns 0, or -EINVAL with the range. */
 #pragma once
 
-#include "base/problem.h"
+#include "base/field.h"
 #include "chips/raybox/registers.h"
 
 /* `X Y FX FY VX VY`, or `X Y --angle DEG [--zoom Z]`. */
@@ -17,3 +17,19 @@ int leak_parse(const char *text, uint8_t *leak, struct problem *problem);
 
 /* Pairs of hex digits, after an optional 0x. Returns how many bytes it stored, or -EINVAL. */
 int hex_parse(const char *text, uint8_t *bytes, size_t room, struct problem *problem);
+
+enum {
+	SCENE_NAME_SIZE = 64
+};
+
+struct scene_name {
+	char text[SCENE_NAME_SIZE];
+};
+
+/* A name has only letters, digits, '-' and '_', so it can never be a path. The scene need not
+ * exist. */
+int scene_name_parse(const char *text, struct scene_name *name, struct problem *problem);
+
+/* The same as rows of a table of options or settings: for uint8_t, uint8_t and struct scene_name.
+ */
+field_parser field_colour, field_leak, field_scene_name;

@@ -2,7 +2,6 @@ video_lanes = []
 foreach width, flags : lanes_flags
   video_lanes += static_library(
     'video-lanes-' + width,
-    'rows_lanes.c',
     'transform_lanes.c',
     c_args: ['-DLANES=' + width, flags],
     include_directories: src_include,
@@ -13,7 +12,6 @@ video_dep = declare_dependency(
   link_with: static_library(
     'video',
     'painter.c',
-    'palette.c',
     'picture.c',
     'transform.c',
     link_whole: video_lanes,

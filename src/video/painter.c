@@ -3,13 +3,12 @@
 #include <assert.h>
 
 #include "base/util.h"
-#include "video/picture_lines.h"
 #include "video/transform.h"
 
 int orientation_turns(struct orientation orientation, const struct picture *picture)
 {
 	return (orientation.quarter_turns +
-		(orientation.upright && picture_is_sideways(picture) ? 3 : 0)) %
+		(orientation.upright && picture->type->sideways ? 3 : 0)) %
 	       4;
 }
 
@@ -52,8 +51,12 @@ static void draw(const struct surface *surface, struct orientation orientation,
 	struct transform transform = transform_for(surface, orientation, after);
 
 	if (transform.turns == 0 && surface->width == VGA_WIDTH && surface->height == VGA_HEIGHT) {
-		picture_paint_lines(after, before, (struct span){0, VGA_HEIGHT}, surface->pixels,
-				    surface->pitch, palette_of(surface->format));
+		struct rows rows = {surface->pixels, surface->pitch, palette_of(surface->format)};
+		bool comparable = before && before->generation == after->generation;
+
+		if (!comparable || memcmp(before->frame, after->frame, after->type->size) != 0)
+			after->type->paint(after->frame, comparable ? before->frame : NULL,
+					   (struct span){0, VGA_HEIGHT}, rows);
 		return;
 	}
 
@@ -79,40 +82,34 @@ void paint_canvas(struct canvas *canvas, const struct picture *picture)
 	paint(&surface, (struct orientation){0}, picture);
 }
 
-/* What the buffer holds, if `picture` can be drawn as a change to it. */
-static const struct picture *comparable(const struct painter *painter,
-					struct orientation orientation,
-					const struct picture *picture)
+/* Gives what the buffer holds, if `picture` can be drawn as a change to it. */
+static bool find_held(const struct painter *painter, struct orientation orientation,
+		      const struct picture *picture, struct picture *held)
 {
-	const struct picture *held = &painter->picture;
-
-	if (!painter->painted || held->kind != picture->kind ||
-	    orientation_turns(painter->orientation, held) !=
-		    orientation_turns(orientation, picture))
-		return NULL;
-	return held;
+	*held = (struct picture){painter->type, &painter->frame, painter->generation};
+	return painter->painted && painter->type == picture->type &&
+	       painter->turns == orientation_turns(orientation, picture);
 }
 
 struct rect painter_damage(const struct painter *painter, struct orientation orientation,
 			   const struct picture *picture)
 {
-	const struct picture *held = comparable(painter, orientation, picture);
+	struct picture held;
 
-	if (held && picture_equal(held, picture))
-		return (struct rect){0};
 	return damage(&painter->surface, transform_for(&painter->surface, orientation, picture),
-		      held, picture);
+		      find_held(painter, orientation, picture, &held) ? &held : NULL, picture);
 }
 
 void painter_draw(struct painter *painter, struct orientation orientation,
 		  const struct picture *picture)
 {
-	const struct picture *held = comparable(painter, orientation, picture);
+	struct picture held;
 
-	if (held && picture_equal(held, picture))
-		return;
-	draw(&painter->surface, orientation, held, picture);
+	draw(&painter->surface, orientation,
+	     find_held(painter, orientation, picture, &held) ? &held : NULL, picture);
 	painter->painted = true;
-	painter->orientation = orientation;
-	painter->picture = *picture;
+	painter->type = picture->type;
+	painter->generation = picture->generation;
+	painter->turns = orientation_turns(orientation, picture);
+	memcpy(&painter->frame, picture->frame, picture->type->size);
 }

@@ -23,7 +23,7 @@ struct rect orientation_fit(struct orientation orientation, const struct picture
 void paint(const struct surface *surface, struct orientation orientation,
 	   const struct picture *picture);
 
-/* Spells the picture out as it is. */
+/* Neither turns nor scales it. */
 void paint_canvas(struct canvas *canvas, const struct picture *picture);
 
 /*
@@ -33,8 +33,10 @@ void paint_canvas(struct canvas *canvas, const struct picture *picture);
 struct painter {
 	struct surface surface;
 	bool painted;
-	struct orientation orientation;
-	struct picture picture;
+	const struct frame_type *type;
+	uint64_t generation;
+	int turns;
+	struct chip_frame frame;
 };
 
 /* Covers all that painter_draw() would change. It is empty if the buffer shows this already. */

@@ -1,17 +1,18 @@
-/* One 640x480 frame to be shown, kept in the terms that make it cheap to compare and paint. */
+/* One 640x480 picture to be shown: a chip's frame, or a canvas that we have drawn on. */
 #pragma once
 
-#include "chips/nyancat/nyancat.h"
-#include "chips/raybox/frame.h"
+#include "chips/chip.h"
 #include "video/surface.h"
 
-enum picture_kind {
-	PICTURE_RAYBOX,
-	PICTURE_NYANCAT,
-	PICTURE_CANVAS, /* composed by us: compare, the beam view, the map */
+struct picture {
+	const struct frame_type *type;
+	const void *frame; /* borrowed; read only while the picture is being drawn */
+	/* Changes whenever equal frames may give other pixels: with the ROM, or a canvas's content.
+	 */
+	uint64_t generation;
 };
 
-/* A frame spelled out in colours. */
+/* A colour for every pixel. */
 struct canvas {
 	_Alignas(64) uint8_t colour[VGA_HEIGHT][VGA_WIDTH];
 };
@@ -21,22 +22,13 @@ static inline struct surface canvas_surface(struct canvas *canvas)
 	return (struct surface){canvas->colour, VGA_WIDTH, VGA_WIDTH, VGA_HEIGHT, PIXEL_COLOUR};
 }
 
-struct picture_canvas {
-	const struct canvas *pixels; /* borrowed; read only while the picture is being drawn */
-	uint64_t edition;            /* two canvas pictures are the same if their editions are */
-	bool sideways;               /* it lies on its side, as the ray caster's frames do */
-};
+struct picture picture_of_canvas(const struct canvas *canvas, bool sideways, uint64_t generation);
 
-struct picture {
-	enum picture_kind kind;
-	union {
-		struct raybox_frame raybox;
-		struct nyancat_frame nyancat;
-		struct picture_canvas canvas;
-	};
-};
+/* The picture's canvas, or NULL if it is a chip's frame. */
+const struct canvas *picture_canvas(const struct picture *picture);
 
-bool picture_is_sideways(const struct picture *picture);
+/* What a monitor makes of a chip that is held in reset. */
+extern const struct picture black_picture;
 
-/* Whether both are known to have the same pixels. */
-bool picture_equal(const struct picture *a, const struct picture *b);
+/* Covers the pixels that differ between two pictures of one type. */
+struct rect picture_change(const struct picture *before, const struct picture *after);

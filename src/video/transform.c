@@ -6,7 +6,6 @@
 #include "video/transform.h"
 
 #include "base/util.h"
-#include "video/picture_lines.h"
 #include "video/transform_rows.h"
 
 /* One direction of the surface, and the direction of the picture that runs along it. */
@@ -107,10 +106,12 @@ static int plan_stretch(struct axis axis)
 	return count;
 }
 
-static void spell_out(const struct picture *picture, struct span lines, struct line_buffer *buffers)
+static void paint_colours(const struct picture *picture, struct span lines,
+			  struct line_buffer *buffers)
 {
-	picture_paint_lines(picture, NULL, lines, buffers, sizeof(*buffers),
-			    palette_of(PIXEL_COLOUR));
+	struct rows rows = {buffers->colours, sizeof(*buffers), palette_of(PIXEL_COLOUR)};
+
+	picture->type->paint(picture->frame, NULL, lines, rows);
 }
 
 /* Transposes the lines that `axis`, which is no longer than the picture, picks. */
@@ -125,7 +126,7 @@ static void transpose(const struct picture *picture, struct axis axis)
 		for (int i = 0; i < count; i += at_once) {
 			int y = axis_source(axis, axis.start + at + i);
 
-			spell_out(picture, (struct span){y, y + at_once}, &scratch.band[i]);
+			paint_colours(picture, (struct span){y, y + at_once}, &scratch.band[i]);
 		}
 		LANES_CALL(rows_transpose, scratch.band,
 			   (count + TRANSPOSE_TILE - 1) & -TRANSPOSE_TILE, at, scratch.columns);
@@ -167,9 +168,9 @@ static const uint8_t *source_row(struct transform transform, const struct pictur
 {
 	if (is_transposed(transform))
 		return scratch.columns[source];
-	if (picture->kind == PICTURE_CANVAS)
-		return picture->canvas.pixels->colour[source];
-	spell_out(picture, (struct span){source, source + 1}, buffer);
+	if (picture_canvas(picture))
+		return picture_canvas(picture)->colour[source];
+	paint_colours(picture, (struct span){source, source + 1}, buffer);
 	return buffer->colours;
 }
 
@@ -207,14 +208,17 @@ void transform_draw(struct transform transform, const struct picture *picture,
 			count = (y < top ? int_min(top, end) : end) - y;
 		} else {
 			int source = axis_source(rows, y);
-			int alike = transform.turns == 0 ? picture_lines_alike(picture, source) : 1;
+			int alike = transform.turns == 0 && picture->type->lines_alike
+					    ? picture->type->lines_alike(picture->frame, source)
+					    : 1;
 
 			count = rows_showing(rows, y, int_min(bottom, end), alike);
 			shown.colours = place_row(source_row(transform, picture, source, &buffer),
 						  transform.area, steps);
 		}
-		LANES_CALL(rows_store, surface_row(surface, y), surface->pitch, count,
+		LANES_CALL(rows_store,
+			   (struct rows){surface_row(surface, y), surface->pitch, palette}, count,
 			   is_border ? &black : &shown,
-			   (struct span){region.x, region.x + region.width}, palette);
+			   (struct span){region.x, region.x + region.width});
 	}
 }

@@ -11,7 +11,7 @@
 
 bool maze_is_wall(double x, double y)
 {
-	return raybox_map_cell((int)floor(x), (int)floor(y)) != 0;
+	return raybox_map_cell(&raybox_stock_rom, (int)floor(x), (int)floor(y)) != 0;
 }
 
 /* A ray's progress across one axis's grid lines. */
@@ -35,7 +35,7 @@ struct maze_hit maze_cast(double x, double y, double heading)
 	struct maze_hit hit = {0};
 
 	/* The border is unbroken, so this ends. */
-	while (!(hit.wall = raybox_map_cell(across.cell, down.cell))) {
+	while (!(hit.wall = raybox_map_cell(&raybox_stock_rom, across.cell, down.cell))) {
 		struct crossing *nearer = across.next < down.next ? &across : &down;
 
 		hit.distance = nearer->next;

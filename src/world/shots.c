@@ -102,9 +102,10 @@ int shot_moves(int shot, struct shot_move moves[SHOT_MOVES_MAX])
 	for (int course = from.heading - SLANT_MAX; course <= from.heading + SLANT_MAX; course++) {
 		const int *step = steps[(course & (SHOT_HEADINGS - 1)) / 2];
 
-		if (course % 2 == 0 && !raybox_map_cell(from.x + step[0], from.y + step[1]) &&
-		    !raybox_map_cell(from.x + step[0], from.y) &&
-		    !raybox_map_cell(from.x, from.y + step[1]))
+		if (course % 2 == 0 &&
+		    !raybox_map_cell(&raybox_stock_rom, from.x + step[0], from.y + step[1]) &&
+		    !raybox_map_cell(&raybox_stock_rom, from.x + step[0], from.y) &&
+		    !raybox_map_cell(&raybox_stock_rom, from.x, from.y + step[1]))
 			count += add_turns(from, step[0], step[1], course, moves + count);
 	}
 	return count;

@@ -17,13 +17,13 @@ static int draw(const struct workload *workload, long long frames, const char *p
 		return 1;
 	}
 
-	struct rehearsal *rehearsal = rehearsal_new(workload, &views);
-	if (!rehearsal)
+	struct bench_run *bench_run = bench_run_new(workload, &views);
+	if (!bench_run)
 		return 1;
-	rehearsal_repaint(rehearsal);
+	bench_run_repaint(bench_run);
 	while (frames-- > 0)
-		rehearsal_draw(rehearsal);
-	rehearsal_free(rehearsal);
+		bench_run_draw(bench_run);
+	bench_run_free(bench_run);
 	free(views.list);
 	return 0;
 }

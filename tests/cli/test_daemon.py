@@ -54,7 +54,7 @@ def test_the_cat_starts_from_reset(tmp_path):
         (["--frames", "0"], "1..1000000000000"),
         (["--frames", "ten"], "1..1000000000000"),
         (["--output", "vga"], "terminal"),
-        (["--scene", "../x"], "raybox"),
+        (["--scene", "../x"], "letters, digits"),
         (["--scene", "rayboxx"], "raybox, silicon, compare"),
         (["--save-png", "x.jpg"], ".png"),
         (["--colour"], "--help"),

@@ -91,7 +91,7 @@ def test_what_is_no_script_is_refused(tmp_path):
 def test_wrong_usage(tmp_path):
     script = tmp_path / "script"
     script.write_text(RESET)
-    assert "--scene raybox or" in replay(script, scene="nyancat", status=2).stderr
+    assert "raybox or silicon" in replay(script, scene="nyancat", status=2).stderr
     assert "one pin script" in replay(status=2).stderr
     assert "only with --vcd" in replay(script, "--no-clock", status=2).stderr
     assert "overwrite a script" in replay(script, "--vcd", script, status=2).stderr

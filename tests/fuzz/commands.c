@@ -16,7 +16,7 @@ static void check_command(const struct command *command)
 		assert(command->pin.pin < PINS);
 	/* A client can never name a path. */
 	if (command->kind == COMMAND_SCENE)
-		assert(command->scene.name[0] && !strpbrk(command->scene.name, "/."));
+		assert(command->scene.text[0] && !strpbrk(command->scene.text, "/."));
 }
 
 static void parse(const char *line)

@@ -1,6 +1,5 @@
 /* beamctl bench: each workload beside a memset of its buffer. */
 #include <errno.h>
-#include <getopt.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,24 +34,24 @@ struct bench {
 	struct views views, tour;
 };
 
-static double time_batch(void (*work)(struct rehearsal *), struct rehearsal *rehearsal, int count)
+static double time_batch(void (*work)(struct bench_run *), struct bench_run *bench_run, int count)
 {
 	uint64_t start = clock_now_ns();
 
 	for (int i = 0; i < count; i++)
-		work(rehearsal);
+		work(bench_run);
 	return (double)(clock_now_ns() - start) / NS_PER_US / count;
 }
 
-static struct timing time_round(struct rehearsal *rehearsal, size_t batches)
+static struct timing time_round(struct bench_run *bench_run, size_t batches)
 {
 	struct timing mean = {0};
 
 	for (size_t i = 0; i < batches; i++) {
 		mean.memset_us +=
-			time_batch(rehearsal_memset, rehearsal, BATCH / 2) / (double)batches;
-		rehearsal_repaint(rehearsal);
-		mean.draw_us += time_batch(rehearsal_draw, rehearsal, BATCH) / (double)batches;
+			time_batch(bench_run_memset, bench_run, BATCH / 2) / (double)batches;
+		bench_run_repaint(bench_run);
+		mean.draw_us += time_batch(bench_run_draw, bench_run, BATCH) / (double)batches;
 	}
 	return mean;
 }
@@ -69,20 +68,20 @@ static int by_ratio(const void *a, const void *b)
 static int time_workload(const struct workload *workload, const struct views *views,
 			 struct timing *timing)
 {
-	struct rehearsal *rehearsal = rehearsal_new(workload, views);
+	struct bench_run *bench_run = bench_run_new(workload, views);
 	size_t frames = workload->full_hd       ? FRAMES / 4
 			: views->count > FRAMES ? views->count
 						: FRAMES;
 	struct timing rounds[ROUNDS];
 
-	if (!rehearsal)
+	if (!bench_run)
 		return -ENOMEM;
-	time_round(rehearsal, 1);
+	time_round(bench_run, 1);
 	for (int i = 0; i < ROUNDS; i++)
-		rounds[i] = time_round(rehearsal, (frames + BATCH - 1) / BATCH);
+		rounds[i] = time_round(bench_run, (frames + BATCH - 1) / BATCH);
 	qsort(rounds, ROUNDS, sizeof(*rounds), by_ratio);
 	*timing = rounds[ROUNDS / 2];
-	rehearsal_free(rehearsal);
+	bench_run_free(bench_run);
 	return 0;
 }
 
@@ -138,7 +137,8 @@ static int run(const struct bench *bench, struct problem *problem)
 	return error ? problem_set(problem, error, "out of memory") : 0;
 }
 
-static int use_lanes(const char *text, struct problem *problem)
+static int use_lanes(const struct field *field, const char *text, void *member,
+		     struct problem *problem)
 {
 	long long width;
 
@@ -163,31 +163,22 @@ static int load_views(struct bench *bench, struct problem *problem)
 
 int bench_main(int argc, char **argv)
 {
-	static const struct option known[] = {
-		{"views", required_argument, NULL, 'v'},
-		{"json", no_argument, NULL, 'j'},
-		{"lanes", required_argument, NULL, 'l'},
-		{"help", no_argument, NULL, 'h'},
+	static const struct field options[] = {
+		{"--views", field_string, MEMBER(struct bench, views_path)},
+		{"--json", field_flag, MEMBER(struct bench, as_json)},
+		{"--lanes", .parse = use_lanes},
 		{0},
 	};
 	struct bench bench = {0};
-	struct problem problem = {"see beamctl bench --help"};
+	struct problem problem;
+	int status = cli_parse(&(struct cli){"beamctl bench", usage, options, .operands_max = 0},
+			       argc, argv, &bench);
 
-	for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
-		if (option == 'h') {
-			fputs(usage, stdout);
-			return EXIT_DONE;
-		}
-		if (option == '?' || (option == 'l' && use_lanes(optarg, &problem) < 0))
-			return tool_fail(EXIT_USAGE, &problem);
-		bench.as_json |= option == 'j';
-		bench.views_path = option == 'v' ? optarg : bench.views_path;
-	}
-	if (optind < argc)
-		return tool_fail(EXIT_USAGE, &problem);
+	if (status != CLI_RUN)
+		return status;
 
 	bool failed = load_views(&bench, &problem) < 0 || run(&bench, &problem) < 0;
 	free(bench.views.list);
 	free(bench.tour.list);
-	return failed ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+	return failed ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

@@ -1,8 +1,7 @@
 /* The work of one frame, from SPI words to pixels, through the calls that the daemon makes. */
 #pragma once
 
-#include "chips/raybox/raybox.h"
-#include "control/scene.h"
+#include "scene/stage.h"
 #include "video/painter.h"
 
 struct view {
@@ -18,7 +17,7 @@ struct views {
 struct workload {
 	const char *name; /* in JSON */
 	const char *description;
-	enum scene_kind scene;
+	struct scene_name scene;
 	enum pixel_format format;
 	bool full_hd;      /* upright on 1920x1080 */
 	bool changes_only; /* two buffers in turn, along the tour or the animation */
@@ -28,17 +27,17 @@ struct workload {
 extern const struct workload workloads[];
 extern const size_t workload_count;
 
-struct rehearsal;
+struct bench_run;
 
 /* Both are borrowed. Returns NULL if memory runs out. */
-struct rehearsal *rehearsal_new(const struct workload *workload, const struct views *views);
-void rehearsal_free(struct rehearsal *rehearsal);
+struct bench_run *bench_run_new(const struct workload *workload, const struct views *views);
+void bench_run_free(struct bench_run *bench_run);
 
 /* Draws the next frame. */
-void rehearsal_draw(struct rehearsal *rehearsal);
+void bench_run_draw(struct bench_run *bench_run);
 
 /* The yardstick: a memset of the buffer that the next frame would go to. */
-void rehearsal_memset(struct rehearsal *rehearsal);
+void bench_run_memset(struct bench_run *bench_run);
 
 /* Call between memsets and frames, as the painters no longer know what the buffers hold. */
-void rehearsal_repaint(struct rehearsal *rehearsal);
+void bench_run_repaint(struct bench_run *bench_run);

@@ -10,7 +10,7 @@
 #include "art/import/preview.h"
 #include "base/text.h"
 #include "beamctl/tools.h"
-#include "control/scene.h"
+#include "scene/scene.h"
 
 static const char usage[] =
 	"Usage: beamctl import FILE... -o FOLDER [OPTION]...\n"
@@ -115,7 +115,7 @@ static int make_folders(const char *folder, struct problem *problem)
 static void say_how_to_play(const char *folder)
 {
 	char path[PATH_MAX];
-	struct scene scene;
+	struct scene_name scene;
 	struct problem problem;
 
 	if (!realpath(folder, path))
@@ -123,7 +123,7 @@ static void say_how_to_play(const char *folder)
 
 	char *name = basename(path);
 	name[-1] = '\0';
-	if (scene_parse(name, &scene, &problem) < 0 || scene.kind != SCENE_ANIMATION)
+	if (scene_name_parse(name, &scene, &problem) < 0 || scene_find_built_in(name))
 		puts("For beamd to play it, rename the folder: use only letters, digits, '-' and "
 		     "'_', "
 		     "and no built-in scene's name.");

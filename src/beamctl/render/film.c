@@ -1,152 +1,66 @@
 #include "beamctl/render/film.h"
 
-#include <errno.h>
-
-#include "art/animation.h"
 #include "base/clock.h"
-#include "video/painter.h"
-#include "video/views/beam_view.h"
-#include "video/views/compare.h"
-#include "video/views/map_view.h"
 
-int film_open(struct film *film, const struct render_request *request, struct problem *problem)
+void film_open(struct film *film, const struct render_request *request)
 {
-	*film = (struct film){
-		.request = request, .rom = &nyancat_stock_rom, .registers = request->registers};
-	if (request->scene.kind == SCENE_ANIMATION) {
-		int error = animation_load(request->animation_folder, request->scene.name,
-					   &film->loaded, problem);
-		if (error < 0)
-			return error == -ENOENT ? scene_explain_unknown(problem) : error;
-		film->rom = film->loaded;
-	}
+	struct stage *stage = &film->stage;
+
+	film->request = request;
+	film->inputs = RAYBOX_INPUTS_IDLE;
+	film->inputs.ui_in |= request->view.debug ? RAYBOX_UI_DEBUG : 0;
+	stage_init(stage);
+	stage_set_scene(stage, request->scene, request->view.chip);
+	stage->wants_map = request->map;
+	/* After a reset, the ray caster draws a whole frame before it takes a view. */
+	raybox_run_frame(&stage->raybox, film->inputs, NULL);
+	raybox_write_registers(&stage->raybox, &request->view.registers);
 	if (request->tour)
-		tour_start(&film->tour, request->seed, &request->registers.pov);
-	film_seek(film, 0);
-	return 0;
+		tour_start(&film->tour, request->seed, &request->view.registers.pov);
+	if (request->beam)
+		beam_take(&stage->beam,
+			  &(struct beam_command){BEAM_STEP_CLOCKS, request->beam_clocks});
 }
 
 void film_close(struct film *film)
 {
-	animation_free(film->loaded);
+	stage_finish(&film->stage);
 }
 
 static void walk_to(struct film *film, uint64_t ns)
 {
 	const uint64_t longest_step = 60 * NS_PER_S;
+	struct raybox_registers registers = raybox_next_registers(&film->stage.raybox);
 
-	ns += film->request->first_frame * vga_frame_ns(&raybox_timing);
-	while (film->request->tour && film->toured_ns < ns) {
+	while (film->toured_ns < ns) {
 		uint64_t step = u64_min(ns - film->toured_ns, longest_step);
 
-		film->registers.pov = tour_step(&film->tour, (double)step / NS_PER_S);
+		registers.pov = tour_step(&film->tour, (double)step / NS_PER_S);
 		film->toured_ns += step;
 	}
+	raybox_write_registers(&film->stage.raybox, &registers);
 }
 
-void film_seek(struct film *film, uint64_t frames)
+void film_seek(struct film *film, uint64_t ns)
 {
-	film->frame = film->request->first_frame + frames;
-	walk_to(film, frames * vga_frame_ns(&raybox_timing));
-}
-
-void film_seek_ns(struct film *film, uint64_t ns)
-{
-	uint64_t hertz = nyancat_timing.clock_hz;
-	uint64_t clocks = ns / NS_PER_S * hertz + ns % NS_PER_S * hertz / NS_PER_S;
-
-	film->frame = film->request->first_frame +
-		      (clocks + NYANCAT_FRAME_CLOCKS - 1) / NYANCAT_FRAME_CLOCKS;
-	walk_to(film, ns);
-}
-
-struct nyancat film_nyancat(const struct film *film)
-{
-	struct nyancat chip;
-
-	nyancat_reset(&chip, film->rom, film->request->options);
-	nyancat_run(&chip, film->frame * NYANCAT_FRAME_CLOCKS);
-	return chip;
-}
-
-struct raybox_inputs film_inputs(const struct film *film)
-{
-	struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
-
-	inputs.ui_in |= film->request->debug ? RAYBOX_UI_DEBUG : 0;
-	return inputs;
-}
-
-struct raybox film_raybox(const struct film *film)
-{
-	struct raybox chip;
-
-	raybox_power_up(&chip, scene_variant(&film->request->scene));
-	raybox_reset(&chip);
-	chip.registers = film->registers;
-	raybox_run(&chip, film_inputs(film), RAYBOX_FRAME_CLOCKS);
-	return chip;
-}
-
-static void draw_beam(const struct film *film, struct canvas *canvas)
-{
-	static struct probe probe;
-	struct raybox raybox = film_raybox(film);
-	struct nyancat nyancat = film_nyancat(film);
-	struct beam_subject subject = {.inputs = film_inputs(film)};
-	struct point beam = film->request->beam;
-
-	if (scene_shows_maze(&film->request->scene))
-		subject.raybox = &raybox;
-	else
-		subject.nyancat = &nyancat;
-	probe_start(&probe, &subject);
-	probe_run(&probe, &subject,
-		  (uint64_t)beam.y * probe.pinout->timing->horizontal.total + beam.x);
-	beam_view_draw(canvas, &probe, 0);
-}
-
-static void take_raybox(const struct film *film, enum raybox_variant variant,
-			struct picture *picture)
-{
-	picture->kind = PICTURE_RAYBOX;
-	raybox_frame_steady(&picture->raybox, variant, &film->registers, film->request->debug);
-}
-
-static void take_nyancat(const struct film *film, struct picture *picture)
-{
-	struct nyancat chip = film_nyancat(film);
-
-	picture->kind = PICTURE_NYANCAT;
-	nyancat_run_frame(&chip, &picture->nyancat);
-}
-
-static void draw_compare(const struct film *film, struct canvas *canvas)
-{
-	struct picture design, silicon;
-
-	take_raybox(film, RAYBOX_DESIGN, &design);
-	take_raybox(film, RAYBOX_SILICON, &silicon);
-	compare_draw(canvas, &design, &silicon);
-}
-
-void film_picture(const struct film *film, struct picture *picture)
-{
-	static struct canvas canvas;
 	const struct render_request *request = film->request;
+	const struct vga_timing *timing = request->scene.type->chip->timing;
+	uint64_t clocks =
+		ns / NS_PER_S * timing->clock_hz + ns % NS_PER_S * timing->clock_hz / NS_PER_S;
+	uint64_t frame = request->first_frame +
+			 (clocks + vga_frame_clocks(timing) - 1) / vga_frame_clocks(timing);
 
-	if (request->shows_beam || request->scene.kind == SCENE_COMPARE) {
-		(request->shows_beam ? draw_beam : draw_compare)(film, &canvas);
-		*picture = canvas_picture(&canvas, false);
-	} else if (!scene_shows_maze(&request->scene)) {
-		take_nyancat(film, picture);
-	} else {
-		take_raybox(film, scene_variant(&request->scene), picture);
+	if (frame > film->next_frame) {
+		stage_skip(&film->stage, film->inputs, frame - film->next_frame);
+		film->next_frame = frame;
 	}
-	if (request->map && picture->kind != PICTURE_CANVAS) {
-		paint_canvas(&canvas, picture);
-		*picture = canvas_picture(&canvas, true);
-	}
-	if (request->map)
-		map_view_overlay(&canvas, &film->registers.pov, picture->canvas.sideways);
+	if (request->tour)
+		walk_to(film, request->first_frame * vga_frame_ns(timing) + ns);
+}
+
+struct picture film_shoot(struct film *film)
+{
+	stage_run(&film->stage, film->inputs, 0);
+	film->next_frame++;
+	return stage_picture(&film->stage);
 }

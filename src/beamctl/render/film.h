@@ -1,37 +1,28 @@
 /* The scene that was asked for, at any video frame from its first on. */
 #pragma once
 
-#include "beamctl/render/render_request.h"
-#include "chips/raybox/raybox.h"
+#include "beamctl/render/request.h"
+#include "scene/stage.h"
 #include "world/tour.h"
 
 struct film {
 	const struct render_request *request; /* borrowed */
-	const struct nyancat_rom *rom;
-	struct nyancat_rom *loaded; /* the same, if it came from a file */
+	struct raybox_inputs inputs;
 	struct tour tour;
 	uint64_t toured_ns;
-	struct raybox_registers registers;
-	uint64_t frame; /* of an animation, since reset */
+	uint64_t next_frame; /* since reset */
+	struct stage stage;
 };
 
-/* Opens it at the first frame asked for. On success, end with film_close(). */
-int film_open(struct film *film, const struct render_request *request, struct problem *problem);
+/* `film` must be all zero. It will unload the request's scene, in film_close(). */
+void film_open(struct film *film, const struct render_request *request);
 void film_close(struct film *film);
 
-/* Goes forward to `frames` after the first one. */
-void film_seek(struct film *film, uint64_t frames);
-
 /*
- * The same by time. The tour goes exactly that far, so that it does not judder. An animation goes
- * to the first video frame that starts then or later: at its own rate, one without a tear.
+ * Goes forward to the first video frame that starts `ns` or more after the first: at an animation's
+ * own rate, that is one without a tear. The tour goes exactly that far, so that it does not judder.
  */
-void film_seek_ns(struct film *film, uint64_t ns);
+void film_seek(struct film *film, uint64_t ns);
 
-/* The chip at the start of this frame. A ray caster has shown the view for a frame already. */
-struct nyancat film_nyancat(const struct film *film);
-struct raybox film_raybox(const struct film *film);
-struct raybox_inputs film_inputs(const struct film *film);
-
-/* This frame. A canvas that it refers to lasts until the next call. */
-void film_picture(const struct film *film, struct picture *picture);
+/* Runs that frame. The picture is good until the next call. */
+struct picture film_shoot(struct film *film);

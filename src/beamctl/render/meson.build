@@ -1,10 +1,10 @@
 beamctl_sources += files(
-  'arguments.c',
   'film.c',
   'progress.c',
   'render.c',
-  'render_request.c',
   'replay.c',
+  'request.c',
+  'view_options.c',
   'waveform.c',
 )
-beamctl_deps += [art_dep, files_dep, pin_script_dep, world_dep]
+beamctl_deps += [files_dep, pin_script_dep, scene_dep, world_dep]

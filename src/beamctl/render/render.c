@@ -11,10 +11,9 @@
 #include "video/files/still_file.h"
 #include "video/painter.h"
 
-#define TOUR_APART_NS (40 * NS_PER_MS)
-
 enum {
-	TOUR_PICTURES = 250
+	TOUR_PICTURES = 250,
+	TOUR_PICTURE_MS = 40,
 };
 
 static struct surface plan_surface(const struct render_request *request)
@@ -26,49 +25,43 @@ static struct surface plan_surface(const struct render_request *request)
 	return (struct surface){NULL, (size_t)width, width, height, PIXEL_COLOUR};
 }
 
-static void paint_frame(const struct film *film, const struct surface *surface)
+static void paint_at(struct film *film, uint64_t ns, const struct surface *surface)
 {
-	struct picture picture;
+	film_seek(film, ns);
 
-	film_picture(film, &picture);
+	struct picture picture = film_shoot(film);
 	paint(surface, (struct orientation){.upright = film->request->upright}, &picture);
 }
 
-static uint64_t apart_ns(const struct film *film)
+/* By default, a GIF has one loop of an animation, or ten seconds of the tour. */
+static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
 {
-	uint64_t image_ns = (uint64_t)film->rom->image_ms * NS_PER_MS;
+	const struct render_request *request = film->request;
+	const struct chip *chip = request->scene.type->chip;
+	int image_ms = TOUR_PICTURE_MS;
+	int images = chip->images ? chip->images(stage_chip_state(&film->stage), &image_ms) : 1;
+	uint64_t image_ns = (uint64_t)image_ms * NS_PER_MS;
 
-	if (film->request->apart_ns)
-		return film->request->apart_ns;
-	if (scene_shows_maze(&film->request->scene))
-		return TOUR_APART_NS;
-	return u64_max(image_ns, GIF_FRAME_NS_MIN);
-}
-
-static uint64_t picture_count(const struct film *film)
-{
-	uint64_t loop_ns =
-		(uint64_t)film->rom->image_count * (uint64_t)film->rom->image_ms * NS_PER_MS;
-
-	if (film->request->count)
-		return (uint64_t)film->request->count;
-	if (scene_shows_maze(&film->request->scene))
-		return film->request->tour ? TOUR_PICTURES : 1;
-	return (loop_ns + apart_ns(film) - 1) / apart_ns(film);
+	*apart_ns = request->fps > 0 ? (uint64_t)llround((double)NS_PER_S / request->fps)
+				     : u64_max(image_ns, GIF_FRAME_NS_MIN);
+	if (request->count)
+		return (uint64_t)request->count;
+	return request->tour ? TOUR_PICTURES
+			     : ((uint64_t)images * image_ns + *apart_ns - 1) / *apart_ns;
 }
 
 static int write_gif(struct film *film, const struct surface *surface, struct problem *problem)
 {
 	struct gif_file *gif = NULL;
 	struct progress progress;
+	uint64_t apart_ns;
 
-	progress_start(&progress, picture_count(film), "pictures");
+	progress_start(&progress, plan_gif(film, &apart_ns), "pictures");
 	int error =
 		gif_file_open(film->request->path, surface->width, surface->height, &gif, problem);
 	for (uint64_t done = 0; done < progress.total && error == 0; done++) {
-		film_seek_ns(film, done * apart_ns(film));
-		paint_frame(film, surface);
-		error = gif_file_add(gif, surface, apart_ns(film), problem);
+		paint_at(film, done * apart_ns, surface);
+		error = gif_file_add(gif, surface, apart_ns, problem);
 		if (error == 0)
 			error = progress_update(&progress, done + 1, problem);
 	}
@@ -79,17 +72,15 @@ static int write_gif(struct film *film, const struct surface *surface, struct pr
 	return error;
 }
 
-static int write_still(const struct film *film, const struct surface *surface,
-		       struct problem *problem)
+static int write_still(struct film *film, const struct surface *surface, struct problem *problem)
 {
 	const struct render_request *request = film->request;
 	struct progress progress;
 
-	paint_frame(film, surface);
+	paint_at(film, 0, surface);
 	progress_start(&progress, 1, "pictures");
-	int error = still_file_write(request->path, surface,
-				     !scene_shows_maze(&request->scene) && !request->shows_beam,
-				     problem);
+	int error =
+		still_file_write(request->path, surface, stage_colour_order(&film->stage), problem);
 	progress_end(&progress, error == 0);
 	return error;
 }
@@ -110,21 +101,16 @@ static int write_pictures(struct film *film, struct problem *problem)
 
 int render_main(int argc, char **argv)
 {
+	static struct film film;
 	struct render_request request;
 	struct problem problem;
-	struct film film;
+	int status = render_request_parse(argc, argv, &request);
 
-	if (render_request_parse(argc, argv, &request, &problem) < 0)
-		return tool_fail(EXIT_USAGE, &problem);
-	if (request.wants_help) {
-		fputs(render_help, stdout);
-		return EXIT_DONE;
-	}
+	if (status != CLI_RUN)
+		return status;
+	film_open(&film, &request);
 
-	int error = film_open(&film, &request, &problem);
-	if (error < 0)
-		return tool_fail(error == -ENOENT ? EXIT_USAGE : EXIT_FAILED, &problem);
-	error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film, &problem);
+	int error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film, &problem);
 	film_close(&film);
-	return error < 0 ? tool_fail(EXIT_FAILED, &problem) : EXIT_DONE;
+	return error < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

@@ -1,11 +1,9 @@
 #include <errno.h>
 #include <fnmatch.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/text.h"
 #include "beamctl/render/progress.h"
 #include "beamctl/tools.h"
 #include "video/files/pin_player.h"
@@ -32,7 +30,7 @@ enum {
 struct replay {
 	const char *path, *vcd_path;
 	enum raybox_variant variant;
-	bool no_clock, wants_help;
+	bool no_clock;
 
 	struct pin_script *script;
 	struct vcd_file *vcd;
@@ -53,52 +51,30 @@ static bool is_script(const char *path, const char *script)
 	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-static int check_options(struct replay *replay, const char *scene, struct problem *problem)
+static int parse_options(int argc, char **argv, struct replay *replay)
 {
-	static const char *const scenes[] = {
-		[RAYBOX_DESIGN] = "raybox", [RAYBOX_SILICON] = "silicon"};
-	int variant = scene ? text_find_name(scene, scenes, COUNT_OF(scenes)) : -1;
-
-	if (variant < 0)
-		return problem_set(problem, -EINVAL,
-				   "replay needs --scene raybox or --scene silicon");
-	if (replay->no_clock && !replay->vcd_path)
-		return problem_set(problem, -EINVAL, "--no-clock applies only with --vcd");
-	if (replay->vcd_path && is_script(replay->vcd_path, replay->path))
-		return problem_set(problem, -EINVAL, "--vcd %s would overwrite a script",
-				   replay->vcd_path);
-	replay->variant = (enum raybox_variant)variant;
-	return 0;
-}
-
-static int parse_options(int argc, char **argv, struct replay *replay, struct problem *problem)
-{
-	static const struct option options[] = {
-		{"scene", required_argument, NULL, 's'},
-		{"vcd", required_argument, NULL, 'v'},
-		{"no-clock", no_argument, NULL, 'c'},
-		{"help", no_argument, NULL, 'h'},
+	const struct field options[] = {
+		{"--scene", field_choice, MEMBER(struct replay, variant),
+		 CHOICES([RAYBOX_DESIGN] = "raybox", [RAYBOX_SILICON] = "silicon")},
+		{"--vcd", field_string, MEMBER(struct replay, vcd_path)},
+		{"--no-clock", field_flag, MEMBER(struct replay, no_clock)},
 		{0},
 	};
-	const char *scene = NULL;
+	struct cli cli = {"beamctl replay", help, options, .operands_max = argc};
+	int status = cli_parse(&cli, argc, argv, replay);
 
-	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-		if (option == '?')
-			return problem_set(problem, -EINVAL, "see 'beamctl replay --help'");
-		if (option == 's')
-			scene = optarg;
-		if (option == 'v')
-			replay->vcd_path = optarg;
-		replay->no_clock |= option == 'c';
-		replay->wants_help |= option == 'h';
-	}
-	if (replay->wants_help)
-		return 0;
-	if (argc - optind != 1)
-		return problem_set(problem, -EINVAL,
-				   "replay takes one pin script; see 'beamctl replay --help'");
-	replay->path = argv[optind];
-	return check_options(replay, scene, problem);
+	if (status != CLI_RUN)
+		return status;
+	if (cli.operand_count != 1)
+		return cli_refuse(&cli, "replay takes one pin script");
+	replay->path = cli.operands[0];
+	if (!cli.given[0])
+		return cli_refuse(&cli, "replay needs --scene raybox or --scene silicon");
+	if (replay->no_clock && !replay->vcd_path)
+		return cli_refuse(&cli, "--no-clock applies only with --vcd");
+	if (replay->vcd_path && is_script(replay->vcd_path, replay->path))
+		return cli_refuse(&cli, "--vcd %s would overwrite a script", replay->vcd_path);
+	return CLI_RUN;
 }
 
 static int play_hold(struct replay *replay, struct pin_hold hold, struct problem *problem)
@@ -110,8 +86,8 @@ static int play_hold(struct replay *replay, struct pin_hold hold, struct problem
 
 		replay->played += count;
 		if (replay->vcd)
-			error = vcd_file_add_raybox(replay->vcd, hold.inputs,
-						    replay->player.outputs, count, problem);
+			error = vcd_file_add(replay->vcd, raybox_inputs_to_word(hold.inputs),
+					     replay->player.outputs, count, problem);
 		if (error == 0 && replay->played - replay->reported >= PROGRESS_CLOCKS) {
 			replay->reported = replay->played;
 			error = progress_update(&replay->progress, replay->played, problem);
@@ -137,7 +113,7 @@ static void play_check(struct replay *replay, const struct pin_step *step)
 			    replay->path, step->line, checksum,
 			    step->check.expected[replay->variant]);
 		progress_make_room(&replay->progress);
-		tool_fail(EXIT_FAILED, &mismatch);
+		cli_fail(EXIT_FAILURE, &mismatch);
 		replay->mismatches++;
 	}
 }
@@ -149,7 +125,7 @@ static int open_vcd(struct replay *replay, struct problem *problem)
 			problem, -EFBIG,
 			"a waveform may last %d clocks at most, and the script has %" PRIu64,
 			VCD_CLOCKS_MAX, replay->script->clocks);
-	return vcd_file_open(replay->vcd_path, &raybox_pinout, !replay->no_clock, &replay->vcd,
+	return vcd_file_open(replay->vcd_path, &raybox_chip, !replay->no_clock, &replay->vcd,
 			     problem);
 }
 
@@ -179,23 +155,20 @@ int replay_main(int argc, char **argv)
 {
 	struct replay replay = {0};
 	struct problem problem;
+	int status = parse_options(argc, argv, &replay);
 
-	if (parse_options(argc, argv, &replay, &problem) < 0)
-		return tool_fail(EXIT_USAGE, &problem);
-	if (replay.wants_help) {
-		fputs(help, stdout);
-		return EXIT_DONE;
-	}
+	if (status != CLI_RUN)
+		return status;
 
 	int error = pin_script_load(replay.path, &replay.script, &problem);
 	if (error == 0)
 		error = play(&replay, &problem);
 	pin_script_destroy(replay.script);
 	if (error < 0)
-		return tool_fail(EXIT_FAILED, &problem);
+		return cli_fail(EXIT_FAILURE, &problem);
 	if (replay.checks < 2 && !replay.vcd_path)
 		fputs("beamctl: nothing to print: the first = line only starts the checksum, so "
 		      "end the script with another\n",
 		      stderr);
-	return replay.mismatches ? EXIT_FAILED : EXIT_DONE;
+	return replay.mismatches ? EXIT_FAILURE : EXIT_SUCCESS;
 }

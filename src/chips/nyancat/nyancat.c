@@ -20,15 +20,11 @@ const struct vga_timing nyancat_timing = {
 };
 
 /* In pixels, so negative in blanking. */
-struct beam_position {
-	int x, y;
-};
-
-static struct beam_position beam_at(uint64_t clock)
+static struct point beam_at(uint64_t clock)
 {
 	int in_frame = (int)(clock % NYANCAT_FRAME_CLOCKS);
 
-	return (struct beam_position){
+	return (struct point){
 		.x = in_frame % NYANCAT_LINE_CLOCKS - NYANCAT_FIRST_ACTIVE_CLOCK,
 		.y = in_frame / NYANCAT_LINE_CLOCKS - NYANCAT_FIRST_ACTIVE_LINE,
 	};
@@ -46,7 +42,7 @@ static int scale_of(const struct nyancat *chip)
 
 static uint64_t image_clocks(const struct nyancat *chip)
 {
-	return (uint64_t)chip->rom->image_ms * NYANCAT_CLOCKS_PER_MS;
+	return (uint64_t)nyancat_image_ms(chip) * NYANCAT_CLOCKS_PER_MS;
 }
 
 /* How many times the image has changed, as the colour pins show it at `clock`. */
@@ -73,7 +69,7 @@ static void describe_frame(const struct nyancat *chip, struct nyancat_frame *fra
 	frame->scale = scale_of(chip);
 	frame->tear = VGA_PIXELS;
 	if (image_after(chip, last) != image_after(chip, first)) {
-		struct beam_position tear = beam_at(last * image_clocks(chip) + ROM_STAGES);
+		struct point tear = beam_at(last * image_clocks(chip) + ROM_STAGES);
 
 		frame->tear = tear.y * VGA_WIDTH + (tear.x > 0 ? tear.x : 0);
 	}
@@ -81,8 +77,7 @@ static void describe_frame(const struct nyancat *chip, struct nyancat_frame *fra
 		frame->colours[i] = colour_swap_red_blue(chip->rom->palette[i]);
 }
 
-void nyancat_reset(struct nyancat *chip, const struct nyancat_rom *rom,
-		   struct nyancat_options options)
+void nyancat_reset(struct nyancat *chip, const struct nyancat_rom *rom, struct chip_options options)
 {
 	*chip = (struct nyancat){.rom = rom, .options = options};
 }
@@ -99,34 +94,33 @@ void nyancat_run_frame(struct nyancat *chip, struct nyancat_frame *frame)
 }
 
 static void record_line(const struct nyancat_frame *frame, int y,
-			struct nyancat_outputs outputs[NYANCAT_LINE_CLOCKS])
+			uint16_t outputs[NYANCAT_LINE_CLOCKS])
 {
 	int v = y + NYANCAT_FIRST_ACTIVE_LINE;
-	uint8_t vsync = v >= VSYNC_START && v < VSYNC_END ? 0 : NYANCAT_VSYNC;
+	uint16_t vsync = v >= VSYNC_START && v < VSYNC_END ? 0 : NYANCAT_VSYNC;
 	struct line_buffer buffer;
 
 	for (int h = 0; h < NYANCAT_LINE_CLOCKS; h++)
-		outputs[h] = (struct nyancat_outputs){0, vsync | NYANCAT_HSYNC};
+		outputs[h] = vsync | NYANCAT_HSYNC;
 	for (int h = HSYNC_START; h < HSYNC_END; h++)
-		outputs[h].levels = vsync;
+		outputs[h] = vsync;
 	if (y < 0)
 		return;
-	scanline_spell_out(nyancat_paint_line(frame, y, &buffer), &buffer);
+	scanline_expand(nyancat_paint_line(frame, y, &buffer), &buffer);
 	for (int x = 0; x < VGA_WIDTH; x++)
-		outputs[NYANCAT_FIRST_ACTIVE_CLOCK + x] = (struct nyancat_outputs){
-			colour_swap_red_blue(buffer.colours[x]),
-			NYANCAT_HSYNC | NYANCAT_VSYNC | NYANCAT_ACTIVEVIDEO,
-		};
+		outputs[NYANCAT_FIRST_ACTIVE_CLOCK + x] = colour_swap_red_blue(buffer.colours[x]) |
+							  NYANCAT_HSYNC | NYANCAT_VSYNC |
+							  NYANCAT_ACTIVEVIDEO;
 }
 
-void nyancat_record(struct nyancat *chip, size_t clocks, struct nyancat_outputs *outputs)
+void nyancat_record(struct nyancat *chip, size_t clocks, uint16_t *outputs)
 {
 	struct nyancat_frame frame;
 
 	describe_frame(chip, &frame);
 	while (clocks > 0) {
-		struct nyancat_outputs line[NYANCAT_LINE_CLOCKS];
-		struct beam_position beam = beam_at(chip->clock);
+		uint16_t line[NYANCAT_LINE_CLOCKS];
+		struct point beam = beam_at(chip->clock);
 		size_t left_in_line = (size_t)(VGA_WIDTH - beam.x);
 		size_t length = clocks < left_in_line ? clocks : left_in_line;
 
@@ -144,7 +138,7 @@ void nyancat_record(struct nyancat *chip, size_t clocks, struct nyancat_outputs 
 /* The frame ROM address whose colour is on the pins at `clock`, or -1. */
 static int address_shown_at(const struct nyancat *chip, uint64_t clock)
 {
-	struct beam_position beam = beam_at(clock);
+	struct point beam = beam_at(clock);
 	int scale = scale_of(chip), row = nyancat_row(scale, beam.y);
 	int column = nyancat_column(scale, beam.x);
 

@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "chips/vga.h"
+#include "chips/chip.h"
 
 enum {
 	NYANCAT_LINE_CLOCKS = 832,
@@ -41,26 +41,17 @@ struct nyancat_rom {
 	uint8_t palette[NYANCAT_COLOURS]; /* RRGGBB */
 };
 
-/* Departures from the real circuit. All false is the chip. */
-struct nyancat_options {
-	bool no_tear;  /* change images only between video frames */
-	bool all_rows; /* scale by 7, not 8, so that the bottom four rows show */
-};
-
 struct nyancat {
 	const struct nyancat_rom *rom; /* borrowed for the chip's life */
-	struct nyancat_options options;
+	struct chip_options options;
 	uint64_t clock; /* since reset */
 };
 
+/* In a word of outputs, the low byte is the colour. */
 enum {
-	NYANCAT_HSYNC = 1 << 0,
-	NYANCAT_VSYNC = 1 << 1,
-	NYANCAT_ACTIVEVIDEO = 1 << 2,
-};
-
-struct nyancat_outputs {
-	uint8_t rrggbb, levels;
+	NYANCAT_HSYNC = 1 << 8,
+	NYANCAT_VSYNC = 1 << 9,
+	NYANCAT_ACTIVEVIDEO = 1 << 10,
 };
 
 /* Enough to paint every visible pixel of one video frame. A plain value. */
@@ -80,15 +71,22 @@ struct nyancat_pipeline {
 };
 
 extern const struct vga_timing nyancat_timing;
+extern const struct frame_type nyancat_frame_type;
+extern const struct chip nyancat_chip;
 
 void nyancat_reset(struct nyancat *chip, const struct nyancat_rom *rom,
-		   struct nyancat_options options);
+		   struct chip_options options);
 void nyancat_run(struct nyancat *chip, uint64_t clocks);
 
 /* The same, storing what the pins show in each clock. */
-void nyancat_record(struct nyancat *chip, size_t clocks, struct nyancat_outputs *outputs);
+void nyancat_record(struct nyancat *chip, size_t clocks, uint16_t *outputs);
 
 /* Runs to the end of the video frame that the beam is in, and keeps all of it in `frame`. */
 void nyancat_run_frame(struct nyancat *chip, struct nyancat_frame *frame);
 
 struct nyancat_pipeline nyancat_pipeline(const struct nyancat *chip);
+
+static inline int nyancat_image_ms(const struct nyancat *chip)
+{
+	return chip->options.image_ms ? chip->options.image_ms : chip->rom->image_ms;
+}

@@ -1,5 +1,7 @@
 #include "chips/nyancat/paint.h"
 
+#include "base/util.h"
+
 /* By whether the scale is the chip's own. */
 static _Alignas(LANES_MAX) int8_t column_at[2][VGA_WIDTH];
 
@@ -40,8 +42,9 @@ struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
 	return line;
 }
 
-int nyancat_lines_alike(const struct nyancat_frame *frame, int y)
+static int lines_alike(const void *its_frame, int y)
 {
+	const struct nyancat_frame *frame = its_frame;
 	int row = nyancat_row(frame->scale, y), tear_y = frame->tear / VGA_WIDTH;
 	int end = nyancat_top(frame->scale) + (row + 1) * frame->scale;
 
@@ -50,8 +53,9 @@ int nyancat_lines_alike(const struct nyancat_frame *frame, int y)
 	return (y < tear_y && tear_y < end ? tear_y : end) - y;
 }
 
-struct span nyancat_line_change(const struct nyancat_frame *before,
-				const struct nyancat_frame *after, int y)
+/* Covers the pixels of line y that differ. */
+static struct span line_change(const struct nyancat_frame *before,
+			       const struct nyancat_frame *after, int y)
 {
 	int row = nyancat_row(after->scale, y), left = nyancat_left(after->scale);
 
@@ -72,3 +76,58 @@ struct span nyancat_line_change(const struct nyancat_frame *before,
 		to -= 4;
 	return (struct span){left + from * after->scale, left + to * after->scale};
 }
+
+/* Lines from some y on, which are alike within each of two frames. */
+struct band {
+	int lines;
+	struct span change; /* covers the pixels that differ between the two */
+};
+
+static struct band band_at(const void *before, const void *after, int y)
+{
+	if (!before)
+		return (struct band){lines_alike(after, y), {0, VGA_WIDTH}};
+	return (struct band){int_min(lines_alike(before, y), lines_alike(after, y)),
+			     line_change(before, after, y)};
+}
+
+static struct rect frame_change(const void *before, const void *after)
+{
+	struct span x = {VGA_WIDTH, 0}, lines = {VGA_HEIGHT, 0};
+	struct band band;
+
+	for (int y = 0; y < VGA_HEIGHT; y += band.lines) {
+		band = band_at(before, after, y);
+		if (band.change.from < band.change.to) {
+			x = (struct span){int_min(x.from, band.change.from),
+					  int_max(x.to, band.change.to)};
+			lines = (struct span){int_min(lines.from, y), y + band.lines};
+		}
+	}
+	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
+}
+
+static void frame_paint(const void *frame, const void *before, struct span lines, struct rows rows)
+{
+	while (lines.from < lines.to) {
+		struct band band = band_at(before, frame, lines.from);
+
+		band.lines = int_min(band.lines, lines.to - lines.from);
+		if (band.change.from < band.change.to) {
+			struct line_buffer buffer;
+			struct scanline line = nyancat_paint_line(frame, lines.from, &buffer);
+
+			LANES_CALL(rows_store, rows, band.lines, &line,
+				   span_widened(band.change, lanes_width));
+		}
+		lines.from += band.lines;
+		rows.first += rows.pitch * (size_t)band.lines;
+	}
+}
+
+const struct frame_type nyancat_frame_type = {
+	.size = sizeof(struct nyancat_frame),
+	.paint = frame_paint,
+	.change = frame_change,
+	.lines_alike = lines_alike,
+};

@@ -51,10 +51,3 @@ LANES_DECLARE(nyancat_paint_cells, nyancat_paint_cells);
 /* The result points into `buffer`. */
 struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
 				   struct line_buffer *buffer);
-
-/* How many lines from y on are sure to be alike. At least 1. */
-int nyancat_lines_alike(const struct nyancat_frame *frame, int y);
-
-/* Covers the pixels of line y that differ. */
-struct span nyancat_line_change(const struct nyancat_frame *before,
-				const struct nyancat_frame *after, int y);

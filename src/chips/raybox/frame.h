@@ -4,8 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "chips/chip.h"
 #include "chips/raybox/registers.h"
-#include "chips/vga.h"
+#include "chips/raybox/rom.h"
 
 enum raybox_variant {
 	RAYBOX_DESIGN,  /* the RTL */
@@ -23,11 +24,15 @@ struct raybox_column {
 
 /* Enough to paint every visible pixel of one frame. A plain value. */
 struct raybox_frame {
+	const struct raybox_rom *rom; /* borrowed; read only while this frame is being painted */
 	struct raybox_registers registers;
 	bool debug;
 	struct raybox_column columns[VGA_HEIGHT];
 };
 
+extern const struct frame_type raybox_frame_type;
+
 /* The frame that these registers give once they have settled. */
 void raybox_frame_steady(struct raybox_frame *frame, enum raybox_variant variant,
-			 const struct raybox_registers *registers, bool debug);
+			 const struct raybox_rom *rom, const struct raybox_registers *registers,
+			 bool debug);

@@ -1,52 +1,6 @@
 #include "chips/raybox/paint.h"
 
-_Alignas(LANES_MAX) uint8_t raybox_textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
-
-static int xor_pattern(int u, int v, bool lit)
-{
-	int bits = u ^ v;
-
-	return (bits & 1) << 5 | (bits & 4) << 1 | (bits & 16) >> 3 | (lit ? 0x15 : 0);
-}
-
-static int bricks(int u, int v, bool lit)
-{
-	if ((u & 31) == (v & 8 ? 24 : 6))
-		return lit ? 0x2a : 0x15;
-	switch (v & 7) {
-	case 0:
-		return (lit ? 0x15 : 0x00) + (u & 1 ? 0x00 : 0x15);
-	case 1:
-		return lit ? 0x10 : 0x00;
-	case 7:
-		return lit ? 0x34 : 0x30;
-	default:
-		return lit ? 0x30 : 0x20;
-	}
-}
-
-static int panels(int u, int v, bool lit)
-{
-	int p = u >> 1 & 7, q = v >> 1 & 7;
-
-	if (p == 0 || q == 7)
-		return lit ? 0x37 : 0x22;
-	if (p == 7 || q == 0)
-		return lit ? 0x22 : 0x11;
-	return lit ? 0x23 : 0x12;
-}
-
-/* Wall type 0, which only shows before the first trace after power-up, stays black. */
-__attribute__((constructor)) static void fill_textures(void)
-{
-	for (int lit = 0; lit < 2; lit++)
-		for (int u = 0; u < RAYBOX_TEXELS; u++)
-			for (int v = 0; v < RAYBOX_TEXELS; v++) {
-				raybox_textures[2 + lit][u][v] = (uint8_t)xor_pattern(u, v, lit);
-				raybox_textures[4 + lit][u][v] = (uint8_t)bricks(u, v, lit);
-				raybox_textures[6 + lit][u][v] = (uint8_t)panels(u, v, lit);
-			}
-}
+#include "base/util.h"
 
 /* A grid of 8x8 boxes: a row for each register, and a box for each of its 20 bits. */
 void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffer *buffer)
@@ -71,3 +25,85 @@ void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffe
 	}
 	overlay[BITS / 2 * BOX] = 2 * GREY; /* the binary point */
 }
+
+struct scanline raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
+				  const struct raybox_registers *registers, bool debug, int y,
+				  struct line_buffer *buffer)
+{
+	struct scanline line = {
+		.colours = buffer->colours,
+		.detail = LANES_CALL(raybox_paint_wall, rom, column, registers, buffer),
+		.left = registers->value[RAYBOX_FLOOR],
+		.right = registers->value[RAYBOX_SKY],
+	};
+
+	line = scanline_expand(line, buffer);
+	if (debug && y < RAYBOX_OVERLAY_LINES)
+		raybox_paint_overlay(&registers->pov, y, buffer);
+	return line;
+}
+
+/* How many lines, from the top, may differ in more than their columns. */
+static int lines_restyled(const struct raybox_frame *a, const struct raybox_frame *b)
+{
+	if (!a || memcmp(a->registers.value, b->registers.value, sizeof(a->registers.value)) != 0)
+		return VGA_HEIGHT;
+	if (a->debug != b->debug ||
+	    (a->debug && !raybox_pov_equal(&a->registers.pov, &b->registers.pov)))
+		return RAYBOX_OVERLAY_LINES;
+	return 0;
+}
+
+static bool column_changed(const struct raybox_frame *a, const struct raybox_frame *b, int y)
+{
+	return raybox_column_change(&a->columns[y], &b->columns[y]).to > 0;
+}
+
+static struct rect frame_change(const void *old_frame, const void *new_frame)
+{
+	const struct raybox_frame *before = old_frame, *after = new_frame;
+	struct span lines = {0, VGA_HEIGHT};
+	struct raybox_column tallest = {0};
+	int restyled = lines_restyled(before, after);
+
+	while (lines.to > restyled && !column_changed(before, after, lines.to - 1))
+		lines.to--;
+	if (restyled > 0 || lines.to == 0)
+		return (struct rect){0, 0, VGA_WIDTH, lines.to};
+	while (!column_changed(before, after, lines.from))
+		lines.from++;
+	for (int y = lines.from; y < lines.to; y++)
+		tallest.size = (uint16_t)int_max(
+			tallest.size, int_max(before->columns[y].size, after->columns[y].size));
+
+	struct span x = raybox_wall_span(&tallest);
+	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
+}
+
+static void frame_paint(const void *new_frame, const void *old_frame, struct span lines,
+			struct rows rows)
+{
+	const struct raybox_frame *before = old_frame, *frame = new_frame;
+	int restyled = lines_restyled(before, frame);
+	bool has_overlay = frame->debug || restyled == RAYBOX_OVERLAY_LINES;
+	int overlay_end = int_min(has_overlay ? RAYBOX_OVERLAY_LINES : 0, lines.to);
+
+	/* Only the lines under the debug overlay need a stop in a line buffer. */
+	for (; lines.from < overlay_end; lines.from++, rows.first += rows.pitch) {
+		struct line_buffer buffer;
+		struct scanline line =
+			raybox_paint_line(frame->rom, &frame->columns[lines.from],
+					  &frame->registers, frame->debug, lines.from, &buffer);
+
+		LANES_CALL(rows_store, rows, 1, &line, line.detail);
+	}
+	LANES_CALL(raybox_paint_rows, rows, lines, frame,
+		   restyled < VGA_HEIGHT ? before->columns : NULL);
+}
+
+const struct frame_type raybox_frame_type = {
+	.size = sizeof(struct raybox_frame),
+	.sideways = true,
+	.paint = frame_paint,
+	.change = frame_change,
+};

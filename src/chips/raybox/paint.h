@@ -1,12 +1,11 @@
 /* The ray caster's painter: from a column to the colours of its line. */
 #pragma once
 
+#include "chips/pixels.h"
 #include "chips/raybox/frame.h"
-#include "chips/scanline.h"
 
 enum {
 	RAYBOX_HORIZON = VGA_WIDTH / 2,
-	RAYBOX_TEXELS = 64, /* each way */
 	RAYBOX_OVERLAY_X = 479,
 	RAYBOX_OVERLAY_LINES = 65,
 };
@@ -28,32 +27,25 @@ static inline struct span raybox_column_change(const struct raybox_column *befor
 	return raybox_wall_span(before->size > after->size ? before : after);
 }
 
-/* By wall_side, u and v. Filled before main() starts. */
-extern uint8_t raybox_textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
-
 /* Paints the wall and a little to each side of it, and returns how much. */
-typedef struct span raybox_paint_wall(const struct raybox_column *column,
+typedef struct span raybox_paint_wall(const struct raybox_rom *rom,
+				      const struct raybox_column *column,
 				      const struct raybox_registers *registers,
 				      struct line_buffer *buffer);
 LANES_DECLARE(raybox_paint_wall, raybox_paint_wall);
 
+/*
+ * Paints a frame's `lines` straight to pixels, without the overlay. With `before`, the columns that
+ * the rows hold now, it writes only what differs.
+ */
+typedef void raybox_paint_rows(struct rows rows, struct span lines,
+			       const struct raybox_frame *frame,
+			       const struct raybox_column *before);
+LANES_DECLARE(raybox_paint_rows, raybox_paint_rows);
+
 void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffer *buffer);
 
-/* The result points into `buffer`. */
-static inline struct scanline raybox_paint_line(const struct raybox_column *column,
-						const struct raybox_registers *registers,
-						bool debug, int y, struct line_buffer *buffer)
-{
-	struct scanline line = {
-		.colours = buffer->colours,
-		.detail = LANES_CALL(raybox_paint_wall, column, registers, buffer),
-		.left = registers->value[RAYBOX_FLOOR],
-		.right = registers->value[RAYBOX_SKY],
-	};
-
-	if (debug && y < RAYBOX_OVERLAY_LINES) {
-		line = scanline_spell_out(line, buffer);
-		raybox_paint_overlay(&registers->pov, y, buffer);
-	}
-	return line;
-}
+/* Paints all of line y, with the debug overlay if that is on. The result points into `buffer`. */
+struct scanline raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
+				  const struct raybox_registers *registers, bool debug, int y,
+				  struct line_buffer *buffer);

@@ -27,11 +27,11 @@ LANES_INLINE bytes wall_colours(struct ramp *ramp, const uint8_t *texture, bytes
 
 /* Gives `sink` all of raybox_wall_vectors(), from left to right. */
 LANES_INLINE void raybox_paint_wall_to(colours_sink *sink, const void *context,
-				       struct raybox_column column,
+				       const struct raybox_rom *rom, struct raybox_column column,
 				       const struct raybox_registers *registers)
 {
 	struct span wall = raybox_wall_span(&column), painted = raybox_wall_vectors(&column);
-	const uint8_t *texture = raybox_textures[column.wall_side][column.u];
+	const uint8_t *texture = rom->textures[column.wall_side][column.u];
 	int floor = registers->value[RAYBOX_FLOOR], leak = registers->value[RAYBOX_LEAK];
 	int x = painted.from, last = painted.to - LANES;
 	struct ramp ramp =

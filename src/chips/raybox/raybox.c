@@ -9,6 +9,7 @@
 
 #include <assert.h>
 
+#include "base/util.h"
 #include "chips/raybox/paint.h"
 #include "chips/raybox/trace.h"
 
@@ -34,14 +35,9 @@ const struct vga_timing raybox_timing = {
 /* One call's inputs, and where its results go. Either pointer may be NULL. */
 struct run {
 	struct raybox_inputs inputs;
-	struct raybox_outputs *outputs;
+	uint16_t *outputs;
 	struct raybox_frame *frame;
 };
-
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-	return value < limit ? value : limit;
-}
 
 static void port_pins(struct raybox_inputs inputs, uint8_t pins[RAYBOX_PORTS])
 {
@@ -67,6 +63,7 @@ static void trace(struct raybox *chip, int count, struct raybox_column *columns)
 {
 	struct raybox_trace job = {
 		.variant = chip->variant,
+		.rom = chip->rom,
 		.pov = chip->registers.pov,
 		.sweep = {chip->sweep[0], chip->sweep[1]},
 		.previous = chip->column,
@@ -154,43 +151,40 @@ static struct raybox_column column_in_effect(const struct raybox *chip)
 	return column;
 }
 
-static void record_span(struct raybox *chip, uint8_t ui_in, int length,
-			struct raybox_outputs *restrict outputs)
+static void record_span(struct raybox *chip, uint8_t ui_in, int length, uint16_t *restrict outputs)
 {
 	uint8_t syncs =
 		(chip->hsync ? 0 : RAYBOX_UO_HSYNC_N) | (chip->vsync ? 0 : RAYBOX_UO_VSYNC_N);
-	uint8_t vblank = chip->y < VGA_HEIGHT ? 0 : RAYBOX_UIO_VBLANK;
-	int before_hblank = chip->x < VGA_WIDTH ? (int)at_most(length, VGA_WIDTH - chip->x) : 0;
+	uint16_t vblank = chip->y < VGA_HEIGHT ? 0 : RAYBOX_UIO_VBLANK;
+	int before_hblank = chip->x < VGA_WIDTH ? (int)u64_min(length, VGA_WIDTH - chip->x) : 0;
 	struct line_buffer buffer;
 	const uint8_t *colours = buffer.colours + (before_hblank ? chip->x : 0);
 
 	if (before_hblank && !vblank) {
 		struct raybox_column column = column_in_effect(chip);
 
-		scanline_spell_out(raybox_paint_line(&column, &chip->registers,
-						     ui_in & RAYBOX_UI_DEBUG, chip->y, &buffer),
-				   &buffer);
+		raybox_paint_line(chip->rom, &column, &chip->registers, ui_in & RAYBOX_UI_DEBUG,
+				  chip->y, &buffer);
 	} else if (before_hblank) {
 		memset(&buffer, 0, sizeof(buffer));
 	}
 	for (int i = 0; i < before_hblank; i++)
-		outputs[i] = (struct raybox_outputs){
-			(uint8_t)(colours[i] << RAYBOX_UO_COLOUR_SHIFT | syncs), vblank};
+		outputs[i] = (uint16_t)(colours[i] << RAYBOX_UO_COLOUR_SHIFT | syncs | vblank);
 	for (int i = before_hblank; i < length; i++)
-		outputs[i] = (struct raybox_outputs){syncs, vblank | RAYBOX_UIO_HBLANK};
+		outputs[i] = syncs | vblank | RAYBOX_UIO_HBLANK;
 
-	uint8_t last = outputs[length - 1].uo_out;
+	uint8_t last = (uint8_t)outputs[length - 1];
 	if (ui_in & RAYBOX_UI_REG) {
 		for (int i = length - 1; i > 0; i--)
-			outputs[i].uo_out = outputs[i - 1].uo_out;
-		outputs[0].uo_out = chip->delayed_uo_out;
+			outputs[i] = (outputs[i] & 0xff00) | (outputs[i - 1] & 0xff);
+		outputs[0] = (outputs[0] & 0xff00) | chip->delayed_uo_out;
 	}
 	chip->delayed_uo_out = last;
 }
 
 static int run_span(struct raybox *chip, struct run *run, uint64_t clocks)
 {
-	int length = (int)at_most(clocks, span_length(chip, run->inputs));
+	int length = (int)u64_min(clocks, span_length(chip, run->inputs));
 
 	if (run->outputs) {
 		record_span(chip, run->inputs.ui_in, length, run->outputs);
@@ -231,7 +225,7 @@ static int run_lines(struct raybox *chip, struct run *run, int lines)
 static void advance(struct raybox *chip, struct run *run, uint64_t clocks)
 {
 	while (clocks > 0) {
-		int lines = (int)at_most(plain_lines(chip, run), clocks / RAYBOX_LINE_CLOCKS);
+		int lines = (int)u64_min(plain_lines(chip, run), clocks / RAYBOX_LINE_CLOCKS);
 
 		if (run->frame && chip->x == 0 && chip->y < VGA_HEIGHT)
 			run->frame->columns[chip->y] = column_in_effect(chip);
@@ -240,9 +234,9 @@ static void advance(struct raybox *chip, struct run *run, uint64_t clocks)
 }
 
 void raybox_record(struct raybox *chip, struct raybox_inputs inputs, size_t clocks,
-		   struct raybox_outputs *outputs)
+		   uint16_t *outputs)
 {
-	size_t changing = inputs.rst_n ? clocks : (size_t)at_most(clocks, RESET_SETTLES_IN);
+	size_t changing = inputs.rst_n ? clocks : (size_t)u64_min(clocks, RESET_SETTLES_IN);
 
 	advance(chip, &(struct run){inputs, .outputs = outputs}, changing);
 	for (size_t i = changing; i < clocks; i++)
@@ -253,7 +247,7 @@ void raybox_record(struct raybox *chip, struct raybox_inputs inputs, size_t cloc
 static void run_and_keep(struct raybox *chip, struct raybox_inputs inputs, uint64_t clocks,
 			 struct raybox_frame *frame)
 {
-	struct raybox_outputs last;
+	uint16_t last;
 
 	if (clocks == 0)
 		return;
@@ -270,7 +264,7 @@ void raybox_run(struct raybox *chip, struct raybox_inputs inputs, uint64_t clock
 	uint64_t period = (uint64_t)RAYBOX_FRAME_CLOCKS * (drifts ? RAYBOX_PLAYER_MAX + 1 : 1);
 
 	if (!inputs.rst_n)
-		clocks = at_most(clocks, RESET_SETTLES_IN);
+		clocks = u64_min(clocks, RESET_SETTLES_IN);
 	else if (clocks > settling)
 		clocks = settling + (clocks - settling) % period;
 	run_and_keep(chip, inputs, clocks, NULL);
@@ -282,13 +276,16 @@ void raybox_run_frame(struct raybox *chip, struct raybox_inputs inputs, struct r
 
 	assert(inputs.rst_n);
 	run_and_keep(chip, inputs, to_latch > 0 ? to_latch : to_latch + RAYBOX_FRAME_CLOCKS, frame);
+	if (!frame)
+		return;
+	frame->rom = chip->rom;
 	frame->registers = chip->registers;
 	frame->debug = inputs.ui_in & RAYBOX_UI_DEBUG;
 }
 
 void raybox_power_up(struct raybox *chip, enum raybox_variant variant)
 {
-	*chip = (struct raybox){.variant = variant};
+	*chip = (struct raybox){.variant = variant, .rom = &raybox_stock_rom};
 }
 
 void raybox_reset(struct raybox *chip)
@@ -340,11 +337,13 @@ void raybox_current_ray(const struct raybox *chip, int32_t ray[2])
 }
 
 void raybox_frame_steady(struct raybox_frame *frame, enum raybox_variant variant,
-			 const struct raybox_registers *registers, bool debug)
+			 const struct raybox_rom *rom, const struct raybox_registers *registers,
+			 bool debug)
 {
 	struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
 	/* From just before vsync, which wipes out all history. */
-	struct raybox chip = {.variant = variant, .y = VSYNC_START, .registers = *registers};
+	struct raybox chip = {
+		.variant = variant, .rom = rom, .y = VSYNC_START, .registers = *registers};
 
 	inputs.ui_in |= debug ? RAYBOX_UI_DEBUG : 0;
 	raybox_run_frame(&chip, inputs, frame);

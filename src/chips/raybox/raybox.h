@@ -38,8 +38,9 @@ enum {
 	RAYBOX_UO_HSYNC_N = 1 << 0,
 	RAYBOX_UO_VSYNC_N = 1 << 1,
 	RAYBOX_UO_COLOUR_SHIFT = 2,
-	RAYBOX_UIO_HBLANK = 1 << 0,
-	RAYBOX_UIO_VBLANK = 1 << 1,
+	/* In a word of outputs, uo_out is the low byte and uio_out the high one. */
+	RAYBOX_UIO_HBLANK = 1 << 8,
+	RAYBOX_UIO_VBLANK = 1 << 9,
 };
 
 struct raybox_inputs {
@@ -50,13 +51,17 @@ struct raybox_inputs {
 /* Running, with neither port selected. */
 #define RAYBOX_INPUTS_IDLE ((struct raybox_inputs){true, RAYBOX_UI_SS_N, RAYBOX_UIO_SS_N})
 
-struct raybox_outputs {
-	uint8_t uo_out, uio_out;
-};
+/* As the word of struct chip: ui_in from bit 16, with rst_n as its top bit, and uio_in from 24. */
+static inline uint32_t raybox_inputs_to_word(struct raybox_inputs inputs)
+{
+	return (uint32_t)(inputs.ui_in & 0x7f) << 16 | (uint32_t)inputs.rst_n << 23 |
+	       (uint32_t)inputs.uio_in << 24;
+}
 
 /* Anyone may read the fields. Copying the struct snapshots the chip. */
 struct raybox {
 	enum raybox_variant variant;
+	const struct raybox_rom *rom; /* borrowed */
 	int x, y;
 	bool hsync, vsync;
 	struct raybox_registers registers;
@@ -68,8 +73,10 @@ struct raybox {
 };
 
 extern const struct vga_timing raybox_timing;
+extern const struct chip raybox_chip, raybox_silicon_chip;
 
-/* All state zero. Like the real chip, it needs a reset before it shows the maze. */
+/* All state zero, with the stock ROM. Like the real chip, it needs a reset before it shows the
+ * maze. */
 void raybox_power_up(struct raybox *chip, enum raybox_variant variant);
 
 /* A reset pulse with idle inputs. It leaves the beam at x = 0, y = 0. */
@@ -80,12 +87,12 @@ void raybox_run(struct raybox *chip, struct raybox_inputs inputs, uint64_t clock
 
 /* The same, storing what the pins show before each clock's rising edge. */
 void raybox_record(struct raybox *chip, struct raybox_inputs inputs, size_t clocks,
-		   struct raybox_outputs *outputs);
+		   uint16_t *outputs);
 
 /*
  * Runs until the latch clock (x = 799, y = 479) is next, so that whatever is written between two
  * calls is in the next frame. Keeps the visible lines that it passes in `frame`: all of them when
- * it starts from a reset or from the latch. `inputs.rst_n` must be high.
+ * it starts from a reset or from the latch. `frame` may be NULL. `inputs.rst_n` must be high.
  */
 void raybox_run_frame(struct raybox *chip, struct raybox_inputs inputs, struct raybox_frame *frame);
 

@@ -1,17 +1,30 @@
-/* The maze that is wired into the ray caster. */
+/* The ray caster's maze and wall textures. */
 #pragma once
 
 #include <stdint.h>
 
+#include "chips/lanes.h"
+
 enum {
-	RAYBOX_MAP_SIZE = 16
+	RAYBOX_MAP_SIZE = 16,
+	RAYBOX_TEXELS = 64, /* each way */
 };
 
-/* One word a row, two bits a cell, column 0 in the top bits. */
-extern const uint32_t raybox_map_rows[RAYBOX_MAP_SIZE];
+struct raybox_rom {
+	/* One word a row, two bits a cell, column 0 in the top bits. */
+	_Alignas(LANES_MAX) uint32_t map[RAYBOX_MAP_SIZE];
+	/*
+	 * By 2 * wall type + side, then u and v. Wall type 0 is black, and only shows before the
+	 * first trace after power-up.
+	 */
+	uint8_t textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
+};
+
+/* What is wired into the real chip. It is filled before main() starts; don't write to it. */
+extern struct raybox_rom raybox_stock_rom;
 
 /* 0 for an empty cell, else the wall type, 1..3. The map repeats in both directions. */
-static inline int raybox_map_cell(int x, int y)
+static inline int raybox_map_cell(const struct raybox_rom *rom, int x, int y)
 {
-	return (int)(raybox_map_rows[y & 15] << 2 * (x & 15) >> 30);
+	return (int)(rom->map[y & 15] << 2 * (x & 15) >> 30);
 }

@@ -9,6 +9,7 @@ extern const uint16_t raybox_silicon_reciprocal[512];
 
 struct raybox_trace {
 	enum raybox_variant variant;
+	const struct raybox_rom *rom;
 	struct raybox_pov pov;
 	int32_t sweep[2];              /* of the first column; each next adds 2 * vplane */
 	struct raybox_column previous; /* a ray that starts inside a wall keeps its dist and side */

@@ -41,16 +41,17 @@ LANES_INLINE void axis_step(struct axis *axis, words taken)
 }
 
 /* raybox_map_cell(), reading the rows as 64 bytes of four cells. */
-LANES_INLINE words map_cells(words x, words y)
+LANES_INLINE words map_cells(const struct raybox_rom *rom, words x, words y)
 {
 	words from_right = ~x & 15;
-	words four = table64_look_up_words(raybox_map_rows, (y & 15) << 2 | from_right >> 2);
+	words four = table64_look_up_words(rom->map, (y & 15) << 2 | from_right >> 2);
 
 	return four >> 2 * (from_right & 3) & 3;
 }
 
 /* Rays that have hit walk on with the rest, unrecorded, so that no step waits for a look-up. */
-LANES_INLINE struct hit walk(struct axis x, struct axis y, struct hit hit)
+LANES_INLINE struct hit walk(const struct raybox_rom *rom, struct axis x, struct axis y,
+			     struct hit hit)
 {
 	for (words open = hit.wall == 0; words_any(open); open = hit.wall == 0) {
 		words takes_x = x.track < y.track;
@@ -59,7 +60,7 @@ LANES_INLINE struct hit walk(struct axis x, struct axis y, struct hit hit)
 		hit.side = CHOOSE(open, CHOOSE(takes_x, 0, 1), hit.side);
 		axis_step(&x, takes_x);
 		axis_step(&y, takes_x == 0);
-		hit.wall = CHOOSE(open, map_cells(x.cell, y.cell), hit.wall);
+		hit.wall = CHOOSE(open, map_cells(rom, x.cell, y.cell), hit.wall);
 	}
 	hit.dist = signed_20((uwords)hit.dist);
 	return hit;
@@ -85,13 +86,14 @@ LANES_INLINE void trace_lanes(enum raybox_variant variant, const struct raybox_t
 				   (uwords)(line * 2 * (int)pov->vplane_x + trace->sweep[0]));
 	struct axis y = axis_start(variant, pov->player_y, pov->facing_y,
 				   (uwords)(line * 2 * (int)pov->vplane_y + trace->sweep[1]));
-	struct hit hit = walk(
-		x, y,
-		(struct hit){
-			.wall = (words){0} + raybox_map_cell(x.position >> 10, y.position >> 10),
-			.side = (words){0} + (trace->previous.wall_side & 1),
-			.dist = (words){0} + trace->previous.dist,
-		});
+	struct hit hit =
+		walk(trace->rom, x, y,
+		     (struct hit){
+			     .wall = (words){0} + raybox_map_cell(trace->rom, x.position >> 10,
+								  y.position >> 10),
+			     .side = (words){0} + (trace->previous.wall_side & 1),
+			     .dist = (words){0} + trace->previous.dist,
+		     });
 	words height = reciprocal(variant, hit.dist);
 	words v0 = signed_20(multiply(variant, signed_20((uwords)(height - 1280)), hit.dist) >>
 			     12 << 10);

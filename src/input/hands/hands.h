@@ -9,12 +9,13 @@
 
 struct hands;
 
-/* What the operator's keys ask of the daemon, beyond commands. Each call gets `commands.user`. */
+/* What the operator's keys ask of the daemon, beyond commands. */
 struct hands_host {
 	struct command_sink commands;
 	/* The operator wants the text console, or is done with it. */
 	void (*console)(void *user, bool wanted);
 	void (*toggle_pointer_capture)(void *user);
+	void *user;
 };
 
 /* Missing hardware is no error. Returns 0 or a negative errno. */

@@ -176,7 +176,7 @@ static void on_console_changed(void *user)
 
 	for (struct input_device *device = devices->first; device; device = device->next)
 		mixer_let_go(devices->context.mixer, &device->hand);
-	host->console(host->commands.user, devices->context.console.at_console);
+	host->console(host->user, devices->context.console.at_console);
 	review_soon(devices);
 }
 

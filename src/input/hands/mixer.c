@@ -151,7 +151,7 @@ void mixer_switch(struct mixer *mixer, const struct hand *hand, unsigned code,
 	else if (action.kind == ACTION_COMMAND && change != KEY_CHANGE_UP)
 		emit(mixer, hand, action.parsed.command);
 	else if (action.kind == ACTION_CAPTURE && change == KEY_CHANGE_DOWN)
-		host->toggle_pointer_capture(host->commands.user);
+		host->toggle_pointer_capture(host->user);
 }
 
 void mixer_key(struct mixer *mixer, const struct hand *hand, unsigned code, enum key_change change)

@@ -1,4 +1,4 @@
-files_deps = [base_dep, video_dep, views_dep, libpng, giflib]
+files_deps = [base_dep, video_dep, libpng, giflib]
 files_dep = declare_dependency(
   link_with: static_library(
     'files',

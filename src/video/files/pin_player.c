@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-_Static_assert(sizeof(struct raybox_outputs) == 2, "the checksum reads uo_out, then uio_out");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the checksum reads uo_out first");
 
 void pin_player_start(struct pin_player *player, enum raybox_variant variant)
 {

@@ -10,7 +10,7 @@ enum {
 struct pin_player {
 	struct raybox chip;
 	uint32_t checksum;
-	struct raybox_outputs outputs[PIN_PLAYER_BATCH]; /* of the latest batch */
+	uint16_t outputs[PIN_PLAYER_BATCH]; /* of the latest batch */
 };
 
 /* Powers the chip up, with all state zero. */

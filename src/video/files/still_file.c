@@ -18,16 +18,16 @@ int still_file_check_name(const char *path, struct problem *problem)
 	return 0;
 }
 
-static void write_raw(FILE *stream, const struct surface *surface, bool is_nyancat)
+static void write_raw(FILE *stream, const struct surface *surface, enum colour_order order)
 {
-	uint8_t swapped[SURFACE_SIDE_MAX];
+	uint8_t ordered[SURFACE_SIDE_MAX];
 
 	for (int y = 0; y < surface->height; y++) {
 		const uint8_t *row = surface_row(surface, y);
 
-		for (int x = 0; is_nyancat && x < surface->width; x++)
-			swapped[x] = colour_swap_red_blue(row[x]);
-		fwrite(is_nyancat ? swapped : row, 1, (size_t)surface->width, stream);
+		for (int x = 0; x < surface->width; x++)
+			ordered[x] = colour_in_order(row[x], order);
+		fwrite(ordered, 1, (size_t)surface->width, stream);
 	}
 }
 
@@ -54,7 +54,7 @@ static int write_png(struct new_file *file, const struct surface *surface, struc
 			   ferror(file->stream) ? strerror(errno) : image.message);
 }
 
-int still_file_write(const char *path, const struct surface *surface, bool is_nyancat,
+int still_file_write(const char *path, const struct surface *surface, enum colour_order order,
 		     struct problem *problem)
 {
 	struct new_file file;
@@ -68,7 +68,7 @@ int still_file_write(const char *path, const struct surface *surface, bool is_ny
 		return error;
 
 	if (file_type_of(path) == FILE_RAW)
-		write_raw(file.stream, surface, is_nyancat);
+		write_raw(file.stream, surface, order);
 	else
 		error = write_png(&file, surface, problem);
 	if (error == 0)

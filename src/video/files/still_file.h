@@ -9,7 +9,7 @@ int still_file_check_name(const char *path, struct problem *problem);
 
 /*
  * Writes a PIXEL_COLOUR surface, whole or not at all: as a PNG, or for .raw as a byte a pixel in
- * the order of the chip's pins, which for nyancat is RRGGBB. Returns 0 or a negative errno.
+ * this order. Returns 0 or a negative errno.
  */
-int still_file_write(const char *path, const struct surface *surface, bool is_nyancat,
+int still_file_write(const char *path, const struct surface *surface, enum colour_order order,
 		     struct problem *problem);

@@ -29,7 +29,7 @@ struct stamp {
 struct vcd_file {
 	struct new_file file;
 	bool is_draft, with_clock;
-	const struct pinout *pinout;
+	const struct chip *chip;
 	uint32_t named; /* the bits that are pins */
 	uint32_t pins;
 	uint64_t clocks;
@@ -42,15 +42,15 @@ struct vcd_file {
 
 static void write_header(struct vcd_file *vcd)
 {
-	const struct pinout *pinout = vcd->pinout;
+	const struct chip *chip = vcd->chip;
 	FILE *stream = vcd->file.stream;
 
 	fprintf(stream, "$version beamd %s $end\n$timescale 1 ns $end\n$scope module %s $end\n",
-		BEAMD_VERSION, pinout->chip);
+		BEAMD_VERSION, chip->name);
 	if (vcd->with_clock)
 		fprintf(stream, "$var wire 1 %c clk $end\n", CLOCK_CODE);
-	for (int i = 0; i < pinout->pin_count; i++) {
-		const struct pin *pin = &pinout->pins[i];
+	for (int i = 0; i < chip->pin_count; i++) {
+		const struct pin *pin = &chip->pins[i];
 
 		vcd->named |= pin->mask;
 		vcd->code_of_bit[__builtin_ctz(pin->mask)] = (char)(FIRST_PIN_CODE + i);
@@ -59,7 +59,7 @@ static void write_header(struct vcd_file *vcd)
 	fputs("$upscope $end\n$enddefinitions $end\n", stream);
 }
 
-int vcd_file_open(const char *path, const struct pinout *pinout, bool with_clock,
+int vcd_file_open(const char *path, const struct chip *chip, bool with_clock,
 		  struct vcd_file **result, struct problem *problem)
 {
 	struct vcd_file *vcd = calloc(1, sizeof(*vcd));
@@ -74,8 +74,8 @@ int vcd_file_open(const char *path, const struct pinout *pinout, bool with_clock
 	}
 	vcd->is_draft = true;
 	vcd->with_clock = with_clock;
-	vcd->pinout = pinout;
-	vcd->half_clock = (NS_PER_S << 31) / pinout->timing->clock_hz;
+	vcd->chip = chip;
+	vcd->half_clock = (NS_PER_S << 31) / chip->timing->clock_hz;
 	for (int value = 0; value < LOW_SPAN; value++)
 		for (int i = LOW_DIGITS - 1, rest = value; i >= 0; i--, rest /= 10)
 			vcd->stamp.low_digits[value][i] = (char)('0' + rest % 10);
@@ -156,24 +156,13 @@ static inline int add_clock(struct vcd_file *vcd, uint32_t pins, struct problem 
 	return vcd->used > TEXT_SIZE - CLOCK_TEXT_MAX ? flush(vcd, problem) : 0;
 }
 
-int vcd_file_add_raybox(struct vcd_file *vcd, struct raybox_inputs inputs,
-			const struct raybox_outputs *outputs, size_t count, struct problem *problem)
-{
-	uint32_t input_pins = pins_of_raybox_inputs(inputs);
-	int error = 0;
-
-	for (size_t i = 0; i < count && error == 0; i++)
-		error = add_clock(vcd, input_pins | pins_of_raybox(outputs[i]), problem);
-	return error;
-}
-
-int vcd_file_add_nyancat(struct vcd_file *vcd, const struct nyancat_outputs *outputs, size_t count,
-			 struct problem *problem)
+int vcd_file_add(struct vcd_file *vcd, uint32_t inputs, const uint16_t *outputs, size_t count,
+		 struct problem *problem)
 {
 	int error = 0;
 
 	for (size_t i = 0; i < count && error == 0; i++)
-		error = add_clock(vcd, pins_of_nyancat(outputs[i]), problem);
+		error = add_clock(vcd, inputs | outputs[i], problem);
 	return error;
 }
 

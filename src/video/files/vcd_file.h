@@ -6,11 +6,11 @@
 #pragma once
 
 #include "base/problem.h"
-#include "video/views/pinout.h"
+#include "chips/chip.h"
 
 enum {
 	VCD_FRAMES_MAX = 600,
-	VCD_CLOCKS_MAX = 260000000, /* that many frames of either chip */
+	VCD_CLOCKS_MAX = 260000000, /* that many frames of any chip */
 };
 
 struct vcd_file;
@@ -19,15 +19,12 @@ struct vcd_file;
  * clk itself makes nine tenths of a file, so it can be left out. On success, end with
  * vcd_file_destroy(). All return 0 or a negative errno.
  */
-int vcd_file_open(const char *path, const struct pinout *pinout, bool with_clock,
+int vcd_file_open(const char *path, const struct chip *chip, bool with_clock,
 		  struct vcd_file **result, struct problem *problem);
 
-/* Add clocks as the chips record them. */
-int vcd_file_add_raybox(struct vcd_file *vcd, struct raybox_inputs inputs,
-			const struct raybox_outputs *outputs, size_t count,
-			struct problem *problem);
-int vcd_file_add_nyancat(struct vcd_file *vcd, const struct nyancat_outputs *outputs, size_t count,
-			 struct problem *problem);
+/* Adds clocks as the chip records them. */
+int vcd_file_add(struct vcd_file *vcd, uint32_t inputs, const uint16_t *outputs, size_t count,
+		 struct problem *problem);
 
 /* Call it once. Without it, nothing is left behind. */
 int vcd_file_commit(struct vcd_file *vcd, struct problem *problem);

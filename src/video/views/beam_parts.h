@@ -35,5 +35,3 @@ static inline uint8_t zone_colour(enum zone zone)
 
 void beam_raster_draw(struct canvas *canvas, const struct probe *probe);
 void beam_scope_draw(struct canvas *canvas, const struct probe *probe);
-void beam_tracer_draw(struct canvas *canvas, const struct probe *probe);
-void beam_pipeline_draw(struct canvas *canvas, const struct probe *probe);

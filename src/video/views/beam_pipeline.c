@@ -1,6 +1,7 @@
 /* Inside nyancat: the frame ROM with its address, and the two stages after it. */
 #include <string.h>
 
+#include "chips/nyancat/nyancat.h"
 #include "video/views/beam_parts.h"
 
 enum {
@@ -13,9 +14,14 @@ enum {
 	SWATCH = 8,
 };
 
-static uint8_t palette_colour(const struct probe_nyancat *nyancat, int index)
+struct insides {
+	const struct nyancat_rom *rom;
+	struct nyancat_pipeline pipeline;
+};
+
+static uint8_t palette_colour(const struct insides *nyancat, int index)
 {
-	return colour_swap_red_blue(nyancat->palette[index]);
+	return colour_swap_red_blue(nyancat->rom->palette[index]);
 }
 
 static struct point cell_of(int address)
@@ -23,15 +29,15 @@ static struct point cell_of(int address)
 	return (struct point){address % NYANCAT_CELLS, address / NYANCAT_CELLS % NYANCAT_CELLS};
 }
 
-static void draw_rom(struct canvas *canvas, const struct probe_nyancat *nyancat)
+static void draw_rom(struct canvas *canvas, const struct insides *nyancat)
 {
+	const struct nyancat_image *image = &nyancat->rom->images[nyancat->pipeline.image];
 	uint8_t line[BEAM_PANEL_WIDTH];
 
 	for (int row = 0; row < NYANCAT_CELLS; row++) {
 		for (size_t column = 0; column < NYANCAT_CELLS; column++)
 			memset(&line[column * ROM_CELL],
-			       palette_colour(nyancat, nyancat->image.index[row][column]),
-			       ROM_CELL);
+			       palette_colour(nyancat, image->index[row][column]), ROM_CELL);
 		for (int i = 0; i < ROM_CELL; i++)
 			memcpy(&canvas->colour[ROM_TOP + row * ROM_CELL + i][BEAM_PANEL_LEFT], line,
 			       sizeof(line));
@@ -88,8 +94,7 @@ static void draw_arrow(struct canvas *canvas, int stage, const char *caption)
 }
 
 /* The palette, ending at `corner`, with the entry that is being read framed. */
-static void draw_palette(struct canvas *canvas, const struct probe_nyancat *nyancat,
-			 struct point corner)
+static void draw_palette(struct canvas *canvas, const struct insides *nyancat, struct point corner)
 {
 	int size = SWATCH, left = corner.x - NYANCAT_COLOURS * size;
 
@@ -101,7 +106,7 @@ static void draw_palette(struct canvas *canvas, const struct probe_nyancat *nyan
 		   INK_BEAM);
 }
 
-static void draw_stages(struct canvas *canvas, const struct probe_nyancat *nyancat)
+static void draw_stages(struct canvas *canvas, const struct insides *nyancat)
 {
 	const struct nyancat_pipeline *pipeline = &nyancat->pipeline;
 	struct point at = draw_stage(canvas, 0, "ADDRESS", pipeline->address);
@@ -126,16 +131,26 @@ static void draw_stages(struct canvas *canvas, const struct probe_nyancat *nyanc
 	}
 }
 
-void beam_pipeline_draw(struct canvas *canvas, const struct probe *probe)
+static void draw(struct canvas *canvas, const struct probe *probe)
 {
-	const struct probe_nyancat *nyancat = &probe->nyancat;
+	const struct nyancat *chip = (const void *)&probe->state;
+	const struct insides *nyancat = &(struct insides){chip->rom, nyancat_pipeline(chip)};
 
 	font_print(canvas, BEAM_PANEL_LEFT, BEAM_PANEL_TOP, STYLE_HEADING, "THE FRAME ROM");
-	if (nyancat->pipeline.image >= 0)
-		font_print(canvas, BEAM_PANEL_RIGHT, BEAM_PANEL_TOP, STYLE_VALUE, "image %d",
-			   nyancat->pipeline.image);
+	font_print(canvas, BEAM_PANEL_RIGHT, BEAM_PANEL_TOP, STYLE_VALUE, "image %d",
+		   nyancat->pipeline.image);
 	draw_rom(canvas, nyancat);
 	if (nyancat->pipeline.address >= 0)
 		draw_cross_hairs(canvas, cell_of(nyancat->pipeline.address));
 	draw_stages(canvas, nyancat);
 }
+
+static json_t *report(const struct probe *probe)
+{
+	struct nyancat_pipeline pipeline = nyancat_pipeline((const void *)&probe->state);
+
+	return json_pack("{si si si}", "address", pipeline.address, "index", pipeline.index,
+			 "rrggbb", pipeline.rrggbb);
+}
+
+const struct beam_panel nyancat_panel = {.draw = draw, .report = report};

@@ -22,20 +22,20 @@ static struct span zone_span(const struct vga_axis *axis, int first, enum zone z
 	return (struct span){(from + 1) / PROBE_SHRINK, (to + 1) / PROBE_SHRINK};
 }
 
-static struct rect zone_rect(const struct pinout *pinout, enum zone across, enum zone down)
+static struct rect zone_rect(const struct chip *chip, enum zone across, enum zone down)
 {
-	struct span x = zone_span(&pinout->timing->horizontal, pinout->first_x, across);
-	struct span y = zone_span(&pinout->timing->vertical, pinout->first_y, down);
+	struct span x = zone_span(&chip->timing->horizontal, chip->first_pixel.x, across);
+	struct span y = zone_span(&chip->timing->vertical, chip->first_pixel.y, down);
 
 	return (struct rect){LEFT + x.from, TOP + y.from, x.to - x.from, y.to - y.from};
 }
 
-static void draw_zones(struct canvas *canvas, const struct pinout *pinout)
+static void draw_zones(struct canvas *canvas, const struct chip *chip)
 {
 	for (enum zone down = ZONE_VISIBLE; down <= ZONE_BACK_PORCH; down++)
 		for (enum zone across = ZONE_VISIBLE; across <= ZONE_BACK_PORCH; across++)
 			if (across != ZONE_VISIBLE || down != ZONE_VISIBLE)
-				draw_fill(canvas, zone_rect(pinout, across, down),
+				draw_fill(canvas, zone_rect(chip, across, down),
 					  zone_colour(zone_crossing(across, down)));
 }
 
@@ -80,7 +80,7 @@ static void draw_sync_trace(struct canvas *canvas, struct span whole, struct spa
 	for (size_t i = 1; i < COUNT_OF(corners); i++) {
 		struct point a = corners[i - 1], b = corners[i];
 
-		draw_line(canvas, CANVAS_RECT, down ? (struct point){a.y, a.x} : a,
+		draw_line(canvas, VGA_RECT, down ? (struct point){a.y, a.x} : a,
 			  down ? (struct point){b.y, b.x} : b, INK_ORANGE);
 	}
 }
@@ -96,16 +96,16 @@ static void name_sync_traces(struct canvas *canvas, struct rect picture, struct 
 			   style, "%c", name[i]);
 }
 
-static void draw_sync_traces(struct canvas *canvas, const struct pinout *pinout, struct rect whole)
+static void draw_sync_traces(struct canvas *canvas, const struct chip *chip, struct rect whole)
 {
-	struct rect sync = zone_rect(pinout, ZONE_SYNC, ZONE_SYNC);
+	struct rect sync = zone_rect(chip, ZONE_SYNC, ZONE_SYNC);
 	int right = whole.x + whole.width, bottom = whole.y + whole.height;
 
 	draw_sync_trace(canvas, (struct span){whole.x, right},
 			(struct span){sync.x, sync.x + sync.width}, bottom, false);
 	draw_sync_trace(canvas, (struct span){whole.y, bottom},
 			(struct span){sync.y - 1, sync.y + sync.height + 1}, right, true);
-	name_sync_traces(canvas, zone_rect(pinout, ZONE_VISIBLE, ZONE_VISIBLE),
+	name_sync_traces(canvas, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE),
 			 (struct point){right, bottom});
 }
 
@@ -138,20 +138,20 @@ static void draw_beam(struct canvas *canvas, const struct probe *probe, struct r
 
 void beam_raster_draw(struct canvas *canvas, const struct probe *probe)
 {
-	const struct pinout *pinout = probe->pinout;
-	int clocks = pinout->timing->horizontal.total, lines = pinout->timing->vertical.total;
+	const struct chip *chip = probe->chip;
+	int clocks = chip->timing->horizontal.total, lines = chip->timing->vertical.total;
 	struct rect whole = {LEFT, TOP, clocks / PROBE_SHRINK, (lines + 1) / PROBE_SHRINK};
 
 	font_print(canvas, LEFT, BEAM_TOP, STYLE_HEADING, "THE RASTER");
 	font_print(canvas, LEFT + 72, BEAM_TOP, STYLE_LABEL,
 		   "%d clocks by %d lines, of which %d by %d are seen", clocks, lines, VGA_WIDTH,
 		   VGA_HEIGHT);
-	draw_zones(canvas, pinout);
-	draw_picture(canvas, probe, zone_rect(pinout, ZONE_VISIBLE, ZONE_VISIBLE));
+	draw_zones(canvas, chip);
+	draw_picture(canvas, probe, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE));
 	draw_frame(canvas, whole, INK_DARK);
 	/* A dim picture may have a porch's colour. */
-	draw_frame(canvas, zone_rect(pinout, ZONE_VISIBLE, ZONE_VISIBLE), INK_GREY);
-	draw_sync_traces(canvas, pinout, whole);
+	draw_frame(canvas, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE), INK_GREY);
+	draw_sync_traces(canvas, chip, whole);
 	draw_legend(canvas);
 	draw_beam(canvas, probe, whole);
 }

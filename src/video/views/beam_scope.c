@@ -17,8 +17,8 @@ enum {
 /* Where the beam was `ago` clocks before now, less than a frame. */
 static struct point place_ago(const struct probe *probe, int ago)
 {
-	int line = probe->pinout->timing->horizontal.total;
-	int frame = (int)vga_frame_clocks(probe->pinout->timing);
+	int line = probe->chip->timing->horizontal.total;
+	int frame = (int)vga_frame_clocks(probe->chip->timing);
 	int clock = (probe->beam.y * line + probe->beam.x - ago + frame) % frame;
 
 	return (struct point){clock % line, clock / line};
@@ -30,13 +30,13 @@ static uint8_t lens_colour(const struct probe *probe, int ago)
 	enum zone zone =
 		zone_crossing(probe_zone_across(probe, place.x), probe_zone_down(probe, place.y));
 
-	return zone == ZONE_VISIBLE ? probe_colour(probe, probe_pins(probe, ago))
+	return zone == ZONE_VISIBLE ? chip_colour(probe->chip, probe_pins(probe, ago))
 				    : zone_colour(zone);
 }
 
 static void draw_lens(struct canvas *canvas, const struct probe *probe)
 {
-	int line_clocks = probe->pinout->timing->horizontal.total;
+	int line_clocks = probe->chip->timing->horizontal.total;
 
 	for (int line = 0; line < LINES; line++) {
 		int lines_ago = LINES - 1 - line, y = LENS_TOP + line * CELL;
@@ -105,17 +105,17 @@ static uint8_t trace_colour(int pin)
 
 void beam_scope_draw(struct canvas *canvas, const struct probe *probe)
 {
-	const struct pinout *pinout = probe->pinout;
+	const struct chip *chip = probe->chip;
 	int top = LENS_TOP + (LINES - 1) * CELL;
-	int bottom = TRACES_TOP + pinout->output_count * TRACE_PITCH - 1;
+	int bottom = TRACES_TOP + chip->output_count * TRACE_PITCH - 1;
 
 	font_print(canvas, BEAM_MARGIN, BEAM_SCOPE_TOP, STYLE_HEADING, "THE PINS");
 	font_print(canvas, LEFT, BEAM_SCOPE_TOP, STYLE_LABEL,
 		   "each square is one pixel, and lasts one clock: %.1f ns",
-		   1e9 / pinout->timing->clock_hz);
+		   1e9 / chip->timing->clock_hz);
 	draw_lens(canvas, probe);
-	for (int pin = 0; pin < pinout->output_count; pin++)
-		draw_trace(canvas, probe, &pinout->pins[pin], TRACES_TOP + pin * TRACE_PITCH,
+	for (int pin = 0; pin < chip->output_count; pin++)
+		draw_trace(canvas, probe, &chip->pins[pin], TRACES_TOP + pin * TRACE_PITCH,
 			   trace_colour(pin));
 	draw_frame(canvas, (struct rect){LEFT + BEAM_CELL * CELL, top, CELL - 1, bottom - top},
 		   INK_BEAM);

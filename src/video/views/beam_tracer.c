@@ -1,5 +1,4 @@
 /* Inside the ray caster: this line's ray on the map, and the column that it gave. */
-#include "chips/raybox/rom.h"
 #include "video/views/beam_parts.h"
 #include "video/views/map_view.h"
 
@@ -12,11 +11,11 @@ enum {
 
 static void draw_map(struct canvas *canvas, const struct probe *probe)
 {
-	const struct point *reach = probe->raybox.reach;
+	const struct point *reach = probe->marks;
 	struct map_view map = {.canvas = canvas,
 			       .corner = {BEAM_PANEL_LEFT, MAP_TOP},
 			       .cell_size = BEAM_PANEL_WIDTH / RAYBOX_MAP_SIZE,
-			       .pov = probe->raybox.chip.registers.pov};
+			       .chip = (const void *)&probe->state};
 	int line = probe->beam.y;
 
 	map_view_draw_maze(&map);
@@ -70,7 +69,7 @@ static void draw_column(struct canvas *canvas, const struct probe *probe)
 
 		if (ago >= 0)
 			draw_fill(canvas, (struct rect){bar.x + x, bar.y, 1, bar.height},
-				  probe_colour(probe, probe_pins(probe, ago)));
+				  chip_colour(probe->chip, probe_pins(probe, ago)));
 	}
 	draw_frame(canvas, bar, INK_DARK);
 	font_print(canvas, bar.x, under, STYLE_LABEL, "floor");
@@ -82,10 +81,35 @@ static void draw_column(struct canvas *canvas, const struct probe *probe)
 	font_print(canvas, bar.x, under + 29, STYLE_LABEL, "so the view lies on its side.");
 }
 
-void beam_tracer_draw(struct canvas *canvas, const struct probe *probe)
+static void draw(struct canvas *canvas, const struct probe *probe)
 {
 	font_print(canvas, BEAM_PANEL_LEFT, BEAM_PANEL_TOP, STYLE_HEADING, "THIS LINE'S RAY");
 	draw_map(canvas, probe);
-	draw_facts(canvas, &probe->raybox.chip);
+	draw_facts(canvas, (const void *)&probe->state);
 	draw_column(canvas, probe);
 }
+
+static json_t *report(const struct probe *probe)
+{
+	const struct raybox *chip = (const void *)&probe->state;
+	const struct raybox_column *column = &chip->column;
+	int32_t ray[2];
+
+	raybox_current_ray(chip, ray);
+	return json_pack("{s[ii] si si si}", "ray", (int)ray[0], (int)ray[1], "distance",
+			 (int)column->dist, "wall", column->wall_side / 2, "size", column->size);
+}
+
+/* From the player to the wall, along this line's ray. */
+static struct point mark_ray(const void *state)
+{
+	const struct raybox *chip = state;
+	int64_t dist = chip->column.dist;
+	int32_t ray[2];
+
+	raybox_current_ray(chip, ray);
+	return (struct point){(int)(ray[0] * dist / MAP_VIEW_ONE),
+			      (int)(ray[1] * dist / MAP_VIEW_ONE)};
+}
+
+const struct beam_panel raybox_panel = {draw, report, mark_ray};

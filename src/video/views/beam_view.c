@@ -2,14 +2,6 @@
 
 #include "video/views/beam_parts.h"
 
-static const char *title(const struct probe *probe)
-{
-	if (!probe_is_raybox(probe))
-		return "vga-nyancat";
-	return probe->raybox.chip.variant == RAYBOX_DESIGN ? "raybox-zero as designed"
-							   : "raybox-zero as fabricated";
-}
-
 static void draw_speed(struct canvas *canvas, uint32_t speed, uint32_t clock_hz)
 {
 	struct font_style large = {INK_BEAM, 2, FONT_RIGHT}, small = {INK_GREY, 1, FONT_RIGHT};
@@ -41,10 +33,10 @@ void beam_view_draw(struct canvas *canvas, const struct probe *probe, uint32_t s
 {
 	struct point beam = probe->beam;
 
-	draw_fill(canvas, CANVAS_RECT, INK_BLACK);
+	draw_fill(canvas, VGA_RECT, INK_BLACK);
 	font_print(canvas, BEAM_MARGIN, 4, (struct font_style){INK_WHITE, 2, FONT_LEFT}, "%s",
-		   title(probe));
-	draw_speed(canvas, speed, probe->pinout->timing->clock_hz);
+		   probe->chip->title);
+	draw_speed(canvas, speed, probe->chip->timing->clock_hz);
 	draw_fill(canvas, (struct rect){BEAM_MARGIN, 24, VGA_WIDTH - 2 * BEAM_MARGIN, 1}, INK_DARK);
 
 	font_print(canvas, BEAM_PANEL_LEFT, BEAM_TOP, STYLE_HEADING, "THE BEAM");
@@ -53,8 +45,6 @@ void beam_view_draw(struct canvas *canvas, const struct probe *probe, uint32_t s
 
 	beam_raster_draw(canvas, probe);
 	beam_scope_draw(canvas, probe);
-	if (probe_is_raybox(probe))
-		beam_tracer_draw(canvas, probe);
-	else
-		beam_pipeline_draw(canvas, probe);
+	if (probe->panel)
+		probe->panel->draw(canvas, probe);
 }

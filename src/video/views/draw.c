@@ -57,9 +57,3 @@ struct surface canvas_part(struct canvas *canvas, struct rect part)
 	return (struct surface){(uint8_t *)canvas->colour + (size_t)part.y * VGA_WIDTH + part.x,
 				VGA_WIDTH, part.width, part.height, PIXEL_COLOUR};
 }
-
-struct picture canvas_picture(const struct canvas *canvas, bool sideways)
-{
-	return (struct picture){.kind = PICTURE_CANVAS,
-				.canvas = {.pixels = canvas, .sideways = sideways}};
-}

@@ -18,12 +18,6 @@ enum {
 	INK_CYAN = INK(1, 3, 3),
 };
 
-#define CANVAS_RECT ((struct rect){0, 0, VGA_WIDTH, VGA_HEIGHT})
-
-struct point {
-	int x, y;
-};
-
 void draw_fill(struct canvas *canvas, struct rect rect, uint8_t colour);
 
 /* The ring of pixels just outside `rect`. */
@@ -35,6 +29,3 @@ void draw_line(struct canvas *canvas, struct rect within, struct point from, str
 
 /* A part of the canvas, which must lie on it, for paint(). */
 struct surface canvas_part(struct canvas *canvas, struct rect part);
-
-/* A canvas as something to paint() once. */
-struct picture canvas_picture(const struct canvas *canvas, bool sideways);

@@ -1,7 +1,5 @@
 #include "video/views/map_view.h"
 
-#include "chips/raybox/rom.h"
-
 enum {
 	MAP_SPAN = RAYBOX_MAP_SIZE * MAP_VIEW_ONE,
 	POV_SCALE = MAP_VIEW_ONE / RAYBOX_POV_ONE,
@@ -33,8 +31,8 @@ static struct point turned(const struct map_view *map, struct point point, int s
 /* The maze repeats, so a player beyond its edge is shown in the matching cell. */
 static struct point reached(const struct map_view *map, struct point reach)
 {
-	return (struct point){map->pov.player_x * POV_SCALE % MAP_SPAN + reach.x,
-			      map->pov.player_y * POV_SCALE % MAP_SPAN + reach.y};
+	return (struct point){map->chip->registers.pov.player_x * POV_SCALE % MAP_SPAN + reach.x,
+			      map->chip->registers.pov.player_y * POV_SCALE % MAP_SPAN + reach.y};
 }
 
 static struct point to_pixel(const struct map_view *map, struct point place)
@@ -56,7 +54,7 @@ void map_view_draw_maze(const struct map_view *map)
 			struct point cell = turned(map, (struct point){x, y}, RAYBOX_MAP_SIZE);
 			struct rect rect = {map->corner.x + cell.x * size,
 					    map->corner.y + cell.y * size, size, size};
-			int wall = raybox_map_cell(x, y);
+			int wall = raybox_map_cell(map->chip->rom, x, y);
 
 			if (wall)
 				draw_fill(map->canvas, rect, map_view_wall_colour(wall));
@@ -82,7 +80,7 @@ void map_view_draw_mark(const struct map_view *map, struct point reach, int size
 /* The field of view, out to one and a half times the facing vector. */
 static void draw_cone(const struct map_view *map)
 {
-	const struct raybox_pov *pov = &map->pov;
+	const struct raybox_pov *pov = &map->chip->registers.pov;
 
 	for (int i = -CONE_RAYS; i <= CONE_RAYS; i++) {
 		struct point ray = {pov->facing_x + pov->vplane_x * i / CONE_RAYS,
@@ -95,11 +93,11 @@ static void draw_cone(const struct map_view *map)
 }
 
 /* Once a sideways picture stands up, this corner is in its sky and clear of the debug overlay. */
-void map_view_overlay(struct canvas *canvas, const struct raybox_pov *pov, bool sideways)
+void map_view_overlay(struct canvas *canvas, const struct raybox *chip, bool sideways)
 {
 	int inset = RAYBOX_MAP_SIZE * OVERLAY_CELL + OVERLAY_MARGIN;
 	struct map_view map = {
-		canvas, {VGA_WIDTH - inset, VGA_HEIGHT - inset}, OVERLAY_CELL, sideways, *pov};
+		canvas, {VGA_WIDTH - inset, VGA_HEIGHT - inset}, OVERLAY_CELL, sideways, chip};
 
 	map_view_draw_maze(&map);
 	draw_frame(canvas, bounds(&map), INK_BLACK);

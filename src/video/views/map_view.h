@@ -1,19 +1,19 @@
 /* The maze from above, with row 0 at the top. */
 #pragma once
 
-#include "video/picture.h"
+#include "chips/raybox/raybox.h"
 #include "video/views/draw.h"
 
 /* Draws the maze with the player on it over one corner of a canvas, turned to suit it. */
-void map_view_overlay(struct canvas *canvas, const struct raybox_pov *pov, bool sideways);
+void map_view_overlay(struct canvas *canvas, const struct raybox *chip, bool sideways);
 
 /* A map that lies wholly on its canvas. */
 struct map_view {
 	struct canvas *canvas;
 	struct point corner;
 	int cell_size;
-	bool sideways; /* turned clockwise, as the ray caster's picture is */
-	struct raybox_pov pov;
+	bool sideways;             /* turned clockwise, as the ray caster's picture is */
+	const struct raybox *chip; /* for its maze and its view */
 };
 
 enum {

@@ -11,7 +11,6 @@ views_dep = declare_dependency(
     'draw.c',
     'font.c',
     'map_view.c',
-    'pinout.c',
     'probe.c',
     dependencies: views_deps,
   ),

@@ -6,11 +6,12 @@
 #include "recordings.h"
 #include "video/painter.h"
 
-static struct nyancat_outputs whole[2 * NYANCAT_FRAME_CLOCKS], pieces[2 * NYANCAT_FRAME_CLOCKS];
+static uint16_t whole[2 * NYANCAT_FRAME_CLOCKS], pieces[2 * NYANCAT_FRAME_CLOCKS];
 static struct canvas canvas;
-static struct picture picture = {.kind = PICTURE_NYANCAT};
+static struct nyancat_frame kept;
+static const struct picture picture = {&nyancat_frame_type, &kept, 0};
 
-static struct nyancat started(struct nyancat_options options)
+static struct nyancat started(struct chip_options options)
 {
 	struct nyancat chip;
 
@@ -20,14 +21,14 @@ static struct nyancat started(struct nyancat_options options)
 
 static void next_canvas(struct nyancat *chip)
 {
-	nyancat_run_frame(chip, &picture.nyancat);
+	nyancat_run_frame(chip, &kept);
 	paint_canvas(&canvas, &picture);
 }
 
 static void pins_and_pixels_match_the_recording(void **state)
 {
 	FILE *file = recording_open("nyancat-frames.tsv");
-	struct nyancat pins = started((struct nyancat_options){0}), pixels = pins;
+	struct nyancat pins = started((struct chip_options){0}), pixels = pins;
 	uint8_t *colours = (uint8_t *)canvas.colour;
 	char line[64];
 	int frames = 0;
@@ -48,7 +49,7 @@ static void pins_and_pixels_match_the_recording(void **state)
 
 static void any_split_equals_one_call(void **state)
 {
-	struct nyancat chip = started((struct nyancat_options){0});
+	struct nyancat chip = started((struct chip_options){0});
 	uint64_t seed = 1;
 
 	for (int round = 0; round < 30; round++) {
@@ -70,7 +71,7 @@ static void any_split_equals_one_call(void **state)
 static void the_pipeline_feeds_the_pins(void **state)
 {
 	for (int all_rows = 0; all_rows < 2; all_rows++) {
-		struct nyancat chip = started((struct nyancat_options){.all_rows = all_rows});
+		struct nyancat chip = started((struct chip_options){.all_rows = all_rows});
 
 		/* A frame with a tear. */
 		nyancat_run(&chip, 6 * (uint64_t)NYANCAT_FRAME_CLOCKS);
@@ -84,7 +85,7 @@ static void the_pipeline_feeds_the_pins(void **state)
 			struct nyancat_pipeline now = nyancat_pipeline(&chip);
 			int expected =
 				before.index < 0 ? 0 : nyancat_stock_rom.palette[before.index];
-			if (whole[i].rrggbb != expected ||
+			if ((whole[i] & 0xff) != expected ||
 			    now.rrggbb != (before.index < 0 ? -1 : expected))
 				fail_msg("clock %d differs", i);
 			before = now;
@@ -94,16 +95,16 @@ static void the_pipeline_feeds_the_pins(void **state)
 
 static void no_tear_shows_every_image_whole(void **state)
 {
-	struct nyancat chip = started((struct nyancat_options){.no_tear = true});
+	struct nyancat chip = started((struct chip_options){.no_tear = true});
 	int image = 0;
 
 	for (int frame = 0; frame < 75; frame++) {
-		nyancat_run_frame(&chip, &picture.nyancat);
-		assert_int_equal(picture.nyancat.tear, VGA_PIXELS);
-		if (memcmp(picture.nyancat.images, &nyancat_stock_rom.images[image],
+		nyancat_run_frame(&chip, &kept);
+		assert_int_equal(kept.tear, VGA_PIXELS);
+		if (memcmp(kept.images, &nyancat_stock_rom.images[image],
 			   sizeof(struct nyancat_image)) != 0)
 			image++;
-		assert_memory_equal(picture.nyancat.images, &nyancat_stock_rom.images[image],
+		assert_memory_equal(kept.images, &nyancat_stock_rom.images[image],
 				    sizeof(struct nyancat_image));
 	}
 	assert_int_equal(image, 11);
@@ -118,7 +119,7 @@ static void all_rows_shows_the_last_row(void **state)
 	for (int all_rows = 0; all_rows < 2; all_rows++) {
 		int lit = 0;
 
-		nyancat_reset(&chip, &rom, (struct nyancat_options){.all_rows = all_rows});
+		nyancat_reset(&chip, &rom, (struct chip_options){.all_rows = all_rows});
 		next_canvas(&chip);
 		for (int i = 0; i < VGA_PIXELS; i++)
 			lit += ((uint8_t *)canvas.colour)[i] != 0;

@@ -19,7 +19,8 @@ static struct recorded {
 } recorded[RECORDED_FRAMES];
 
 static struct canvas canvas;
-static struct picture picture = {.kind = PICTURE_RAYBOX};
+static struct raybox_frame kept;
+static const struct picture picture = {&raybox_frame_type, &kept, 0};
 
 static int read_recording(void **state)
 {
@@ -58,7 +59,8 @@ static void steady_frames_match_at_every_width(void **state)
 		for (int i = 0; i < 2 * RECORDED_FRAMES; i++) {
 			const struct recorded *row = &recorded[i / 2];
 
-			raybox_frame_steady(&picture.raybox, i % 2, &row->registers, row->debug);
+			raybox_frame_steady(&kept, i % 2, &raybox_stock_rom, &row->registers,
+					    row->debug);
 			assert_int_equal(picture_checksum(), row->checksum[i % 2]);
 		}
 	}
@@ -71,7 +73,7 @@ static void written_words_give_the_frames(void **state)
 
 		raybox_power_up(&chip, variant);
 		raybox_reset(&chip);
-		raybox_run_frame(&chip, RAYBOX_INPUTS_IDLE, &picture.raybox);
+		raybox_run_frame(&chip, RAYBOX_INPUTS_IDLE, &kept);
 		for (const struct recorded *row = recorded; row < recorded + RECORDED_FRAMES;
 		     row += 4) {
 			struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
@@ -83,7 +85,7 @@ static void written_words_give_the_frames(void **state)
 				raybox_write(&chip, RAYBOX_PORT_REGISTERS, word, 16);
 			}
 			inputs.ui_in |= row->debug ? RAYBOX_UI_DEBUG : 0;
-			raybox_run_frame(&chip, inputs, &picture.raybox);
+			raybox_run_frame(&chip, inputs, &kept);
 			assert_int_equal(picture_checksum(), row->checksum[variant]);
 		}
 	}

@@ -6,7 +6,7 @@
 #include "unit.h"
 #include "video/painter.h"
 
-static struct raybox_outputs whole[2 * RAYBOX_FRAME_CLOCKS], pieces[2 * RAYBOX_FRAME_CLOCKS];
+static uint16_t whole[2 * RAYBOX_FRAME_CLOCKS], pieces[2 * RAYBOX_FRAME_CLOCKS];
 
 static void assert_same_state(const struct raybox *a, const struct raybox *b)
 {
@@ -138,7 +138,8 @@ static void skipping_frames_equals_running_each(void **state)
 static void a_kept_frame_equals_the_pins(void **state)
 {
 	static struct canvas canvas;
-	static struct picture picture = {.kind = PICTURE_RAYBOX};
+	static struct raybox_frame kept;
+	static const struct picture picture = {&raybox_frame_type, &kept, 0};
 	struct raybox chip = started(RAYBOX_SILICON);
 	uint64_t seed = 4;
 
@@ -149,12 +150,12 @@ static void a_kept_frame_equals_the_pins(void **state)
 
 		struct raybox recorded = chip;
 		raybox_record(&recorded, RAYBOX_INPUTS_IDLE, RAYBOX_FRAME_CLOCKS, whole);
-		raybox_run_frame(&chip, RAYBOX_INPUTS_IDLE, &picture.raybox);
+		raybox_run_frame(&chip, RAYBOX_INPUTS_IDLE, &kept);
 		paint_canvas(&canvas, &picture);
 		for (int y = 0; y < VGA_HEIGHT; y++)
 			for (int x = 0; x < VGA_WIDTH; x++)
 				if (canvas.colour[y][x] !=
-				    whole[y * RAYBOX_LINE_CLOCKS + x].uo_out >>
+				    (whole[y * RAYBOX_LINE_CLOCKS + x] & 0xff) >>
 					    RAYBOX_UO_COLOUR_SHIFT)
 					fail_msg("round %d differs at %d, %d", round, x, y);
 	}

@@ -97,11 +97,9 @@ static void other_commands_carry_their_arguments(void **state)
 	assert_int_equal(parse("pin reset toggle"), 1);
 	assert_true(command->pin.pin == PIN_RESET && command->pin.toggle);
 	assert_int_equal(parse("scene Silicon"), 1);
-	assert_int_equal(command->scene.kind, SCENE_SILICON);
-	assert_string_equal(command->scene.name, "silicon");
+	assert_string_equal(command->scene.text, "Silicon");
 	assert_int_equal(parse("scene My_art-2"), 1);
-	assert_int_equal(command->scene.kind, SCENE_ANIMATION);
-	assert_string_equal(command->scene.name, "My_art-2");
+	assert_string_equal(command->scene.text, "My_art-2");
 	assert_int_equal(parse("beam step line 3"), 1);
 	assert_true(command->beam.action == BEAM_STEP_LINES && command->beam.amount == 3);
 	assert_int_equal(parse("play look -90"), 1);
@@ -180,19 +178,19 @@ static void a_screenshot_survives_its_text(void **state)
 {
 	static uint8_t colours[VGA_PIXELS], back[VGA_PIXELS];
 	static char text[SCREENSHOT_TEXT_SIZE + 1];
-	bool is_nyancat;
+	enum colour_order found;
 
 	for (int i = 0; i < VGA_PIXELS; i++)
 		colours[i] = (uint8_t)(i % VGA_COLOURS);
 	for (int order = 0; order < 2; order++) {
 		screenshot_encode(colours, order, text);
 		assert_memory_equal(text, order ? "rrggbb AQgwE" : "bbggrr ABCDE", 12);
-		assert_int_equal(screenshot_decode(text, back, &is_nyancat, &problem), 0);
-		assert_int_equal(is_nyancat, order);
+		assert_int_equal(screenshot_decode(text, back, &found, &problem), 0);
+		assert_int_equal(found, order);
 		assert_memory_equal(colours, back, sizeof(back));
 	}
 	text[SCREENSHOT_TEXT_SIZE - 1] = '\0';
-	assert_int_equal(screenshot_decode(text, back, &is_nyancat, &problem), -EPROTO);
+	assert_int_equal(screenshot_decode(text, back, &found, &problem), -EPROTO);
 }
 
 int main(void)

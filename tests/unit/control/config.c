@@ -177,7 +177,7 @@ static void each_key_reaches_its_field(void **state)
 	assert_memory_equal(&config.chip, &chip, sizeof(chip));
 	assert_memory_equal(&config.display, &display, sizeof(display));
 	assert_string_equal(config.animations.folder, "/a b");
-	assert_int_equal(config.animations.frame_ms, 50);
+	assert_int_equal(config.animations.options.image_ms, 50);
 	assert_true(config.animations.options.all_rows && !config.animations.options.no_tear);
 	assert_int_equal(config.kiosk.idle_seconds, 7);
 	assert_true(config.hands.debounce_ms == 9 && config.hands.dead_zone_percent == 8);
@@ -189,11 +189,13 @@ static void a_playlist_has_scenes_times_and_the_beam(void **state)
 
 	load_well("[kiosk]\nplaylist = Silicon, nyancat : 20 ,, raybox:30:BEAM, Fish:beam,\n");
 	assert_int_equal(config.kiosk.playlist_length, 4);
-	assert_true(list[0].scene.kind == SCENE_SILICON && list[0].seconds == 60 && !list[0].beam);
-	assert_true(list[1].scene.kind == SCENE_NYANCAT && list[1].seconds == 20);
-	assert_true(list[2].scene.kind == SCENE_RAYBOX && list[2].seconds == 30 && list[2].beam);
-	assert_true(list[3].scene.kind == SCENE_ANIMATION && list[3].beam);
-	assert_string_equal(list[3].scene.name, "Fish");
+	assert_true(strcmp(list[0].scene.text, "silicon") == 0 && list[0].seconds == 60 &&
+		    !list[0].beam);
+	assert_true(strcmp(list[1].scene.text, "nyancat") == 0 && list[1].seconds == 20);
+	assert_true(strcmp(list[2].scene.text, "raybox") == 0 && list[2].seconds == 30 &&
+		    list[2].beam);
+	assert_true(list[3].beam);
+	assert_string_equal(list[3].scene.text, "Fish");
 }
 
 static void the_longest_playlist_fits_on_a_line(void **state)
@@ -204,7 +206,7 @@ static void the_longest_playlist_fits_on_a_line(void **state)
 		sprintf(strchr(text, '\0'), " %063d:86400:beam,", i);
 	load_well(text);
 	assert_int_equal(config.kiosk.playlist_length, PLAYLIST_MAX);
-	assert_string_equal(config.kiosk.playlist[PLAYLIST_MAX - 1].scene.name + 60, "063");
+	assert_string_equal(config.kiosk.playlist[PLAYLIST_MAX - 1].scene.text + 60, "063");
 	sprintf(strchr(text, '\0'), " raybox");
 	assert_int_equal(load(text), -EINVAL);
 	assert_non_null(strstr(problem.text, "64 entries"));

@@ -41,7 +41,7 @@ static json_t *on_status(void *user)
 	return json_pack("{sI}", "taken", (json_int_t)rig.taken);
 }
 
-static const uint8_t *on_screenshot(void *user, bool *is_nyancat)
+static const uint8_t *on_screenshot(void *user, enum colour_order *order)
 {
 	static uint8_t colours[VGA_PIXELS];
 
@@ -69,7 +69,7 @@ static void settle(void)
 static int set_up(void **state)
 {
 	struct server_host host = {{on_command, NULL}, on_status, on_screenshot, on_sync,
-				   on_watched,         NULL};
+				   on_watched,         NULL,      NULL};
 	struct problem problem;
 
 	memset(&rig, 0, sizeof(rig));

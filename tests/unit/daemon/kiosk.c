@@ -1,14 +1,22 @@
 /* Who is in charge, in simulated time. */
-#include "kiosk.h"
+#include "kiosk/kiosk.h"
 
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/log.h"
+#include "chips/nyancat/nyancat.h"
+#include "config.h"
 #include "unit.h"
 
 static struct config config;
 static struct kiosk kiosk;
 static const struct raybox_registers *const registers = &kiosk.stage.raybox.registers;
+
+static const struct raybox_frame *frame(void)
+{
+	return kiosk.stage.shown.picture.frame;
+}
 
 static int start(const char *playlist)
 {
@@ -19,7 +27,8 @@ static int start(const char *playlist)
 	kiosk_finish(&kiosk);
 	memset(&kiosk, 0, sizeof(kiosk));
 	assert_int_equal(config_load(&config, &sources, &problem), 0);
-	return kiosk_init(&kiosk, &config, NULL, 1, &problem);
+	return kiosk_init(&kiosk, (struct kiosk_host){scene_load, log_message}, &config.kiosk,
+			  &config.animations, NULL, 1, &problem);
 }
 
 static int start_usual(void **state)
@@ -69,15 +78,16 @@ static void the_default_playlist_tours_four_scenes_in_one_mode(void **state)
 
 	memset(&kiosk, 0, sizeof(kiosk));
 	config_set_defaults(&config);
-	assert_int_equal(kiosk_init(&kiosk, &config, NULL, 1, &problem), 0);
+	assert_int_equal(kiosk_init(&kiosk, (struct kiosk_host){scene_load, log_message},
+				    &config.kiosk, &config.animations, NULL, 1, &problem),
+			 0);
 	assert_true(view_moves_in(3));
 	for (int second = 0; second < 600; second++) {
 		kiosk_advance(&kiosk, 60);
-		seen |= 1U << kiosk.stage.scene.kind;
+		seen |= 1U << (kiosk.stage.scene.type - scene_default().type);
 		assert_ptr_equal(kiosk.display_timing, &raybox_timing);
 	}
-	assert_int_equal(seen, 1 << SCENE_RAYBOX | 1 << SCENE_SILICON | 1 << SCENE_COMPARE |
-				       1 << SCENE_NYANCAT);
+	assert_int_equal(seen, 15);
 }
 
 static void each_entry_gets_its_time(void **state)
@@ -86,9 +96,9 @@ static void each_entry_gets_its_time(void **state)
 
 	run_for(0.2);
 	for (size_t i = 0; i < COUNT_OF(expected); i++) {
-		assert_string_equal(kiosk.stage.scene.name, expected[i]);
+		assert_string_equal(kiosk.stage.scene.name.text, expected[i]);
 		run_for(9.6);
-		assert_string_equal(kiosk.stage.scene.name, expected[i]);
+		assert_string_equal(kiosk.stage.scene.name.text, expected[i]);
 		run_for(0.4);
 	}
 }
@@ -147,7 +157,7 @@ static void a_script_holds_until_its_tour(void **state)
 	visitor("pin debug off");
 	visitor("tour");
 	assert_false(view_moves_in(60));
-	assert_string_equal(kiosk.stage.scene.name, "raybox");
+	assert_string_equal(kiosk.stage.scene.name.text, "raybox");
 	assert_true(kiosk_still_for_ns(&kiosk) == KIOSK_FOREVER);
 	script("pin inc_px on");
 	script("tour");
@@ -159,15 +169,15 @@ static void a_toggle_that_a_visitor_leaves_on_ends_with_the_visit(void **state)
 {
 	visitor("pin debug toggle");
 	run_for(1);
-	assert_true(kiosk.stage.frame.raybox.debug);
+	assert_true(frame()->debug);
 	run_for(5);
-	assert_false(kiosk.stage.frame.raybox.debug);
+	assert_false(frame()->debug);
 	visitor("pin inc_px toggle");
 	run_for(6);
 	assert_int_equal(kiosk.driver, DRIVER_PLAYLIST);
 	visitor("pin debug on");
 	run_for(6);
-	assert_true(kiosk.stage.frame.raybox.debug);
+	assert_true(frame()->debug);
 }
 
 static void a_script_inherits_nothing_that_a_visitor_left_going(void **state)
@@ -180,7 +190,7 @@ static void a_script_inherits_nothing_that_a_visitor_left_going(void **state)
 	script("pov 5.5 3.5 --angle 30");
 	run_for(0.1);
 	assert_false(view_moves_in(1));
-	assert_int_equal(stage_picture(&kiosk.stage)->kind, PICTURE_RAYBOX);
+	assert_ptr_equal(stage_picture(&kiosk.stage).type, &raybox_frame_type);
 	assert_true(kiosk_still_for_ns(&kiosk) == KIOSK_FOREVER);
 }
 
@@ -189,30 +199,27 @@ static void a_command_changes_no_picture_before_its_frame(void **state)
 	static const char *const commands[] = {"scene compare", "beam on", "beam off",
 					       "scene nyancat"};
 	static struct canvas before;
-	bool is_nyancat;
 
 	script("scene nyancat");
 	run_for(0.1);
 	for (size_t i = 0; i < COUNT_OF(commands); i++) {
-		before = *stage_screenshot(&kiosk.stage, &is_nyancat);
+		before = *stage_screenshot(&kiosk.stage);
 		script(commands[i]);
-		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage, &is_nyancat),
-				   sizeof(before)) == 0);
+		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage), sizeof(before)) == 0);
 		kiosk_advance(&kiosk, 1);
-		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage, &is_nyancat),
-				   sizeof(before)) != 0);
+		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage), sizeof(before)) != 0);
 	}
 }
 
 static void moving_the_view_brings_the_maze_unless_the_cat_was_asked_for(void **state)
 {
 	run_for(11);
-	assert_string_equal(kiosk.stage.scene.name, "nyancat");
+	assert_string_equal(kiosk.stage.scene.name.text, "nyancat");
 	script("pov 5.5 3.5 --angle 30");
-	assert_string_equal(kiosk.stage.scene.name, "raybox");
+	assert_string_equal(kiosk.stage.scene.name.text, "raybox");
 	script("scene nyancat");
 	script("pov 5.5 3.5 --angle 60");
-	assert_string_equal(kiosk.stage.scene.name, "nyancat");
+	assert_string_equal(kiosk.stage.scene.name.text, "nyancat");
 	assert_ptr_equal(kiosk.display_timing, &nyancat_timing);
 }
 
@@ -222,22 +229,22 @@ static void writes_wait_for_the_latch(void **state)
 	script("sky 3");
 	kiosk_advance(&kiosk, 1);
 	assert_int_equal(registers->value[RAYBOX_SKY], raybox_reset_registers.value[RAYBOX_SKY]);
-	assert_int_not_equal(kiosk.settled_ticket, kiosk.ticket);
+	assert_int_not_equal(kiosk.settled_generation, kiosk.generation);
 	kiosk_advance(&kiosk, 1);
-	assert_int_equal(kiosk.stage.frame.raybox.registers.value[RAYBOX_SKY], 3);
-	assert_int_equal(kiosk.settled_ticket, kiosk.ticket);
+	assert_int_equal(frame()->registers.value[RAYBOX_SKY], 3);
+	assert_int_equal(kiosk.settled_generation, kiosk.generation);
 }
 
 static void a_missing_animation_is_skipped_or_refused(void **state)
 {
 	assert_int_equal(start("kiosk.playlist=gone:10, silicon:10"), 0);
-	assert_string_equal(kiosk.stage.scene.name, "silicon");
+	assert_string_equal(kiosk.stage.scene.name.text, "silicon");
 	assert_true(try_command(ORIGIN_SCRIPT, "scene gone") < 0);
 	assert_int_equal(kiosk.driver, DRIVER_PLAYLIST);
 
 	assert_int_equal(start("kiosk.playlist=gone:1"), 0);
 	assert_true(view_moves_in(3));
-	assert_string_equal(kiosk.stage.scene.name, "raybox");
+	assert_string_equal(kiosk.stage.scene.name.text, "raybox");
 }
 
 int main(void)

@@ -1,6 +1,6 @@
 unit_tests += {
-  'pacer': [files('pacer.c'), [kiosk_dep]],
-  'kiosk': [files('kiosk.c'), [kiosk_dep, config_dep]],
-  'soak': [files('soak.c'), [kiosk_dep, config_dep]],
+  'pacer': [files('pacer.c'), [frame_loop_dep]],
+  'kiosk': [files('kiosk.c'), [frame_loop_dep, config_dep]],
+  'soak': [files('soak.c'), [frame_loop_dep, config_dep]],
   'assertions': [files('assertions.c'), []],
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
+#include "chips/nyancat/nyancat.h"
 #include "chips/raybox/raybox.h"
 #include "unit.h"
 

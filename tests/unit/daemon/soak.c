@@ -6,58 +6,44 @@
 #include <string.h>
 
 #include "art/animation.h"
-#include "base/clock.h"
 #include "base/random.h"
-#include "kiosk.h"
-#include "pacer.h"
-#include "unit.h"
+#include "simulation.h"
 
 #define DAY_NS (86400 * NS_PER_S)
 #define WRAP (UINT64_C(1) << 32)
 
 static bool every_frame;
-static struct config config;
-static struct kiosk kiosk;
-static struct pacer pacer;
-static uint64_t now_ns;
 
-static void start(const struct scene *scene)
+static void start(const struct scene_name *scene)
 {
-	struct problem problem;
-
-	memset(&kiosk, 0, sizeof(kiosk));
 	config_set_defaults(&config);
-	assert_int_equal(kiosk_init(&kiosk, &config, scene, 1, &problem), 0);
-	now_ns = NS_PER_S;
-	pacer = (struct pacer){.chip_frame_ns = kiosk_frame_ns(&kiosk)};
-	pacer_start(&pacer, now_ns);
+	sim_start(scene);
 }
 
 /* Returns how much chip time has gone by. */
-static uint64_t wake_after(uint64_t sleep_ns)
+static uint64_t wake_after(uint64_t late_ns)
 {
-	now_ns = pacer_next_draw(&pacer) + sleep_ns;
+	uint64_t frame = kiosk.frame, frame_ns = kiosk_frame_ns(&kiosk);
 
-	uint64_t frames = pacer_take_frames(&pacer, now_ns),
-		 elapsed_ns = frames * kiosk_frame_ns(&kiosk);
-	kiosk_advance(&kiosk, frames);
-	pacer.chip_frame_ns = kiosk_frame_ns(&kiosk);
-	return elapsed_ns;
+	sim_wake(late_ns);
+	return (kiosk.frame - frame) * frame_ns;
 }
 
 static void assert_maze_is_exact(const struct picture *shown, enum raybox_variant variant)
 {
-	struct picture steady = {.kind = PICTURE_RAYBOX};
+	struct raybox_frame frame;
+	struct picture steady = {&raybox_frame_type, &frame, shown->generation};
 
-	raybox_frame_steady(&steady.raybox, variant, &kiosk.stage.raybox.registers, false);
-	assert_true(picture_equal(shown, &steady));
+	memset(&frame, 0, sizeof(frame));
+	raybox_frame_steady(&frame, variant, &raybox_stock_rom, &kiosk.stage.raybox.registers,
+			    false);
+	assert_true(rect_is_empty(picture_change(shown, &steady)));
 }
 
 /* Against the circuit's own formula, for video frame `frame` from reset. */
 static void assert_cat_is_exact(uint64_t frame)
 {
-	bool is_nyancat;
-	const struct canvas *canvas = stage_screenshot(&kiosk.stage, &is_nyancat);
+	const struct canvas *canvas = stage_screenshot(&kiosk.stage);
 
 	for (int y = 0; y < VGA_HEIGHT; y += 3) {
 		for (int x = 67; x < 579; x += 7) {
@@ -76,19 +62,23 @@ static void assert_cat_is_exact(uint64_t frame)
 
 static void assert_picture_is_exact(void)
 {
-	enum scene_kind scene = kiosk.stage.scene.kind;
+	const struct stage *stage = &kiosk.stage;
+	const struct nyancat *cat = (const void *)&stage->other_chip;
 
-	if (scene == SCENE_NYANCAT)
-		assert_cat_is_exact(kiosk.stage.nyancat.clock / NYANCAT_FRAME_CLOCKS - 1);
+	if (stage->shown.beam)
+		return;
+	if (stage->scene.type->chip == &nyancat_chip)
+		assert_cat_is_exact(cat->clock / NYANCAT_FRAME_CLOCKS - 1);
 	else
-		assert_maze_is_exact(&kiosk.stage.frame, scene == SCENE_SILICON);
-	if (scene == SCENE_COMPARE)
-		assert_maze_is_exact(&kiosk.stage.silicon_frame, RAYBOX_SILICON);
+		assert_maze_is_exact(&stage->shown.picture,
+				     stage->scene.type->chip == &raybox_silicon_chip);
+	if (stage->scene.type->twin)
+		assert_maze_is_exact(&stage->shown.twin, RAYBOX_SILICON);
 }
 
 static bool is_near(uint64_t wrap_ns)
 {
-	return now_ns + 60 * NS_PER_S > wrap_ns && now_ns < wrap_ns + 10 * NS_PER_S;
+	return sim.now_ns + 60 * NS_PER_S > wrap_ns && sim.now_ns < wrap_ns + 10 * NS_PER_S;
 }
 
 static bool is_near_a_wrap(void)
@@ -109,11 +99,11 @@ static void sixty_days_of_playlist(void **state)
 		struct raybox_pov at_dawn = kiosk.stage.raybox.registers.pov;
 		unsigned scenes = 0;
 
-		while (now_ns < day * DAY_NS) {
+		while (sim.now_ns < day * DAY_NS) {
 			bool densely = every_frame || is_near_a_wrap();
 
 			chip_ns += wake_after(densely ? 0 : random_below(&seed, 60000) * NS_PER_MS);
-			scenes |= 1U << kiosk.stage.scene.kind;
+			scenes |= 1U << (kiosk.stage.scene.type - scene_default().type);
 			if (++wakes % (every_frame ? 4096 : 16) == 0)
 				assert_picture_is_exact();
 		}
@@ -122,14 +112,14 @@ static void sixty_days_of_playlist(void **state)
 		assert_int_equal(mallinfo2().uordblks, heap);
 	}
 	/* Each change of chip rounds to a whole frame. */
-	assert_in_range(chip_ns / NS_PER_S, now_ns / NS_PER_S * 9999 / 10000,
-			now_ns / NS_PER_S * 10001 / 10000);
+	assert_in_range(chip_ns / NS_PER_S, sim.now_ns / NS_PER_S * 9999 / 10000,
+			sim.now_ns / NS_PER_S * 10001 / 10000);
 }
 
 /* That takes two years, so the cat is left alone for them. */
 static void the_frame_count_passes_32_bits(void **state)
 {
-	start(&(struct scene){SCENE_NYANCAT, "nyancat"});
+	start(&(struct scene_name){"nyancat"});
 	wake_after((WRAP - 100) * kiosk_frame_ns(&kiosk));
 	assert_int_equal(kiosk.frame, WRAP - 99);
 	while (kiosk.frame < WRAP + 100) {

@@ -146,18 +146,21 @@ void fixture_wait_until_shown(void)
 
 const struct picture *fixture_picture(int number)
 {
-	static struct picture picture = {.kind = PICTURE_RAYBOX};
+	static struct raybox_frame kept;
+	static const struct picture picture = {&raybox_frame_type, &kept, 0};
 	struct raybox_registers registers = raybox_reset_registers;
 
 	registers.value[RAYBOX_SKY] = (uint8_t)number;
-	raybox_frame_steady(&picture.raybox, RAYBOX_DESIGN, &registers, false);
+	raybox_frame_steady(&kept, RAYBOX_DESIGN, &raybox_stock_rom, &registers, false);
 	return &picture;
 }
 
 const struct picture *fixture_upright_picture(void)
 {
 	static struct canvas canvas;
-	static const struct picture picture = {.kind = PICTURE_CANVAS, .canvas.pixels = &canvas};
+	static struct picture picture;
+
+	picture = picture_of_canvas(&canvas, false, 0);
 
 	paint_canvas(&canvas, fixture_picture(1));
 	return &picture;

@@ -1,6 +1,7 @@
 /* A display on the stand-in card, and what its listener has heard. */
 #pragma once
 
+#include "chips/nyancat/nyancat.h"
 #include "chips/raybox/raybox.h"
 #include "display/output.h"
 #include "fake_drm.h"

@@ -14,17 +14,17 @@ static void start_and_show(void)
 /* The debug overlay covers only a corner. */
 static const struct picture *with_overlay(void)
 {
-	static struct picture picture;
+	static struct raybox_frame frame;
+	static const struct picture picture = {&raybox_frame_type, &frame, 0};
 
-	picture = *fixture_picture(1);
-	picture.raybox.debug = true;
+	frame = *(const struct raybox_frame *)fixture_picture(1)->frame;
+	frame.debug = true;
 	return &picture;
 }
 
 static void assert_damage_is_the_overlay(void)
 {
-	struct painter painter = {fake_drm_on_screen(0), true, {0}, *fixture_picture(1)};
-	struct rect expected = painter_damage(&painter, painter.orientation, with_overlay());
+	struct rect expected = picture_change(fixture_picture(1), with_overlay());
 
 	assert_in_range(expected.width * expected.height, 1, VGA_PIXELS / 2);
 	assert_memory_equal(&fake.damage, &expected, sizeof(expected));

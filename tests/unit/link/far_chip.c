@@ -29,7 +29,7 @@ static void print_registers(void)
 
 static void print_frame(void)
 {
-	struct raybox_outputs outputs[RAYBOX_LINE_CLOCKS];
+	uint16_t outputs[RAYBOX_LINE_CLOCKS];
 	uint8_t colours[VGA_WIDTH];
 	unsigned long crc = 0;
 
@@ -37,7 +37,7 @@ static void print_frame(void)
 	for (int y = 0; y < VGA_HEIGHT; y++) {
 		raybox_record(&bus.chip, bus.inputs, RAYBOX_LINE_CLOCKS, outputs);
 		for (int x = 0; x < VGA_WIDTH; x++)
-			colours[x] = outputs[x].uo_out >> RAYBOX_UO_COLOUR_SHIFT;
+			colours[x] = chip_colour(&raybox_chip, outputs[x]);
 		crc = crc32(crc, colours, VGA_WIDTH);
 	}
 	printf("%08lx\n", crc);

@@ -32,6 +32,7 @@ static int deliver(void *user, enum raybox_port port, const uint8_t *bytes, size
 static void start(enum raybox_port port)
 {
 	far = (struct far_end){0};
+	raybox_power_up(&far.chip, RAYBOX_DESIGN);
 	raybox_reset(&far.chip);
 	spidev_bus_init(&bus, port, deliver, NULL);
 	spidev_bus_open(&bus);

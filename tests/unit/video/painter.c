@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "base/util.h"
 #include "chips/lanes.h"
+#include "chips/nyancat/nyancat.h"
+#include "chips/raybox/frame.h"
 #include "unit.h"
 #include "video/painter.h"
 
@@ -15,7 +17,10 @@ enum {
 /* A run of pictures in which each is, more often than not, a small change to the one before. */
 static struct {
 	uint64_t seed;
+	unsigned kind;
 	struct picture picture;
+	struct raybox_frame raybox_frame;
+	struct nyancat_frame nyancat_frame;
 	struct raybox_registers registers;
 	struct nyancat_image images[3];
 	struct nyancat_rom rom;
@@ -38,7 +43,9 @@ static void next_raybox(void)
 		film.registers.value[below(RAYBOX_REGISTERS)] = (uint8_t)below(64);
 	film.registers.pov.player_x = (int16_t)(film.registers.pov.player_x + (int)below(3));
 	film.debug ^= below(4) == 0;
-	raybox_frame_steady(&film.picture.raybox, below(2), &film.registers, film.debug);
+	raybox_frame_steady(&film.raybox_frame, below(2), &raybox_stock_rom, &film.registers,
+			    film.debug);
+	film.picture = (struct picture){&raybox_frame_type, &film.raybox_frame, 0};
 }
 
 static void next_nyancat(void)
@@ -48,20 +55,21 @@ static void next_nyancat(void)
 	if (below(8) == 0)
 		film.rom.palette[below(16)] = (uint8_t)below(64);
 	film.cat.options.all_rows ^= below(8) == 0;
-	nyancat_run_frame(&film.cat, &film.picture.nyancat);
+	nyancat_run_frame(&film.cat, &film.nyancat_frame);
+	film.picture = (struct picture){&nyancat_frame_type, &film.nyancat_frame, 0};
 }
 
 static void next_picture(void)
 {
 	if (below(6) == 0)
-		film.picture.kind = below(3);
-	if (film.picture.kind == PICTURE_RAYBOX) {
+		film.kind = below(3);
+	if (film.kind == 0) {
 		next_raybox();
-	} else if (film.picture.kind == PICTURE_NYANCAT) {
+	} else if (film.kind == 1) {
 		next_nyancat();
 	} else {
 		film.canvas.colour[below(VGA_HEIGHT)][below(VGA_WIDTH)] ^= 1;
-		film.picture.canvas = (struct picture_canvas){&film.canvas, film.seed, below(2)};
+		film.picture = picture_of_canvas(&film.canvas, below(2), film.seed);
 	}
 }
 
@@ -74,7 +82,7 @@ static int start_film(void **state)
 	for (size_t i = 0; i < sizeof(struct nyancat_image); i++)
 		((uint8_t *)film.images)[i] = (uint8_t)below(16);
 	film.images[2] = film.images[1] = film.images[0];
-	nyancat_reset(&film.cat, &film.rom, (struct nyancat_options){0});
+	nyancat_reset(&film.cat, &film.rom, (struct chip_options){0});
 	for (int i = 0; i < VGA_PIXELS; i++)
 		((uint8_t *)film.canvas.colour)[i] = (uint8_t)below(64);
 	return 0;
@@ -238,9 +246,10 @@ static void upright_puts_the_floor_at_the_bottom_of_a_centred_picture(void **sta
 	struct surface surface =
 		surface_like((struct surface){NULL, 1920, 1920, 1080, PIXEL_COLOUR});
 	struct orientation upright = {.upright = true};
-	struct picture picture = {.kind = PICTURE_RAYBOX};
+	struct picture picture = {&raybox_frame_type, &film.raybox_frame, 0};
 
-	raybox_frame_steady(&picture.raybox, RAYBOX_DESIGN, &raybox_reset_registers, false);
+	raybox_frame_steady(&film.raybox_frame, RAYBOX_DESIGN, &raybox_stock_rom,
+			    &raybox_reset_registers, false);
 	paint(&surface, upright, &picture);
 
 	struct rect area = orientation_fit(upright, &picture, 1920, 1080);

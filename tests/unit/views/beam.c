@@ -1,8 +1,7 @@
-#include "beam.h"
+#include "scene/beam.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -149,28 +148,6 @@ static void left_alone_it_crawls_over_the_middle_of_each_frame(void **state)
 	assert_in_range(frames, 21 * 50, 23 * 50);
 }
 
-/* A scene's ROM is freed when it ends, and a screenshot may come before the next advance. */
-static void drawing_needs_no_rom(void **state)
-{
-	static struct canvas before, after;
-	struct nyancat_image *image = malloc(sizeof(*image));
-	struct nyancat_rom rom = {image, 1, NYANCAT_STOCK_IMAGE_MS, {0, 0x30}};
-	struct nyancat nyancat;
-
-	assert_non_null(image);
-	memset(image, 1, sizeof(*image));
-	say("step");
-	subject = nyancat_subject(&nyancat, &rom);
-	say("step line 100");
-	assert_int_equal(reported("clocks"), 100 * NYANCAT_LINE_CLOCKS);
-	beam_draw(&beam, &before);
-	memset(&rom, 0, sizeof(rom));
-	free(image);
-	beam_restart(&beam);
-	beam_draw(&beam, &after);
-	assert_memory_equal(&before, &after, sizeof(before));
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -180,7 +157,6 @@ int main(void)
 		cmocka_unit_test_setup(a_pause_is_not_made_up_for, start),
 		cmocka_unit_test_setup(faster_and_slower_stop_at_the_ends, start),
 		cmocka_unit_test_setup(left_alone_it_crawls_over_the_middle_of_each_frame, start),
-		cmocka_unit_test_setup(drawing_needs_no_rom, start),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

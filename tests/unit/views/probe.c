@@ -6,13 +6,14 @@
 #include "video/painter.h"
 
 static struct probe probe, other;
+static const struct raybox *const copy = (const void *)&probe.state;
 static struct raybox raybox;
 static struct nyancat nyancat;
 
 static void assert_raster_shows(const struct picture *picture)
 {
 	static struct canvas canvas;
-	int left = probe.pinout->first_x, top = probe.pinout->first_y;
+	int left = probe.chip->first_pixel.x, top = probe.chip->first_pixel.y;
 
 	paint_canvas(&canvas, picture);
 	for (int y = 0; y < VGA_HEIGHT; y += PROBE_SHRINK)
@@ -25,24 +26,24 @@ static void assert_raster_shows(const struct picture *picture)
 static void the_raster_starts_with_the_chips_picture(void **state)
 {
 	struct beam_subject subject = raybox_subject(&raybox, RAYBOX_SILICON);
-	static struct picture picture = {.kind = PICTURE_RAYBOX};
+	static struct raybox_frame maze;
+	static struct nyancat_frame cat;
 
 	probe_start(&probe, &subject);
 	assert_true(probe.beam.x == 0 && probe.beam.y == 0 && probe.clocks == 0);
-	raybox_frame_steady(&picture.raybox, RAYBOX_SILICON, &raybox.registers, false);
-	assert_raster_shows(&picture);
+	raybox_frame_steady(&maze, RAYBOX_SILICON, &raybox_stock_rom, &raybox.registers, false);
+	assert_raster_shows(&(struct picture){&raybox_frame_type, &maze, 0});
 
 	subject = nyancat_subject(&nyancat, &nyancat_stock_rom);
 	probe_start(&probe, &subject);
-	picture.kind = PICTURE_NYANCAT;
-	nyancat_run_frame(&nyancat, &picture.nyancat);
-	assert_raster_shows(&picture);
+	nyancat_run_frame(&nyancat, &cat);
+	assert_raster_shows(&(struct picture){&nyancat_frame_type, &cat, 0});
 }
 
 static void the_history_is_what_the_chip_records(void **state)
 {
 	struct beam_subject subject = nyancat_subject(&nyancat, &nyancat_stock_rom);
-	static struct nyancat_outputs outputs[PROBE_HISTORY];
+	static uint16_t outputs[PROBE_HISTORY];
 	uint64_t clocks = 7 * NYANCAT_FRAME_CLOCKS + 290 * NYANCAT_LINE_CLOCKS + 540;
 
 	probe_start(&probe, &subject);
@@ -51,11 +52,11 @@ static void the_history_is_what_the_chip_records(void **state)
 	nyancat_run(&nyancat, clocks + 1 - PROBE_HISTORY);
 	nyancat_record(&nyancat, PROBE_HISTORY, outputs);
 	for (int ago = 0; ago < PROBE_HISTORY; ago++)
-		assert_int_equal(probe_pins(&probe, ago),
-				 pins_of_nyancat(outputs[PROBE_HISTORY - 1 - ago]));
-	assert_int_equal(probe.nyancat.pipeline.rrggbb, outputs[PROBE_HISTORY - 1].rrggbb);
-	assert_memory_equal(&probe.nyancat.image, &nyancat_stock_rom.images[1],
-			    sizeof(probe.nyancat.image));
+		assert_int_equal(probe_pins(&probe, ago), outputs[PROBE_HISTORY - 1 - ago]);
+
+	struct nyancat_pipeline pipeline = nyancat_pipeline((const void *)&probe.state);
+	assert_int_equal(pipeline.rrggbb, outputs[PROBE_HISTORY - 1] & 0xff);
+	assert_int_equal(pipeline.image, 1);
 }
 
 /* The long run skips frames, which must not show. */
@@ -91,11 +92,10 @@ static void registers_are_taken_at_the_latch_clock(void **state)
 
 	probe_start(&probe, &subject);
 	raybox.registers = (struct raybox_registers){raybox_pov_look(3.5, 9.5, 1, 1), {1, 2, 3}};
-	subject.inputs.ui_in |= RAYBOX_UI_INC_PX;
 	probe_run(&probe, &subject, VGA_HEIGHT * RAYBOX_LINE_CLOCKS - 1);
-	assert_true(raybox_registers_equal(&probe.raybox.chip.registers, &raybox_reset_registers));
+	assert_true(raybox_registers_equal(&copy->registers, &raybox_reset_registers));
 	probe_run(&probe, &subject, 1);
-	assert_true(raybox_registers_equal(&probe.raybox.chip.registers, &raybox.registers));
+	assert_true(raybox_registers_equal(&copy->registers, &raybox.registers));
 }
 
 static void a_held_reset_keeps_the_beam_home(void **state)
@@ -104,7 +104,7 @@ static void a_held_reset_keeps_the_beam_home(void **state)
 
 	probe_start(&probe, &subject);
 	probe_run(&probe, &subject, 5000);
-	subject.inputs.rst_n = false;
+	subject.inputs = raybox_inputs_to_word((struct raybox_inputs){.rst_n = false});
 	probe_run(&probe, &subject, 5000);
 	assert_true(probe.beam.x == 0 && probe.beam.y == 0);
 }
@@ -117,12 +117,13 @@ static void each_ray_ends_at_a_wall(void **state)
 
 	probe_start(&probe, &subject);
 	for (int line = 0; line < VGA_HEIGHT; line++) {
-		double x = pov->player_x / 512.0 + probe.raybox.reach[line].x / 1024.0;
-		double y = pov->player_y / 512.0 + probe.raybox.reach[line].y / 1024.0;
+		double x = pov->player_x / 512.0 + probe.marks[line].x / 1024.0;
+		double y = pov->player_y / 512.0 + probe.marks[line].y / 1024.0;
 		int walls = 0;
 
 		for (int corner = 0; corner < 4; corner++)
-			walls += raybox_map_cell((int)(x + (corner & 1 ? 0.05 : -0.05)),
+			walls += raybox_map_cell(&raybox_stock_rom,
+						 (int)(x + (corner & 1 ? 0.05 : -0.05)),
 						 (int)(y + (corner & 2 ? 0.05 : -0.05))) != 0;
 		assert_in_range(walls, 1, 3);
 	}
@@ -137,7 +138,7 @@ static void zones_agree_with_the_pins(void **state)
 	for (int i = 0; i < NYANCAT_LINE_CLOCKS; i++) {
 		enum zone across = probe_zone_across(&probe, probe.beam.x);
 		enum zone down = probe_zone_down(&probe, probe.beam.y);
-		int levels = probe_pins(&probe, 0) >> 8;
+		int levels = probe_pins(&probe, 0);
 
 		assert_int_equal(!(levels & NYANCAT_HSYNC), across == ZONE_SYNC);
 		assert_int_equal(!(levels & NYANCAT_VSYNC), down == ZONE_SYNC);

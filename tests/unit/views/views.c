@@ -56,9 +56,9 @@ static void nothing_wraps_round_an_edge(void **state)
 	font_print(&canvas, 600, 100, (struct font_style){1, 3, FONT_LEFT}, "MMMM\xff");
 	font_print(&canvas, 100, 475, (struct font_style){1, 1, FONT_LEFT}, "M");
 	draw_frame(&canvas, (struct rect){630, 470, 50, 50}, 1);
-	draw_line(&canvas, CANVAS_RECT, (struct point){620, 0}, (struct point){900, 20}, 1);
+	draw_line(&canvas, VGA_RECT, (struct point){620, 0}, (struct point){900, 20}, 1);
 	assert_int_equal(count((struct rect){0, 0, 600, VGA_HEIGHT}, 1), 0);
-	assert_true(count(CANVAS_RECT, 1) > 0);
+	assert_true(count(VGA_RECT, 1) > 0);
 }
 
 static void assert_half_shows(int left, const struct picture *picture)
@@ -72,13 +72,17 @@ static void assert_half_shows(int left, const struct picture *picture)
 
 static void compare_shows_each_variant_under_its_label(void **state)
 {
-	static struct picture design = {.kind = PICTURE_RAYBOX}, silicon = {.kind = PICTURE_RAYBOX};
+	static struct raybox_frame frames[2];
+	struct picture design = {&raybox_frame_type, &frames[0], 0},
+		       silicon = {&raybox_frame_type, &frames[1], 0};
 
-	raybox_frame_steady(&design.raybox, RAYBOX_DESIGN, &raybox_reset_registers, false);
-	raybox_frame_steady(&silicon.raybox, RAYBOX_SILICON, &raybox_reset_registers, false);
+	raybox_frame_steady(&frames[0], RAYBOX_DESIGN, &raybox_stock_rom, &raybox_reset_registers,
+			    false);
+	raybox_frame_steady(&frames[1], RAYBOX_SILICON, &raybox_stock_rom, &raybox_reset_registers,
+			    false);
 	wipe();
 	compare_draw(&canvas, &design, &silicon);
-	assert_int_equal(count(CANVAS_RECT, UNDRAWN), 0);
+	assert_int_equal(count(VGA_RECT, UNDRAWN), 0);
 	assert_half_shows(0, &design);
 	assert_half_shows(325, &silicon);
 	assert_true(count((struct rect){0, 0, 315, 32}, INK_GREEN) > 1000);
@@ -87,18 +91,20 @@ static void compare_shows_each_variant_under_its_label(void **state)
 
 static void the_map_is_the_maze_with_the_player_on_it(void **state)
 {
-	struct raybox_pov east = raybox_pov_look(16 + 5.5, 9.5, 1.5708, 1);
 	const int left = 504, top = 344, cell = 8;
 
 	wipe();
-	map_view_overlay(&canvas, &east, false);
-	assert_int_equal(count(CANVAS_RECT, UNDRAWN), VGA_PIXELS - 130 * 130);
+	raybox_subject(&raybox, RAYBOX_DESIGN);
+	raybox.registers.pov = raybox_pov_look(16 + 5.5, 9.5, 1.5708, 1);
+	map_view_overlay(&canvas, &raybox, false);
+	assert_int_equal(count(VGA_RECT, UNDRAWN), VGA_PIXELS - 130 * 130);
 	for (int y = 0; y < RAYBOX_MAP_SIZE; y++)
 		for (int x = 0; x < RAYBOX_MAP_SIZE; x++)
 			if (abs(x - 6) > 1 || abs(y - 9) > 1)
 				assert_int_equal(
 					canvas.colour[top + y * cell + 4][left + x * cell + 4],
-					map_view_wall_colour(raybox_map_cell(x, y)));
+					map_view_wall_colour(
+						raybox_map_cell(&raybox_stock_rom, x, y)));
 	assert_int_equal(canvas.colour[top + 9 * cell + 4][left + 5 * cell + 4], INK_WHITE);
 	assert_int_equal(canvas.colour[top + 9 * cell + 4][left + 6 * cell + 4], INK_YELLOW);
 }
@@ -107,10 +113,11 @@ static void a_sideways_map_stands_up_with_its_picture(void **state)
 {
 	static uint8_t upright[VGA_WIDTH][VGA_HEIGHT];
 	struct surface surface = {upright, VGA_HEIGHT, VGA_HEIGHT, VGA_WIDTH, PIXEL_COLOUR};
-	struct picture picture = canvas_picture(&other, true);
+	struct picture picture = picture_of_canvas(&other, true, 0);
 
-	map_view_overlay(&canvas, &raybox_reset_registers.pov, false);
-	map_view_overlay(&other, &raybox_reset_registers.pov, true);
+	raybox_subject(&raybox, RAYBOX_DESIGN);
+	map_view_overlay(&canvas, &raybox, false);
+	map_view_overlay(&other, &raybox, true);
 	paint(&surface, (struct orientation){.upright = true}, &picture);
 	for (int y = 0; y < 128; y++)
 		assert_memory_equal(&upright[8 + y][344], &canvas.colour[344 + y][504], 128);
@@ -165,7 +172,7 @@ static void any_state_draws_every_pixel_as_a_colour(void **state)
 		probe_run(&probe, &subjects[round % 2], random_below(&seed, NYANCAT_FRAME_CLOCKS));
 		wipe();
 		beam_view_draw(&canvas, &probe, random_below(&seed, 1U << round % 26));
-		map_view_overlay(&canvas, &raybox.registers.pov, round % 4 < 2);
+		map_view_overlay(&canvas, &raybox, round % 4 < 2);
 		for (int y = 0; y < VGA_HEIGHT; y++)
 			for (int x = 0; x < VGA_WIDTH; x++)
 				seen |= canvas.colour[y][x];

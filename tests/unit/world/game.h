@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "control/command.h"
-#include "play.h"
+#include "kiosk/play.h"
 #include "unit.h"
 
 struct game {

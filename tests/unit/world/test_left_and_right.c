@@ -2,6 +2,7 @@
  * A viewer takes the floor's side of the screen for down. Whichever side that is, a step or a turn
  * to the right must send the scenery to that viewer's left. Only painted pixels are consulted.
  */
+#include "chips/raybox/frame.h"
 #include "game.h"
 #include "video/painter.h"
 
@@ -12,7 +13,7 @@ enum {
 	PURPLE = 0x12, /* the shaded face of wall type 3, and no other */
 };
 
-struct point {
+struct place {
 	double x, y;
 };
 
@@ -20,26 +21,27 @@ static uint8_t pixels[SIDE][SIDE];
 
 static void show(const struct game *game, struct orientation orientation)
 {
-	static struct picture picture = {.kind = PICTURE_RAYBOX};
+	static struct raybox_frame kept;
+	static const struct picture picture = {&raybox_frame_type, &kept, 0};
 	struct surface surface = {pixels, SIDE, SIDE, SIDE, PIXEL_COLOUR};
 
-	raybox_frame_steady(&picture.raybox, RAYBOX_DESIGN, &game->registers, false);
+	raybox_frame_steady(&kept, RAYBOX_DESIGN, &raybox_stock_rom, &game->registers, false);
 	paint(&surface, orientation, &picture);
 }
 
-static struct point centre_of(uint8_t colour)
+static struct place centre_of(uint8_t colour)
 {
-	struct point sum = {0};
+	struct place sum = {0};
 	int count = 0;
 
 	for (int y = 0; y < SIDE; y++)
 		for (int x = 0; x < SIDE; x++)
 			if (pixels[y][x] == colour) {
-				sum = (struct point){sum.x + x, sum.y + y};
+				sum = (struct place){sum.x + x, sum.y + y};
 				count++;
 			}
 	assert_true(count > 500);
-	return (struct point){sum.x / count, sum.y / count};
+	return (struct place){sum.x / count, sum.y / count};
 }
 
 /* In pixels, to the viewer's right. */
@@ -52,16 +54,16 @@ static double landmark_shift(struct orientation orientation, const char *words)
 	game.registers.value[RAYBOX_FLOOR] = FLOOR;
 	show(&game, orientation);
 
-	struct point floor_at = centre_of(FLOOR), sky_at = centre_of(SKY);
-	struct point down = {floor_at.x - sky_at.x, floor_at.y - sky_at.y};
-	struct point before = centre_of(PURPLE);
+	struct place floor_at = centre_of(FLOOR), sky_at = centre_of(SKY);
+	struct place down = {floor_at.x - sky_at.x, floor_at.y - sky_at.y};
+	struct place before = centre_of(PURPLE);
 
 	game_say(&game, words);
 	game_run(&game, 0.1, 6);
 	show(&game, orientation);
 
 	/* On a screen whose y grows downwards, down (0, 1) has (1, 0) to its right. */
-	struct point after = centre_of(PURPLE);
+	struct place after = centre_of(PURPLE);
 	return ((after.x - before.x) * down.y - (after.y - before.y) * down.x) /
 	       hypot(down.x, down.y);
 }

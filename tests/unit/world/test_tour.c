@@ -98,7 +98,7 @@ static void it_shows_each_wall_type_from_near_every_two_minutes(void **state)
 	for (int i = 0; i < HOUR; i += RATE) {
 		struct raybox_registers registers = {.pov = pose_to_pov(&hour[i])};
 
-		raybox_frame_steady(&frame, RAYBOX_DESIGN, &registers, false);
+		raybox_frame_steady(&frame, RAYBOX_DESIGN, &raybox_stock_rom, &registers, false);
 		if (frame.columns[VGA_HEIGHT / 2].dist < 3 * 1024)
 			last_seen[frame.columns[VGA_HEIGHT / 2].wall_side / 2] = i;
 		for (int wall = 1; wall <= 3; wall++)

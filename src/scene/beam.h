@@ -25,12 +25,13 @@ void beam_take(struct beam *beam, const struct beam_command *command);
 /* Also forgets any pause or speed. */
 void beam_switch_off(struct beam *beam);
 
-/* The scene changed or the chip was reset: take a fresh copy at the next beam_advance(). */
+/* Call when the scene has changed or the chip was reset, to take a fresh copy at the next
+ * beam_advance(). */
 void beam_restart(struct beam *beam);
 
 /*
- * Runs the copy for this much real time, or by the steps asked for. At its latch clock, a ray
- * caster takes the subject's registers. Returns whether beam_draw() would draw something new.
+ * Runs the copy for this much real time, or by the steps asked for. Returns
+ * whether beam_draw() would draw something new.
  */
 bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_t elapsed_ns);
 

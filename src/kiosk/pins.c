@@ -1,4 +1,4 @@
-#include "pins.h"
+#include "kiosk/pins.h"
 
 unsigned pins_held(const struct pins *pins)
 {

@@ -1,4 +1,4 @@
-#include "beam.h"
+#include "scene/beam.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -23,12 +23,12 @@ static const struct {
 
 static uint32_t guided_speed(const struct probe *probe)
 {
-	const struct pinout *pinout = probe->pinout;
-	int lines = probe->beam.y - pinout->first_y - VGA_HEIGHT / 2;
-	int clocks = probe->beam.x - pinout->first_x - VGA_WIDTH / 2;
+	const struct chip *chip = probe->chip;
+	int lines = probe->beam.y - chip->first_pixel.y - VGA_HEIGHT / 2;
+	int clocks = probe->beam.x - chip->first_pixel.x - VGA_WIDTH / 2;
 	size_t at = 0;
 
-	while (abs(lines * pinout->timing->horizontal.total + clocks) > guided_pace[at].within)
+	while (abs(lines * chip->timing->horizontal.total + clocks) > guided_pace[at].within)
 		at++;
 	return guided_pace[at].speed;
 }
@@ -39,7 +39,7 @@ static uint32_t current_speed(const struct beam *beam)
 		return beam->speed ? beam->speed : guided_pace[COUNT_OF(guided_pace) - 1].speed;
 
 	uint32_t speed = beam->speed ? beam->speed : guided_speed(&beam->probe);
-	uint32_t limit = beam->probe.pinout->timing->clock_hz;
+	uint32_t limit = beam->probe.chip->timing->clock_hz;
 	return speed < limit ? speed : limit;
 }
 
@@ -119,7 +119,7 @@ bool beam_is_moving(const struct beam *beam)
 
 static uint64_t take_steps(struct beam *beam)
 {
-	const struct vga_timing *timing = beam->probe.pinout->timing;
+	const struct vga_timing *timing = beam->probe.chip->timing;
 	uint64_t clocks = beam->steps.clocks +
 			  beam->steps.lines * (uint64_t)timing->horizontal.total +
 			  beam->steps.frames * vga_frame_clocks(timing);
@@ -141,7 +141,7 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 {
 	if (!beam->on)
 		return false;
-	if (!beam->started || !probe_follows(&beam->probe, subject)) {
+	if (!beam->started) {
 		probe_start(&beam->probe, subject);
 		beam->started = beam->changed = true;
 		beam->was_moving = false;
@@ -165,26 +165,12 @@ void beam_draw(const struct beam *beam, struct canvas *canvas)
 	beam_view_draw(canvas, &beam->probe, beam->paused ? 0 : current_speed(beam));
 }
 
-static json_t *report_inside(const struct probe *probe)
-{
-	const struct nyancat_pipeline *pipeline = &probe->nyancat.pipeline;
-	const struct raybox_column *column = &probe->raybox.chip.column;
-	int32_t ray[2];
-
-	if (!probe_is_raybox(probe))
-		return json_pack("{si si si}", "address", pipeline->address, "index",
-				 pipeline->index, "rrggbb", pipeline->rrggbb);
-	raybox_current_ray(&probe->raybox.chip, ray);
-	return json_pack("{s[ii] si si si}", "ray", (int)ray[0], (int)ray[1], "distance",
-			 (int)column->dist, "wall", column->wall_side / 2, "size", column->size);
-}
-
 static json_t *report_position(const struct probe *probe)
 {
 	json_t *pins = json_object();
 
-	for (int i = 0; i < probe->pinout->output_count; i++) {
-		const struct pin *pin = &probe->pinout->pins[i];
+	for (int i = 0; i < probe->chip->output_count; i++) {
+		const struct pin *pin = &probe->chip->pins[i];
 
 		json_object_set_new(pins, pin->name,
 				    json_integer(!!(probe_pins(probe, 0) & pin->mask)));
@@ -200,9 +186,9 @@ json_t *beam_report(const struct beam *beam)
 	json_t *report = json_pack("{sb sb sI}", "on", beam->on, "paused", beam->paused, "speed",
 				   (json_int_t)current_speed(beam));
 
-	if (beam->started) {
+	if (beam->started)
 		json_object_update_new(report, report_position(&beam->probe));
-		json_object_update_new(report, report_inside(&beam->probe));
-	}
+	if (beam->started && beam->probe.panel)
+		json_object_update_new(report, beam->probe.panel->report(&beam->probe));
 	return report;
 }

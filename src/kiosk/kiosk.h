@@ -1,9 +1,9 @@
 /* Who is in charge of the stage: the playlist, a visitor or a script. It reads no clock. */
 #pragma once
 
-#include "pins.h"
-#include "play.h"
-#include "playlist.h"
+#include "kiosk/pins.h"
+#include "kiosk/play.h"
+#include "kiosk/playlist.h"
 
 enum driver {
 	DRIVER_PLAYLIST,
@@ -12,14 +12,16 @@ enum driver {
 };
 
 struct kiosk {
-	const struct config *config; /* borrowed */
+	struct kiosk_host host;
+	struct kiosk_settings settings;
+	struct animation_settings animations;
 	enum driver driver;
 	const struct vga_timing *display_timing; /* the chip that the display's mode should suit */
 	bool scene_was_named; /* by a command or option, so nothing else may replace it */
 	uint64_t frame;       /* since the start */
 	uint64_t idle_ns;
-	/* Counts changes. The picture holds all of them up to `settled_ticket`. */
-	uint64_t ticket, settled_ticket;
+	/* Counts changes. The picture holds all of them up to `settled_generation`. */
+	uint64_t generation, settled_generation;
 	struct pins pins;
 	struct playlist playlist;
 	struct play play;
@@ -30,12 +32,13 @@ struct kiosk {
  * `kiosk` must be all zero, and may not move afterwards. With a `scene` it shows that alone, from
  * reset; with NULL it starts the playlist. Returns 0 or a negative errno.
  */
-int kiosk_init(struct kiosk *kiosk, const struct config *config, const struct scene *scene,
+int kiosk_init(struct kiosk *kiosk, struct kiosk_host host, const struct kiosk_settings *settings,
+	       const struct animation_settings *animations, const struct scene_name *scene,
 	       uint64_t seed, struct problem *problem);
 void kiosk_finish(struct kiosk *kiosk);
 
-/* Call when the playlist or the animation settings have changed. */
-void kiosk_reconfigure(struct kiosk *kiosk);
+void kiosk_configure(struct kiosk *kiosk, const struct kiosk_settings *settings,
+		     const struct animation_settings *animations);
 
 /* As struct command_sink's take(). */
 int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
@@ -48,7 +51,7 @@ uint64_t kiosk_frame_ns(const struct kiosk *kiosk);
 
 /* How long the picture will stay as it is if no command comes: 0 if it moves, or KIOSK_FOREVER. */
 #define KIOSK_FOREVER UINT64_MAX
-uint64_t kiosk_still_for_ns(const struct kiosk *kiosk);
+uint64_t kiosk_still_for_ns(struct kiosk *kiosk);
 
 const char *kiosk_driver_name(const struct kiosk *kiosk);
 

@@ -1,8 +1,15 @@
-/* For rows_lanes.c: colours into pixels of a format that is known when compiling. */
+/* For *_lanes.c: colours into pixels of a format that is known when compiling. */
 #pragma once
 
 #include "chips/lanes_vector.h"
-#include "video/rows.h"
+#include "chips/pixels.h"
+
+/* A constant format gives each its own loops. */
+#define FOR_FORMAT(format, function, ...)                                                          \
+	((format) == PIXEL_XRGB8888 ? function(PIXEL_XRGB8888, __VA_ARGS__)                        \
+	 : (format) == PIXEL_COLOUR ? function(PIXEL_COLOUR, __VA_ARGS__)                          \
+	 : (format) == PIXEL_RGB565 ? function(PIXEL_RGB565, __VA_ARGS__)                          \
+				    : function(PIXEL_XBGR8888, __VA_ARGS__))
 
 /* A row being written, with the palette in the form that registers hold. */
 struct pen {

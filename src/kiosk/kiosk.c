@@ -1,10 +1,9 @@
-#include "kiosk.h"
+#include "kiosk/kiosk.h"
 
 #include <errno.h>
 #include <math.h>
 
 #include "base/clock.h"
-#include "base/log.h"
 
 /* After a stall, the view goes on from where it was and does not leap. */
 #define LONGEST_MOVE_S 0.25
@@ -15,7 +14,10 @@
 /* One mode serves the whole playlist, so that the monitor never has to find its sync again. */
 static void use_playlist_timing(struct kiosk *kiosk)
 {
-	kiosk->display_timing = scene_timing(&kiosk->config->kiosk.playlist[0].scene);
+	const struct scene_type *first =
+		scene_find_built_in(kiosk->settings.playlist[0].scene.text);
+
+	kiosk->display_timing = (first ? first : scene_find_built_in("nyancat"))->chip->timing;
 }
 
 static void give_to_playlist(struct kiosk *kiosk)
@@ -32,29 +34,34 @@ static void give_to_playlist(struct kiosk *kiosk)
 static void resume_playlist(struct kiosk *kiosk)
 {
 	if (kiosk->driver != DRIVER_PLAYLIST)
-		log_info("the playlist resumes");
+		kiosk->host.log(LOG_INFO, "the playlist resumes");
 	give_to_playlist(kiosk);
 	playlist_resume(&kiosk->playlist, &kiosk->stage);
 }
 
-static int show_named_scene(struct kiosk *kiosk, const struct scene *scene,
+static int show_named_scene(struct kiosk *kiosk, const struct scene_name *scene,
 			    enum command_origin origin, struct problem *problem)
 {
-	int error = stage_set_scene(&kiosk->stage, scene, &kiosk->config->animations, problem);
+	int error = playlist_show(&kiosk->playlist, &kiosk->stage, scene, problem);
 
 	if (error < 0)
 		return error;
 	kiosk->scene_was_named = origin == ORIGIN_SCRIPT;
 	if (origin == ORIGIN_SCRIPT)
-		kiosk->display_timing = scene_timing(scene);
+		kiosk->display_timing = kiosk->stage.scene.type->chip->timing;
 	return 0;
 }
 
-int kiosk_init(struct kiosk *kiosk, const struct config *config, const struct scene *scene,
+int kiosk_init(struct kiosk *kiosk, struct kiosk_host host, const struct kiosk_settings *settings,
+	       const struct animation_settings *animations, const struct scene_name *scene,
 	       uint64_t seed, struct problem *problem)
 {
-	kiosk->config = kiosk->playlist.config = config;
-	kiosk->ticket = 1;
+	kiosk->host = host;
+	kiosk->settings = *settings;
+	kiosk->animations = *animations;
+	kiosk->playlist =
+		(struct playlist){.host = &kiosk->host, &kiosk->settings, &kiosk->animations};
+	kiosk->generation = 1;
 	stage_init(&kiosk->stage);
 	play_init(&kiosk->play, seed);
 	if (scene) {
@@ -71,19 +78,26 @@ void kiosk_finish(struct kiosk *kiosk)
 	stage_finish(&kiosk->stage);
 }
 
-void kiosk_reconfigure(struct kiosk *kiosk)
+void kiosk_configure(struct kiosk *kiosk, const struct kiosk_settings *settings,
+		     const struct animation_settings *animations)
 {
-	const struct animation_settings *settings = &kiosk->config->animations;
-	struct scene scene = kiosk->stage.scene;
+	struct scene_name scene = kiosk->stage.scene.name;
 	struct problem problem;
 
-	kiosk->ticket++;
-	kiosk->playlist = (struct playlist){.config = kiosk->config};
+	if (memcmp(settings, &kiosk->settings, sizeof(*settings)) == 0 &&
+	    memcmp(animations, &kiosk->animations, sizeof(*animations)) == 0)
+		return;
+	kiosk->settings = *settings;
+	kiosk->animations = *animations;
+	kiosk->generation++;
+	kiosk->playlist =
+		(struct playlist){.host = &kiosk->host, &kiosk->settings, &kiosk->animations};
 	if (kiosk->driver == DRIVER_PLAYLIST) {
 		use_playlist_timing(kiosk);
 		playlist_go_to(&kiosk->playlist, &kiosk->stage, 0);
-	} else if (stage_set_scene(&kiosk->stage, &scene, settings, &problem) < 0) {
-		log_warning("keeping the animation %s as it was: %s", scene.name, problem.text);
+	} else if (playlist_show(&kiosk->playlist, &kiosk->stage, &scene, &problem) < 0) {
+		kiosk->host.log(LOG_WARNING, "keeping the animation %s as it was: %s", scene.text,
+				problem.text);
 	}
 }
 
@@ -101,7 +115,7 @@ static bool take_over(struct kiosk *kiosk, enum command_origin origin, const cha
 		play_take(&kiosk->play, &(struct play_command){.action = PLAY_MAP, .amount = 0});
 	}
 	kiosk->driver = driver;
-	log_info("a %s takes over, through %s", kiosk_driver_name(kiosk), source);
+	kiosk->host.log(LOG_INFO, "a %s takes over, through %s", kiosk_driver_name(kiosk), source);
 	return true;
 }
 
@@ -115,8 +129,8 @@ static void take_the_picture(struct kiosk *kiosk, enum command_origin origin, co
 /* Whoever moves the view wants to see the maze, whatever the playlist was showing. */
 static void take_the_view(struct kiosk *kiosk, enum command_origin origin, const char *source)
 {
-	if (!scene_shows_maze(&kiosk->stage.scene) && !kiosk->scene_was_named) {
-		int maze = playlist_find_maze(&kiosk->playlist);
+	if (!kiosk->stage.scene.type->steerable && !kiosk->scene_was_named) {
+		int maze = playlist_find_steerable(&kiosk->playlist);
 
 		if (maze >= 0)
 			playlist_go_to(&kiosk->playlist, &kiosk->stage, maze);
@@ -131,7 +145,7 @@ static void take_pin(struct kiosk *kiosk, struct pin_command command, enum comma
 
 	/* A floating or shorted button shows up here. */
 	if (on && origin == ORIGIN_VISITOR)
-		log_info("%s, from %s", command_pin_names[command.pin], source);
+		kiosk->host.log(LOG_INFO, "%s, from %s", command_pin_names[command.pin], source);
 	if (on && command.pin != PIN_RESET)
 		take_the_view(kiosk, origin, source);
 	else if (on || origin == ORIGIN_SCRIPT)
@@ -144,7 +158,7 @@ static void show_next(struct kiosk *kiosk, const char *source)
 
 	playlist_go_to(&kiosk->playlist, &kiosk->stage, (at >= 0 ? at : kiosk->playlist.at) + 1);
 	kiosk->scene_was_named = false;
-	log_info("next, from %s: %s", source, kiosk->stage.scene.name);
+	kiosk->host.log(LOG_INFO, "next, from %s: %s", source, kiosk->stage.scene.name.text);
 }
 
 int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
@@ -191,13 +205,13 @@ int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_
 				   "only the control socket answers that command");
 	}
 	kiosk->idle_ns = 0;
-	kiosk->ticket++;
+	kiosk->generation++;
 	return 0;
 }
 
 uint64_t kiosk_frame_ns(const struct kiosk *kiosk)
 {
-	return vga_frame_ns(scene_timing(&kiosk->stage.scene));
+	return vga_frame_ns(kiosk->stage.scene.type->chip->timing);
 }
 
 static bool visitor_is_busy(const struct kiosk *kiosk)
@@ -208,14 +222,15 @@ static bool visitor_is_busy(const struct kiosk *kiosk)
 
 static uint64_t idle_limit_ns(const struct kiosk *kiosk)
 {
-	return (uint64_t)kiosk->config->kiosk.idle_seconds * NS_PER_S +
+	return (uint64_t)kiosk->settings.idle_seconds * NS_PER_S +
 	       (visitor_is_busy(kiosk) ? JAMMED_AFTER_NS : 0);
 }
 
 static void end_visit(struct kiosk *kiosk)
 {
 	if (visitor_is_busy(kiosk))
-		log_warning(
+		kiosk->host.log(
+			LOG_WARNING,
 			"a button or key seems jammed, and is ignored until it is pressed again");
 	kiosk->pins.held[ORIGIN_VISITOR] &= ~(unsigned)PINS_THAT_MOVE_THE_VIEW;
 	resume_playlist(kiosk);
@@ -254,13 +269,13 @@ void kiosk_advance(struct kiosk *kiosk, uint64_t frames)
 	unsigned on = pins_take(&kiosk->pins);
 	if (stage_run(&kiosk->stage, pins_to_inputs(on), elapsed_ns) &&
 	    on == pins_held(&kiosk->pins))
-		kiosk->settled_ticket = kiosk->ticket;
+		kiosk->settled_generation = kiosk->generation;
 	kiosk->frame += frames;
 }
 
-uint64_t kiosk_still_for_ns(const struct kiosk *kiosk)
+uint64_t kiosk_still_for_ns(struct kiosk *kiosk)
 {
-	if (kiosk->settled_ticket != kiosk->ticket || kiosk->driver == DRIVER_PLAYLIST ||
+	if (kiosk->settled_generation != kiosk->generation || kiosk->driver == DRIVER_PLAYLIST ||
 	    play_is_busy(&kiosk->play) || (pins_held(&kiosk->pins) & PINS_DRIFT) ||
 	    stage_is_animated(&kiosk->stage))
 		return 0;
@@ -281,7 +296,7 @@ json_t *kiosk_report(const struct kiosk *kiosk)
 	const struct raybox_registers *registers = &kiosk->stage.raybox.registers;
 	json_t *report = json_object();
 
-	json_object_set_new(report, "scene", json_string(kiosk->stage.scene.name));
+	json_object_set_new(report, "scene", json_string(kiosk->stage.scene.name.text));
 	json_object_set_new(report, "frame", json_integer((json_int_t)kiosk->frame));
 	json_object_set_new(report, "pov", json_string(raybox_pov_hex(&registers->pov).text));
 	json_object_set_new(report, "sky", json_integer(registers->value[RAYBOX_SKY]));

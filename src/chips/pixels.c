@@ -1,4 +1,4 @@
-#include "video/rows.h"
+#include "chips/pixels.h"
 
 static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 {

@@ -1,4 +1,4 @@
-#include "play.h"
+#include "kiosk/play.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,0 +1,171 @@
+#include "devices.h"
+
+#include <string.h>
+
+#include "operator_keys.h"
+
+static void on_changed(void *user)
+{
+	frame_loop_display_changed(((struct devices *)user)->frames);
+}
+
+static void on_shown(void *user, uint64_t when_ns)
+{
+	frame_loop_display_shown(((struct devices *)user)->frames, when_ns);
+}
+
+static void on_key(void *user, unsigned code, bool down)
+{
+	struct devices *devices = user;
+
+	if (!operator_key(devices->loop, devices->frames, &devices->config->display, code, down))
+		hands_key(devices->hands, code, down);
+}
+
+static void on_motion(void *user, unsigned code, int amount)
+{
+	hands_motion(((struct devices *)user)->hands, code, amount);
+}
+
+static void on_closed(void *user)
+{
+	sd_event_exit(((struct devices *)user)->loop, 0);
+}
+
+static void on_console(void *user, bool wanted)
+{
+	struct devices *devices = user;
+
+	/* On the way out there is no picture to come back to. */
+	if (devices->display && sd_event_get_state(devices->loop) != SD_EVENT_FINISHED)
+		display_suspend(devices->display, wanted);
+}
+
+static void on_toggle_pointer_capture(void *user)
+{
+	display_toggle_pointer_capture(((struct devices *)user)->display);
+}
+
+static int start_display(struct devices *devices, struct problem *problem)
+{
+	struct display_listener listener = {
+		.changed = on_changed,
+		.shown = on_shown,
+		.key = on_key,
+		.motion = on_motion,
+		.closed = on_closed,
+		.user = devices,
+	};
+
+	devices->timing = devices->frames->kiosk->display_timing;
+
+	int error = display_new(devices->loop, &devices->config->display, devices->timing,
+				&listener, &devices->display, problem);
+
+	if (error == 0)
+		frame_loop_display_replaced(devices->frames);
+	return error;
+}
+
+static int start_devices(struct devices *devices)
+{
+	const struct config *config = devices->config;
+	struct hands_host host = {frame_loop_sink(devices->frames), on_console,
+				  on_toggle_pointer_capture, devices};
+	int error = 0;
+
+	if (!devices->hands) {
+		error = hands_new(devices->loop, &config->hands, &host, &devices->hands);
+		devices->covers_console = false;
+	}
+	if (error == 0 && !devices->spi_in)
+		error = spi_in_new(devices->loop, &config->spi, frame_loop_sink(devices->frames),
+				   &devices->spi_in);
+	if (error == 0 && !devices->link)
+		error = link_new(devices->loop, &config->chip, &devices->link);
+	return error;
+}
+
+int devices_start(struct devices *devices, struct problem *problem)
+{
+	int error = devices->display ? 0 : start_display(devices, problem);
+
+	if (error < 0)
+		return error;
+	error = start_devices(devices);
+	if (error < 0)
+		return problem_set(problem, error, "cannot watch for devices: %s",
+				   strerror(-error));
+	devices_follow(devices, devices->frames->kiosk);
+	return 0;
+}
+
+static bool differs(const void *a, const void *b, size_t size)
+{
+	return memcmp(a, b, size) != 0;
+}
+
+#define CHANGES(section)                                                                           \
+	(!next || differs(&devices->config->section, &next->section, sizeof(next->section)))
+
+/* The display goes last, as the others still send commands. */
+void devices_stop(struct devices *devices, const struct config *next)
+{
+	if (CHANGES(chip)) {
+		link_free(devices->link);
+		devices->link = NULL;
+	}
+	if (CHANGES(spi)) {
+		spi_in_free(devices->spi_in);
+		devices->spi_in = NULL;
+	}
+	/* A new display must not inherit keys that the old one left held. */
+	if (CHANGES(hands) || CHANGES(display)) {
+		hands_free(devices->hands);
+		devices->hands = NULL;
+	}
+	if (CHANGES(display)) {
+		display_free(devices->display);
+		devices->display = NULL;
+	} else if (!devices->hands) {
+		on_console(devices, false); /* or nothing would end a visit to the console */
+	}
+}
+
+enum display_show_result devices_show(struct devices *devices, struct kiosk *kiosk)
+{
+	struct picture picture = stage_picture(&kiosk->stage);
+
+	if (devices->timing != kiosk->display_timing) {
+		devices->timing = kiosk->display_timing;
+		display_set_timing(devices->display, devices->timing);
+	}
+	return display_show(devices->display, &picture);
+}
+
+void devices_follow(struct devices *devices, const struct kiosk *kiosk)
+{
+	const struct stage *stage = &kiosk->stage;
+	struct link_view view = {
+		.registers = stage->raybox.registers,
+		.debug = stage->inputs.ui_in & RAYBOX_UI_DEBUG,
+		.in_reset = !stage->inputs.rst_n,
+	};
+
+	link_show(devices->link, &view);
+	if (devices->covers_console != display_covers_console(devices->display)) {
+		devices->covers_console = !devices->covers_console;
+		hands_set_covering_console(devices->hands, devices->covers_console);
+	}
+}
+
+json_t *devices_report(const struct devices *devices)
+{
+	json_t *report = json_object();
+
+	display_report(devices->display, report);
+	hands_report(devices->hands, report);
+	spi_in_report(devices->spi_in, report);
+	link_report(devices->link, report);
+	return report;
+}

@@ -1,0 +1,27 @@
+/* What `beamctl render` is asked for. */
+#pragma once
+
+#include "beamctl/render/view_options.h"
+#include "video/files/file_type.h"
+
+/* Every field is checked, and those that don't apply to the scene or file keep their defaults. */
+struct render_request {
+	struct scene scene;
+	const char *path;
+	enum file_type type;
+
+	struct view_options view;
+	bool map, tour;
+	uint64_t seed;
+
+	uint64_t first_frame;
+	int count;  /* of pictures in a GIF, or frames in a VCD; 0 leaves it to the scene */
+	double fps; /* of a GIF; likewise */
+	double scale;
+	bool upright, no_clock;
+	const char *beam;     /* NULL, or where the beam view's beam is to be */
+	uint32_t beam_clocks; /* the same, from the frame's start */
+};
+
+/* Returns as cli_parse() does. With CLI_RUN, it has loaded the scene. */
+int render_request_parse(int argc, char **argv, struct render_request *request);

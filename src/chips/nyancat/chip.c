@@ -1,0 +1,72 @@
+/* vga-nyancat as a struct chip. It has no inputs but its reset, which is never held. */
+#include "base/util.h"
+#include "chips/nyancat/nyancat.h"
+
+_Static_assert(sizeof(struct nyancat_frame) <= sizeof(struct chip_frame), "a frame must fit");
+
+static void load(void *state, const void *rom, struct chip_options options)
+{
+	nyancat_reset(state, rom, options);
+}
+
+static void reset(void *state)
+{
+	((struct nyancat *)state)->clock = 0;
+}
+
+static void run(void *state, uint32_t inputs, uint64_t clocks)
+{
+	nyancat_run(state, clocks);
+}
+
+static void record(void *state, uint32_t inputs, size_t clocks, uint16_t *outputs)
+{
+	nyancat_record(state, clocks, outputs);
+}
+
+static void run_frame(void *state, uint32_t inputs, void *frame)
+{
+	nyancat_run_frame(state, frame);
+}
+
+static struct point beam(const void *state)
+{
+	int clock = (int)(((const struct nyancat *)state)->clock % NYANCAT_FRAME_CLOCKS);
+
+	return (struct point){clock % NYANCAT_LINE_CLOCKS, clock / NYANCAT_LINE_CLOCKS};
+}
+
+static int images(const void *state, int *image_ms)
+{
+	const struct nyancat *chip = state;
+
+	*image_ms = nyancat_image_ms(chip);
+	return chip->rom->image_count;
+}
+
+static const struct pin pins[] = {
+	{"red1", 1 << 5},         {"red0", 1 << 4},         {"green1", 1 << 3},
+	{"green0", 1 << 2},       {"blue1", 1 << 1},        {"blue0", 1 << 0},
+	{"hsync", NYANCAT_HSYNC}, {"vsync", NYANCAT_VSYNC}, {"activevideo", NYANCAT_ACTIVEVIDEO},
+	{"reset", 1 << 16},
+};
+
+const struct chip nyancat_chip = {
+	.name = "nyancat",
+	.title = "vga-nyancat",
+	.timing = &nyancat_timing,
+	.first_pixel = {NYANCAT_FIRST_ACTIVE_CLOCK, NYANCAT_FIRST_ACTIVE_LINE},
+	.state_size = sizeof(struct nyancat),
+	.frame = &nyancat_frame_type,
+	.output_count = 9,
+	.pin_count = COUNT_OF(pins),
+	.pins = pins,
+	.colour_order = ORDER_RRGGBB,
+	.load = load,
+	.reset = reset,
+	.run = run,
+	.record = record,
+	.run_frame = run_frame,
+	.beam = beam,
+	.images = images,
+};

@@ -1,0 +1,10 @@
+kiosk_deps = [scene_dep, world_dep]
+kiosk_library = static_library(
+  'kiosk',
+  'kiosk.c',
+  'pins.c',
+  'play.c',
+  'playlist.c',
+  dependencies: kiosk_deps,
+)
+kiosk_dep = declare_dependency(link_with: kiosk_library, dependencies: kiosk_deps)

@@ -1,0 +1,5 @@
+scene_deps = [art_dep, control_dep, views_dep]
+scene_dep = declare_dependency(
+  link_with: static_library('scene', 'beam.c', 'scene.c', 'stage.c', dependencies: scene_deps),
+  dependencies: scene_deps,
+)

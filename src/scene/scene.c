@@ -1,0 +1,102 @@
+#include "scene/scene.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "art/animation.h"
+#include "chips/raybox/raybox.h"
+
+static int load_animation(const char *folder, const char *name, void **rom, struct problem *problem)
+{
+	struct nyancat_rom *animation = NULL;
+	int error = animation_load(folder, name, &animation, problem);
+
+	*rom = animation;
+	return error;
+}
+
+static void unload_animation(void *rom)
+{
+	animation_free(rom);
+}
+
+#define MAZE .panel = &raybox_panel, .steerable = true
+#define CAT .chip = &nyancat_chip, .panel = &nyancat_panel
+
+static const struct scene_type types[] = {
+	{.name = "raybox", .chip = &raybox_chip, MAZE, .rom = &raybox_stock_rom},
+	{.name = "silicon", .chip = &raybox_silicon_chip, MAZE, .rom = &raybox_stock_rom},
+	{.name = "compare",
+	 .chip = &raybox_chip,
+	 .twin = &raybox_silicon_chip,
+	 MAZE,
+	 .rom = &raybox_stock_rom},
+	{.name = "nyancat", CAT, .rom = &nyancat_stock_rom},
+	{.imported = "an animation", CAT, .load = load_animation, .unload = unload_animation},
+};
+
+const struct scene_type *scene_find_built_in(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(types); i++)
+		if (types[i].name && strcasecmp(name, types[i].name) == 0)
+			return &types[i];
+	return NULL;
+}
+
+static struct scene built_in(const struct scene_type *type)
+{
+	struct scene scene = {.type = type, .rom = type->rom};
+
+	snprintf(scene.name.text, sizeof(scene.name.text), "%s", type->name);
+	return scene;
+}
+
+struct scene scene_default(void)
+{
+	return built_in(&types[0]);
+}
+
+int scene_load(const char *folder, const struct scene_name *name, struct scene *scene,
+	       struct problem *problem)
+{
+	const struct scene_type *type = scene_find_built_in(name->text);
+
+	if (type) {
+		*scene = built_in(type);
+		return 0;
+	}
+	for (type = types; type < types + COUNT_OF(types); type++) {
+		void *rom = NULL;
+		int error = type->load ? type->load(folder, name->text, &rom, problem) : -ENOENT;
+
+		if (error == 0)
+			*scene = (struct scene){type, *name, rom, rom};
+		if (error != -ENOENT)
+			return error;
+	}
+	return problem_set(problem, -ENOENT, "a scene is %s, and %s", scene_choices(),
+			   problem->text);
+}
+
+void scene_unload(struct scene *scene)
+{
+	if (scene->loaded)
+		scene->type->unload(scene->loaded);
+	*scene = (struct scene){0};
+}
+
+const char *scene_choices(void)
+{
+	static char text[160];
+	size_t length = 0;
+
+	for (size_t i = 0; i < COUNT_OF(types) && length < sizeof(text); i++)
+		length += (size_t)snprintf(text + length, sizeof(text) - length, "%s%s",
+					   i == 0                    ? ""
+					   : i + 1 < COUNT_OF(types) ? ", "
+								     : " or ",
+					   types[i].name ? types[i].name : types[i].imported);
+	return text;
+}

@@ -1,0 +1,46 @@
+/* What can be on show. Each kind of scene is described once, in the table in scene.c. */
+#pragma once
+
+#include "control/values.h"
+#include "video/views/probe.h"
+
+struct scene_type {
+	const char *name;     /* of a built-in scene */
+	const char *imported; /* or else what such a scene is, as in "an animation" */
+	const struct chip *chip;
+	const struct chip *twin; /* may be NULL; it is shown beside `chip`, in the same state */
+	const struct beam_panel *panel; /* may be NULL */
+	bool steerable; /* `chip` is the ray caster that commands and the tour steer */
+
+	/* A built-in scene has its ROM. An imported one reads it, and gives -ENOENT if it is not
+	 * there. */
+	const void *rom;
+	int (*load)(const char *folder, const char *name, void **rom, struct problem *problem);
+	void (*unload)(void *rom);
+};
+
+struct scene {
+	const struct scene_type *type;
+	struct scene_name name;
+	const void *rom;
+	void *loaded; /* the same, if it came from files */
+};
+
+/* The built-in scene of this name, in any letter case, or NULL. */
+const struct scene_type *scene_find_built_in(const char *name);
+
+/* The first scene in the table, which is the one to show when no other can be. */
+struct scene scene_default(void);
+
+/*
+ * Finds a built-in scene, or reads an imported one from `folder`. On success, end with
+ * scene_unload(). Returns 0, -ENOENT if there is no such scene, or another negative errno.
+ */
+int scene_load(const char *folder, const struct scene_name *name, struct scene *scene,
+	       struct problem *problem);
+
+/* Accepts an all-zero scene. */
+void scene_unload(struct scene *scene);
+
+/* For help and errors: "raybox, silicon, ... or an animation". The text is never freed. */
+const char *scene_choices(void);
