@@ -1,18 +1,15 @@
 #include "config/ini_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <ini.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/line_reader.h"
+#include "base/text_file.h"
 #include "control/command.h"
 
 struct reading {
-	int fd;
-	struct line_reader lines;
-	size_t bytes;
+	char *rest;
 	int line_number, error;
 	const char *path;
 	char place[256];
@@ -21,26 +18,6 @@ struct reading {
 	struct problem *problem;
 };
 
-static int next_line(struct reading *reading, char **line)
-{
-	int found;
-
-	while ((found = line_reader_next(&reading->lines, line, reading->problem)) == 0 &&
-	       !reading->lines.ended) {
-		ssize_t count = line_reader_fill(&reading->lines, reading->fd);
-
-		if (count < 0)
-			return problem_set(reading->problem, (int)count, "%s",
-					   strerror((int)-count));
-		reading->bytes += (size_t)count;
-		if (reading->bytes > INI_FILE_MAX)
-			return problem_set(reading->problem, -EFBIG,
-					   "the file is larger than the limit, %d bytes",
-					   INI_FILE_MAX);
-	}
-	return found;
-}
-
 /* Text that was copied from a web page has them, and nobody can see them. */
 static void replace_no_break_spaces(char *line)
 {
@@ -48,20 +25,20 @@ static void replace_no_break_spaces(char *line)
 		line[0] = line[1] = ' ';
 }
 
-/* inih's own reader would cut a long line in two, and a line short at a zero byte. */
+/* inih's own reader would cut a long line in two. */
 static char *give_line(char *room, int size, void *user)
 {
 	struct reading *reading = user;
-	char *line = NULL;
+	char *line = strsep(&reading->rest, "\n");
 
 	snprintf(reading->place, sizeof(reading->place), "%.240s:%d", reading->path,
 		 ++reading->line_number);
-
-	int found = next_line(reading, &line);
-	if (found <= 0) {
-		reading->error = found;
+	if (line && strlen(line) > INI_LINE_MAX)
+		reading->error =
+			problem_set(reading->problem, -EMSGSIZE,
+				    "the line is longer than the limit, %d bytes", INI_LINE_MAX);
+	if (!line || reading->error < 0)
 		return NULL;
-	}
 	replace_no_break_spaces(line);
 	snprintf(room, (size_t)size, "%s\n", line);
 	return room;
@@ -106,20 +83,15 @@ static int parse(struct reading *reading)
 
 int ini_file_read(const char *path, ini_entry_handler *handler, void *user, struct problem *problem)
 {
-	char buffer[INI_LINE_MAX + 1];
 	struct reading reading = {
-		.fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY),
-		.lines = {.data = buffer, .size = sizeof(buffer)},
-		.path = path,
-		.handler = handler,
-		.user = user,
-		.problem = problem,
-	};
+		.path = path, .handler = handler, .user = user, .problem = problem};
+	char *text;
+	int error = text_file_read(path, INI_FILE_MIB_MAX, &text, problem);
 
-	if (reading.fd < 0)
-		return problem_set(problem, -errno, "cannot read %s: %s", path, strerror(errno));
-
-	int error = parse(&reading);
-	close(reading.fd);
+	if (error < 0)
+		return error;
+	reading.rest = text;
+	error = parse(&reading);
+	free(text);
 	return error < 0 ? problem_set(problem, error, "%s: %s", reading.place, problem->text) : 0;
 }

@@ -5,7 +5,7 @@
 
 enum {
 	INI_LINE_MAX = 8192, /* holds the longest playlist */
-	INI_FILE_MAX = 1024 * 1024,
+	INI_FILE_MIB_MAX = 1,
 };
 
 struct ini_entry {

@@ -11,6 +11,7 @@ base_dep = declare_dependency(
     'new_file.c',
     'problem.c',
     'text.c',
+    'text_file.c',
     'timer.c',
     include_directories: src_include,
     dependencies: [libsystemd, jansson],

@@ -44,7 +44,7 @@ def check(path, *arguments, status):
         ("[buttons]\nnext = 5\nline5 = forward", 3, "beamd.conf:2"),
         ("[spi]\ntarget = /dev/a\n[chip]\npov = /dev/a", 4, "/dev/a, and so does spi.target"),
         ("[spi]\nchip = none\nsclk = 512", 3, "0..511"),
-        ("# Saved long ago\r[kiosk]\ridle = 5\r", 1, "CR alone"),
+        ("# Saved long ago\r[kiosk]\ridle = x\r", 3, "seconds"),
         ("[kiosk]\nidle = 5\0 0", 2, "UTF-8"),
     ],
 )

@@ -153,7 +153,7 @@ def test_memory_does_not_grow_with_a_script(daemon):
         ("#" * 8192, None),
         ("#" * 8193, "8192 bytes"),
         ("[kiosk]\n" + "idle=10\n" * (2**17 - 1), None),
-        ("[kiosk]\n" + "idle=10\n" * 2**17, "1048576 bytes"),
+        ("[kiosk]\n" + "idle=10\n" * 2**17, "limit of 1 MiB"),
     ],
     ids=["longest line", "longer", "largest file", "larger"],
 )
@@ -165,7 +165,7 @@ def test_configuration_size(tmp_path, text, refusal):
 
 def test_configuration_without_end():
     done = run_capped(BEAMD, "--config", "/dev/zero", "--check-config")
-    assert done.returncode == 1 and "8192 bytes" in done.stderr
+    assert done.returncode == 1 and "limit of 1 MiB" in done.stderr
 
 
 def test_drop_in_count(tmp_path):

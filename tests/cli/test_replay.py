@@ -77,7 +77,7 @@ def test_a_bad_line_is_named_before_anything_is_done(tmp_path, line, cause):
 
 
 def test_what_is_no_script_is_refused(tmp_path):
-    (tmp_path / "wide").write_text(RESET, encoding="utf-16")
+    (tmp_path / "wide").write_text(RESET, encoding="utf-16-le")
     with open(tmp_path / "huge", "w") as huge:
         huge.truncate(33 << 20)
     assert "UTF-8" in replay(tmp_path / "wide", status=1).stderr

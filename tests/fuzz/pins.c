@@ -1,6 +1,4 @@
 /* Pin scripts. */
-#include <stdlib.h>
-
 #include "fuzz.h"
 #include "video/files/pin_script.h"
 
@@ -21,14 +19,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct pin_script *script = NULL;
 	struct problem problem = {0};
-	char *text = fuzz_text(data, size);
-	int result = pin_script_parse(text, size, "input", &script, &problem);
+	int result = pin_script_load(fuzz_file(data, size), &script, &problem);
 
 	fuzz_check_refusal(result, &problem);
 	if (result == 0) {
 		check_script(script);
 		pin_script_destroy(script);
 	}
-	free(text);
 	return 0;
 }

@@ -1,15 +1,13 @@
 #include "beamctl/bench/views.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/clock.h"
-#include "base/line_reader.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "control/values.h"
 #include "world/tour.h"
 
@@ -54,8 +52,8 @@ static int take_row(struct views *views, char *line, struct problem *problem)
 	char *fields[5], *rest;
 	size_t count = 0;
 
-	for (line = text_skip_bom(line); count < COUNT_OF(fields); line = NULL, count++)
-		if (!(fields[count] = strtok_r(line, " \t\r", &rest)))
+	for (; count < COUNT_OF(fields); line = NULL, count++)
+		if (!(fields[count] = strtok_r(line, " \t", &rest)))
 			break;
 	if (count == 0 || fields[0][0] == '#' || strcasecmp(fields[0], "pov") == 0)
 		return 0;
@@ -68,39 +66,24 @@ static int take_row(struct views *views, char *line, struct problem *problem)
 	return parse_view(fields, &views->list[views->count++], problem);
 }
 
-static int read_rows(struct views *views, int fd, const char *path, struct problem *problem)
+static int read_rows(struct views *views, char *text, const char *path, struct problem *problem)
 {
-	char buffer[4096], *line;
-	struct line_reader reader = {.data = buffer, .size = sizeof(buffer)};
-
-	for (int number = 1; number <= 2 * VIEWS_MAX;) {
-		int result = line_reader_next(&reader, &line, problem);
-
-		if (result == 0 && reader.ended)
-			return views->count
-				       ? 0
-				       : problem_set(problem, -EINVAL, "%s has no views", path);
-		if (result == 0 && line_reader_fill(&reader, fd) < 0)
-			return problem_set(problem, -EIO, "cannot read %s: %s", path,
-					   strerror(errno));
-		if (result < 0 || (result > 0 && take_row(views, line, problem) < 0))
+	for (int number = 1; text; number++)
+		if (take_row(views, strsep(&text, "\n"), problem) < 0)
 			return problem_set(problem, -EINVAL, "%s:%d: %s", path, number,
 					   problem->text);
-		number += result;
-	}
-	return problem_set(problem, -EFBIG, "%s has more than %d lines", path, 2 * VIEWS_MAX);
+	return views->count ? 0 : problem_set(problem, -EINVAL, "%s has no views", path);
 }
 
 int views_read(struct views *views, const char *path, struct problem *problem)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char *text = NULL;
+	int error = text_file_read(path, VIEWS_FILE_MIB_MAX, &text, problem);
 
-	if (fd < 0)
-		return problem_set(problem, -errno, "cannot read %s: %s", path, strerror(errno));
-
-	int error = make_room(views, VIEWS_MAX, problem);
 	if (error == 0)
-		error = read_rows(views, fd, path, problem);
-	close(fd);
+		error = make_room(views, VIEWS_MAX, problem);
+	if (error == 0)
+		error = read_rows(views, text, path, problem);
+	free(text);
 	return error;
 }

@@ -4,7 +4,8 @@
 #include "beamctl/bench/workload.h"
 
 enum {
-	VIEWS_MAX = 100000
+	VIEWS_MAX = 100000,
+	VIEWS_FILE_MIB_MAX = 16,
 };
 
 /* Consecutive frames of the tour if `seconds_apart` is a frame's time, else samples of it. */

@@ -8,11 +8,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/text_file.h"
 
 enum {
 	HOLD_WORDS = 4,
 	CHECK_WORDS = 2,
-	BYTES_MAX = PIN_SCRIPT_MIB_MAX << 20,
 };
 
 struct words {
@@ -122,22 +122,12 @@ static int parse_line(struct pin_script *script, char *line, int number, struct 
 	return error < 0 ? error : append(script, &step, problem);
 }
 
-/* Ends the line at `*rest` at its LF, CRLF or CR, and moves past that. */
-static char *take_line(char **rest)
-{
-	char *line = *rest, *end = line + strcspn(line, "\r\n");
-
-	*rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-	*end = '\0';
-	return line;
-}
-
 static int parse_lines(struct pin_script *script, char *text, const char *name,
 		       struct problem *problem)
 {
-	for (int number = 1; *text; number++) {
+	for (int number = 1; text; number++) {
 		struct problem cause;
-		int error = parse_line(script, take_line(&text), number, &cause);
+		int error = parse_line(script, strsep(&text, "\n"), number, &cause);
 
 		if (error < 0)
 			return problem_set(problem, error, "%.200s:%d: %s", name, number,
@@ -150,76 +140,23 @@ static int parse_lines(struct pin_script *script, char *text, const char *name,
 	return 0;
 }
 
-int pin_script_parse(char *text, size_t size, const char *name, struct pin_script **result,
-		     struct problem *problem)
+int pin_script_load(const char *path, struct pin_script **result, struct problem *problem)
 {
-	if (size > BYTES_MAX)
-		return problem_set(problem, -EFBIG, "%s is larger than the limit of %d MiB", name,
-				   PIN_SCRIPT_MIB_MAX);
-	if (strlen(text) != size)
-		return problem_set(problem, -EINVAL, "%s is not plain text; save it as UTF-8",
-				   name);
+	bool is_stdin = strcmp(path, "-") == 0;
+	char *text;
+	int error = text_file_read(is_stdin ? NULL : path, PIN_SCRIPT_MIB_MAX, &text, problem);
+
+	if (error < 0)
+		return error;
 
 	struct pin_script *script = calloc(1, sizeof(*script));
-	if (!script)
-		return problem_set(problem, -ENOMEM, "out of memory");
-
-	int error = parse_lines(script, text, name, problem);
+	error = script ? parse_lines(script, text, is_stdin ? "standard input" : path, problem)
+		       : problem_set(problem, -ENOMEM, "out of memory");
+	free(text);
 	if (error < 0)
 		pin_script_destroy(script);
 	else
 		*result = script;
-	return error;
-}
-
-/* Stops at the first byte past the limit. Returns NULL if memory runs out. */
-static char *read_all(FILE *stream, size_t *size)
-{
-	char *text = NULL;
-
-	*size = 0;
-	for (size_t room = BYTES_MAX >> 10;; room *= 2) {
-		char *larger = realloc(text, room + 2);
-
-		if (!larger) {
-			free(text);
-			return NULL;
-		}
-		text = larger;
-		*size += fread(text + *size, 1, room + 1 - *size, stream);
-		text[*size] = '\0';
-		if (*size <= room || room == BYTES_MAX)
-			return text;
-	}
-}
-
-static int read_and_parse(FILE *stream, const char *name, struct pin_script **result,
-			  struct problem *problem)
-{
-	size_t size;
-	char *text = read_all(stream, &size);
-
-	if (!text)
-		return problem_set(problem, -ENOMEM, "out of memory");
-
-	int error = ferror(stream) ? problem_set(problem, -EIO, "cannot read %s: %s", name,
-						 strerror(errno))
-				   : pin_script_parse(text, size, name, result, problem);
-	free(text);
-	return error;
-}
-
-int pin_script_load(const char *path, struct pin_script **result, struct problem *problem)
-{
-	if (strcmp(path, "-") == 0)
-		return read_and_parse(stdin, "standard input", result, problem);
-
-	FILE *stream = fopen(path, "re");
-	if (!stream)
-		return problem_set(problem, -errno, "cannot read %s: %s", path, strerror(errno));
-
-	int error = read_and_parse(stream, path, result, problem);
-	fclose(stream);
 	return error;
 }
 

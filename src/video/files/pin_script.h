@@ -41,14 +41,7 @@ struct pin_script {
 	struct pin_step *steps;
 };
 
-/*
- * Parses `size` bytes, which a NUL follows, and cuts them up. `name` is for the problem, which also
- * names the line. Returns 0 or a negative errno.
- */
-int pin_script_parse(char *text, size_t size, const char *name, struct pin_script **result,
-		     struct problem *problem);
-
-/* The same from a file, or from standard input for "-". */
+/* Reads standard input for "-". Returns 0, or a negative errno with the line in `problem`. */
 int pin_script_load(const char *path, struct pin_script **result, struct problem *problem);
 
 void pin_script_destroy(struct pin_script *script);

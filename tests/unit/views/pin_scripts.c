@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "unit.h"
 #include "video/files/pin_player.h"
@@ -61,13 +63,26 @@ static void a_check_compares_its_own_variant(void **state)
 	assert_false(pin_player_check(&player, &check, &checksum));
 }
 
+static int load(const char *text, size_t size, struct pin_script **script)
+{
+	int fd = memfd_create("script", 0);
+	struct problem problem;
+	char path[32];
+
+	assert_int_equal(write(fd, text, size), size);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+
+	int error = pin_script_load(path, script, &problem);
+	close(fd);
+	return error;
+}
+
 static void lines_are_read_as_people_type_them(void **state)
 {
 	char text[] = "\xef\xbb\xbf# note\r\n\r\n\t08  0 0x4 1F # why\r=0XAB -\n=";
 	struct pin_script *script;
-	struct problem problem;
 
-	assert_int_equal(pin_script_parse(text, strlen(text), "x", &script, &problem), 0);
+	assert_int_equal(load(text, strlen(text), &script), 0);
 	assert_int_equal(script->count, 3);
 	assert_int_equal(script->clocks, 8);
 	assert_int_equal(script->steps[0].line, 3);
@@ -85,9 +100,8 @@ static void a_nul_does_not_hide_the_rest(void **state)
 {
 	char text[] = "8 0 04 10\n\0= 1 1\n";
 	struct pin_script *script;
-	struct problem problem;
 
-	assert_int_equal(pin_script_parse(text, sizeof(text) - 1, "x", &script, &problem), -EINVAL);
+	assert_int_equal(load(text, sizeof(text) - 1, &script), -EILSEQ);
 }
 
 int main(void)

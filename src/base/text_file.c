@@ -1,0 +1,109 @@
+#include "base/text_file.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+struct bytes {
+	char *data; /* with a zero after them */
+	size_t size;
+};
+
+/* Stops soon after `limit`, as the file may have no end. */
+static int read_bytes(FILE *file, size_t limit, struct bytes *bytes)
+{
+	FILE *memory = open_memstream(&bytes->data, &bytes->size);
+	char block[BUFSIZ];
+	size_t count, total = 0;
+
+	if (!memory)
+		return -ENOMEM;
+	while (total <= limit && (count = fread(block, 1, sizeof(block), file)) > 0)
+		total += fwrite(block, 1, count, memory) ? count : limit + 1;
+
+	int error = ferror(file) ? -errno : total > limit ? -EFBIG : 0;
+	return fclose(memory) != 0 ? -ENOMEM : error;
+}
+
+static int convert_utf16(struct bytes *bytes)
+{
+	size_t in_left = bytes->size, out_left = 2 * bytes->size;
+	char *utf8 = calloc(1, out_left + 1), *in = bytes->data, *out = utf8;
+
+	if (!utf8)
+		return -ENOMEM;
+
+	iconv_t converter = iconv_open("UTF-8", "UTF-16");
+	int error = -EILSEQ;
+	if ((intptr_t)converter != -1) {
+		if (iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1)
+			error = 0;
+		iconv_close(converter);
+	}
+	free(bytes->data);
+	*bytes = (struct bytes){utf8, (size_t)(out - utf8)};
+	return error;
+}
+
+/* Returns the number of the line with a zero byte, which would hide the rest of the text, or 0. */
+static int normalise(struct bytes *bytes)
+{
+	const char *in = text_skip_bom(bytes->data);
+	char *out = bytes->data;
+	int line = 1;
+
+	for (; *in; in++) {
+		bool ends_line = *in == '\r' || *in == '\n';
+
+		in += in[0] == '\r' && in[1] == '\n';
+		*out++ = (char)(ends_line ? '\n' : *in);
+		line += ends_line;
+	}
+	*out = '\0';
+	return in == bytes->data + bytes->size ? 0 : line;
+}
+
+static int read_text(FILE *file, const char *name, int mib_max, struct bytes *bytes,
+		     struct problem *problem)
+{
+	int error = file ? read_bytes(file, (size_t)mib_max << 20, bytes) : -errno;
+
+	if (error == -EFBIG)
+		return problem_set(problem, error, "%.240s is larger than the limit of %d MiB",
+				   name, mib_max);
+	if (error < 0 || !bytes->data)
+		return problem_set(problem, error, "cannot read %.240s: %s", name,
+				   strerror(-error));
+
+	bool is_utf16 = strncmp(bytes->data, "\xff\xfe", 2) == 0 ||
+			strncmp(bytes->data, "\xfe\xff", 2) == 0;
+	if (is_utf16 && convert_utf16(bytes) < 0)
+		return problem_set(problem, -EILSEQ, "%.240s is damaged UTF-16; save it as UTF-8",
+				   name);
+
+	int line = normalise(bytes);
+	if (line > 0)
+		return problem_set(problem, -EILSEQ,
+				   "%.240s:%d: this is not plain text; save it as UTF-8", name,
+				   line);
+	return 0;
+}
+
+int text_file_read(const char *path, int mib_max, char **text, struct problem *problem)
+{
+	FILE *file = path ? fopen(path, "re") : stdin;
+	struct bytes bytes = {0};
+	int error = read_text(file, path ? path : "standard input", mib_max, &bytes, problem);
+
+	if (file && path)
+		fclose(file);
+	if (error < 0)
+		free(bytes.data);
+	else
+		*text = bytes.data;
+	return error;
+}
