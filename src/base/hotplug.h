@@ -1,4 +1,4 @@
-/* Tells the owner of a device when to look again. */
+/* Tells the owner of a device when to probe for it again. */
 #pragma once
 
 #include <stdbool.h>

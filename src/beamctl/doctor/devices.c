@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "beamctl/doctor/checkup.h"
+#include "beamctl/doctor/report.h"
 
 static const struct kind {
 	const char *prefix; /* of the device's name in `status` */
@@ -42,51 +42,51 @@ static const char *text_of(const json_t *device, const char *key)
 	return text ? text : "";
 }
 
-static enum verdict judge(const char *name, const json_t *device)
+static enum severity device_severity(const char *name, const json_t *device)
 {
 	const char *state = text_of(device, "state");
 
 	if (strcmp(state, "present") == 0)
-		return VERDICT_OK;
+		return SEVERITY_OK;
 	if (strcmp(state, "blocked") == 0 ||
 	    (strcmp(state, "absent") == 0 && !kind_of(name)->optional))
-		return VERDICT_WRONG;
-	return VERDICT_NOTE;
+		return SEVERITY_WRONG;
+	return SEVERITY_NOTE;
 }
 
-void check_devices(struct checkup *checkup)
+void check_devices(struct report *report)
 {
 	const char *name;
 	json_t *device;
 
-	json_object_foreach (checkup->devices, name, device) {
-		enum verdict verdict = judge(name, device);
+	json_object_foreach (report->devices, name, device) {
+		enum severity severity = device_severity(name, device);
 
 		if (strcmp(text_of(device, "state"), "off") == 0)
 			continue;
-		checkup_say(checkup, verdict, name, "%s", text_of(device, "detail"));
-		if (verdict == VERDICT_WRONG)
-			checkup_advise("%s", kind_of(name)->advice);
+		report_add(report, severity, name, "%s", text_of(device, "detail"));
+		if (severity == SEVERITY_WRONG)
+			report_advise("%s", kind_of(name)->advice);
 	}
 }
 
 /* With no daemon to ask: by default it takes the buttons, and the screen unless on a desktop. */
-static bool is_used_by_default(const struct checkup *checkup, const char *device)
+static bool is_used_by_default(const struct report *report, const char *device)
 {
 	bool on_desktop =
-		!checkup->about_service && (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY"));
+		!report->about_service && (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY"));
 
 	return strcmp(device, "buttons") == 0 || (strcmp(device, "display") == 0 && !on_desktop);
 }
 
-enum verdict obstacle_to(const struct checkup *checkup, const char *device)
+enum severity report_severity(const struct report *report, const char *device)
 {
 	const char *name;
 	json_t *each;
 
-	json_object_foreach (checkup->devices, name, each)
-		if (starts_with(name, device) && judge(name, each) == VERDICT_WRONG)
-			return VERDICT_WRONG;
-	return !checkup->devices && is_used_by_default(checkup, device) ? VERDICT_WRONG
-									: VERDICT_NOTE;
+	json_object_foreach (report->devices, name, each)
+		if (starts_with(name, device) && device_severity(name, each) == SEVERITY_WRONG)
+			return SEVERITY_WRONG;
+	return !report->devices && is_used_by_default(report, device) ? SEVERITY_WRONG
+								      : SEVERITY_NOTE;
 }

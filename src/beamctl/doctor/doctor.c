@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "beamctl/doctor/checkup.h"
+#include "beamctl/doctor/report.h"
 #include "beamctl/tools.h"
 
 static const char usage[] =
@@ -9,22 +9,22 @@ static const char usage[] =
 	"demo board, and gives the next step for each thing wrong. It changes nothing, and exits\n"
 	"with 1 if anything is wrong. With sudo it also sees which devices other users hold.\n";
 
-static bool find_anything_wrong(const char *config)
+static bool run_checks(const char *config)
 {
-	struct checkup checkup = {0};
+	struct report report = {0};
 
-	check_daemon(&checkup);
-	check_configuration(&checkup, config);
-	check_devices(&checkup);
-	check_display(&checkup);
-	check_permissions(&checkup);
-	check_gpio(&checkup);
-	check_spi(&checkup);
-	check_boards(&checkup);
-	json_decref(checkup.devices);
-	puts(checkup.anything_wrong ? "\nTake the step under each WRONG, and run this again."
-				    : "\nNothing is wrong.");
-	return checkup.anything_wrong;
+	check_daemon(&report);
+	check_configuration(&report, config);
+	check_devices(&report);
+	check_display(&report);
+	check_permissions(&report);
+	check_gpio(&report);
+	check_spi(&report);
+	check_boards(&report);
+	json_decref(report.devices);
+	puts(report.anything_wrong ? "\nTake the step under each WRONG, and run this again."
+				   : "\nNothing is wrong.");
+	return report.anything_wrong;
 }
 
 int doctor_main(int argc, char **argv)
@@ -36,5 +36,5 @@ int doctor_main(int argc, char **argv)
 
 	if (status != CLI_RUN)
 		return status;
-	return find_anything_wrong(config) ? EXIT_FAILURE : EXIT_SUCCESS;
+	return run_checks(config) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

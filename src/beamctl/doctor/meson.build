@@ -1,13 +1,11 @@
 beamctl_sources += files(
-  'boards.c',
-  'checkup.c',
+  'buses.c',
   'daemon.c',
   'devices.c',
   'doctor.c',
-  'gpio.c',
   'permissions.c',
   'programs.c',
+  'report.c',
   'screen.c',
-  'spi.c',
 )
 beamctl_deps += [gpio_dep, hands_dep, link_dep, dependency('inih')]

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "beamctl/doctor/checkup.h"
+#include "beamctl/doctor/report.h"
 
 static const struct {
 	const char *pattern;
@@ -34,17 +34,17 @@ static void advise_on(const char *path)
 	const struct group *group = for_group ? getgrgid(node.st_gid) : NULL;
 
 	if (!group)
-		checkup_advise("sudo setfacl -m u:$USER:rw %s, which lasts until a reboot; the "
-			       "package's service needs no such step",
-			       path);
+		report_advise("sudo setfacl -m u:$USER:rw %s, which lasts until a reboot; the "
+			      "package's service needs no such step",
+			      path);
 	else if (is_listed_in(group))
-		checkup_advise("log in again, to take up the group %s", group->gr_name);
+		report_advise("log in again, to take up the group %s", group->gr_name);
 	else
-		checkup_advise("sudo adduser $USER %s, and log in again", group->gr_name);
+		report_advise("sudo adduser $USER %s, and log in again", group->gr_name);
 }
 
 /* Reports the first that is forbidden, as the others nearly always have the same cause. */
-static bool may_use_all(struct checkup *checkup, const char *pattern, const char *device)
+static bool may_use_all(struct report *report, const char *pattern, const char *device)
 {
 	glob_t paths;
 	bool allowed = true;
@@ -55,26 +55,25 @@ static bool may_use_all(struct checkup *checkup, const char *pattern, const char
 		allowed = access(paths.gl_pathv[i], R_OK | W_OK) == 0;
 		if (allowed)
 			continue;
-		checkup_say(checkup, obstacle_to(checkup, device), "permissions",
-			    "you may not use %s", paths.gl_pathv[i]);
+		report_add(report, report_severity(report, device), "permissions",
+			   "you may not use %s", paths.gl_pathv[i]);
 		advise_on(paths.gl_pathv[i]);
 	}
 	globfree(&paths);
 	return allowed;
 }
 
-void check_permissions(struct checkup *checkup)
+void check_permissions(struct report *report)
 {
 	bool allowed = true;
 
-	if (checkup->about_service) {
-		checkup_say(
-			checkup, VERDICT_NOTE, "permissions",
-			"the service has its own, and its devices above show any that it lacks");
+	if (report->about_service) {
+		report_add(report, SEVERITY_NOTE, "permissions",
+			   "the service has its own, and its devices above show any that it lacks");
 		return;
 	}
 	for (size_t i = 0; i < COUNT_OF(nodes); i++)
-		allowed &= may_use_all(checkup, nodes[i].pattern, nodes[i].device);
+		allowed &= may_use_all(report, nodes[i].pattern, nodes[i].device);
 	if (allowed)
-		checkup_say(checkup, VERDICT_OK, "permissions", "you may use every device found");
+		report_add(report, SEVERITY_OK, "permissions", "you may use every device found");
 }

@@ -29,7 +29,7 @@ static void read_first_line(int fd, char *line, size_t size)
 	fclose(stream);
 }
 
-int program_ask(const char *const *argv, char *line, size_t size)
+int program_run(const char *const *argv, char *line, size_t size)
 {
 	posix_spawn_file_actions_t actions;
 	int ends[2], status;

@@ -7,7 +7,7 @@
  * Runs argv, with no shell, and keeps the first line that it prints on either stream. Returns its
  * exit status, or a negative errno.
  */
-int program_ask(const char *const *argv, char *line, size_t size);
+int program_run(const char *const *argv, char *line, size_t size);
 
 struct holders {
 	int count;

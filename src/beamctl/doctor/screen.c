@@ -10,8 +10,8 @@
 #include <systemd/sd-login.h>
 #include <unistd.h>
 
-#include "beamctl/doctor/checkup.h"
 #include "beamctl/doctor/programs.h"
+#include "beamctl/doctor/report.h"
 
 static bool is_connected(const char *connector_path)
 {
@@ -40,7 +40,7 @@ static bool desktop_is_in_front(void)
 }
 
 /* `connector` is such as card0-HDMI-A-1. */
-static void report_screen(struct checkup *checkup, const char *connector)
+static void check_screen(struct report *report, const char *connector)
 {
 	int card_length = (int)strcspn(connector, "-");
 	const char *socket = connector + card_length + 1;
@@ -50,38 +50,37 @@ static void report_screen(struct checkup *checkup, const char *connector)
 
 	struct holders holders = program_find_holders(card);
 	if (holders.count == 0 && !desktop_is_in_front()) {
-		checkup_say(checkup, VERDICT_OK, "screen", "%s on %s, held by no other program%s",
-			    socket, card, geteuid() == 0 ? "" : " of yours; sudo shows everyone's");
+		report_add(report, SEVERITY_OK, "screen", "%s on %s, held by no other program%s",
+			   socket, card, geteuid() == 0 ? "" : " of yours; sudo shows everyone's");
 		return;
 	}
-	checkup_say(checkup, obstacle_to(checkup, "display"), "screen", "%s on %s is held by %s",
-		    socket, card, holders.count ? holders.names : "the desktop");
-	checkup_advise("to give beamd the whole screen, stop that; for a desktop, 'sudo systemctl "
-		       "set-default multi-user.target' and reboot");
+	report_add(report, report_severity(report, "display"), "screen", "%s on %s is held by %s",
+		   socket, card, holders.count ? holders.names : "the desktop");
+	report_advise("to give beamd the whole screen, stop that; for a desktop, 'sudo systemctl "
+		      "set-default multi-user.target' and reboot");
 }
 
-static void report_no_card(struct checkup *checkup)
+static void explain_no_card(struct report *report)
 {
 	if (access("/dev/fb0", F_OK) == 0) {
-		checkup_say(
-			checkup, VERDICT_NOTE, "screen",
+		report_add(
+			report, SEVERITY_NOTE, "screen",
 			"no DRM card has an output, but there is /dev/fb0, which can't set modes");
 	} else {
-		checkup_say(checkup, obstacle_to(checkup, "display"), "screen",
-			    "no DRM card has an output");
+		report_add(report, report_severity(report, "display"), "screen",
+			   "no DRM card has an output");
 	}
-	checkup_advise(
-		"on a Pi, put dtoverlay=vc4-kms-v3d in /boot/firmware/config.txt and reboot; "
-		"elsewhere, try beamd --output terminal");
+	report_advise("on a Pi, put dtoverlay=vc4-kms-v3d in /boot/firmware/config.txt and reboot; "
+		      "elsewhere, try beamd --output terminal");
 }
 
-void check_display(struct checkup *checkup)
+void check_display(struct report *report)
 {
 	glob_t connectors;
 	int screens = 0;
 
 	if (glob("/sys/class/drm/card*-*", 0, NULL, &connectors) != 0) {
-		report_no_card(checkup);
+		explain_no_card(report);
 		return;
 	}
 	for (size_t i = 0; i < connectors.gl_pathc; i++) {
@@ -89,13 +88,13 @@ void check_display(struct checkup *checkup)
 
 		if (strstr(path, "-Writeback-") || !is_connected(path))
 			continue;
-		report_screen(checkup, basename(path));
+		check_screen(report, basename(path));
 		screens++;
 	}
 	globfree(&connectors);
 	if (screens > 0)
 		return;
-	checkup_say(checkup, obstacle_to(checkup, "display"), "screen", "none is connected");
-	checkup_advise("switch it on and check the cable; on a Pi, video=HDMI-A-1:640x480@60D in "
-		       "/boot/firmware/cmdline.txt forces the output on");
+	report_add(report, report_severity(report, "display"), "screen", "none is connected");
+	report_advise("switch it on and check the cable; on a Pi, video=HDMI-A-1:640x480@60D in "
+		      "/boot/firmware/cmdline.txt forces the output on");
 }

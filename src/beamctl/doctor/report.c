@@ -1,4 +1,4 @@
-#include "beamctl/doctor/checkup.h"
+#include "beamctl/doctor/report.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,19 +16,19 @@ __attribute__((format(printf, 3, 0))) static void print_line(const char *mark, c
 	printf("%-5s  %-13s  %s\n", mark, topic, text);
 }
 
-void checkup_say(struct checkup *checkup, enum verdict verdict, const char *topic,
-		 const char *format, ...)
+void report_add(struct report *report, enum severity severity, const char *topic,
+		const char *format, ...)
 {
 	static const char *const marks[] = {"ok", "note", "WRONG"};
 	va_list arguments;
 
-	checkup->anything_wrong |= verdict == VERDICT_WRONG;
+	report->anything_wrong |= severity == SEVERITY_WRONG;
 	va_start(arguments, format);
-	print_line(marks[verdict], topic, format, arguments);
+	print_line(marks[severity], topic, format, arguments);
 	va_end(arguments);
 }
 
-void checkup_advise(const char *format, ...)
+void report_advise(const char *format, ...)
 {
 	va_list arguments;
 
