@@ -6,12 +6,13 @@
 #include <string.h>
 #include <strings.h>
 
-#include "art/cat_colours.h"
-#include "art/scanner.h"
+const uint8_t cat_palette[NYANCAT_COLOURS] = {
+	0x01, 0x3f, 0x00, 0x3e, 0x3b, 0x36, 0x30, 0x38, 0x3c, 0x0c, 0x0b, 0x17, 0x2a, 0x3a,
+};
 
 struct source {
 	struct scanner scanner;
-	struct reel *reel;
+	struct rom_buffer *buffer;
 	bool has_list;
 	bool defined[NYANCAT_IMAGES_MAX];
 	struct nyancat_image numbered[NYANCAT_IMAGES_MAX];
@@ -27,15 +28,27 @@ static bool at_word(const struct scanner *scanner, const char *word)
 	return scanner->token == TOKEN_WORD && strcasecmp(scanner->text, word) == 0;
 }
 
+/* Passes over a preprocessor line, and any that a backslash joins to it. */
+static void skip_directive(struct scanner *scanner)
+{
+	const char *next = scanner->next;
+
+	while (next += strcspn(next, "\\\r\n"), *next == '\\')
+		next += strncmp(next, "\\\r\n", 3) == 0 ? 3 : next[1] ? 2 : 1;
+	scanner->next = next;
+}
+
+/* Reads the next token that is no comment. */
 static int next_code(struct scanner *scanner)
 {
 	int result;
 
-	do {
-		result = scanner_next(scanner);
+	while ((result = scanner_next(scanner)) == 0) {
 		if (at_mark(scanner, '#'))
-			scanner_skip_line(scanner);
-	} while (result == 0 && scanner->token == TOKEN_COMMENT);
+			skip_directive(scanner);
+		else if (scanner->token != TOKEN_COMMENT)
+			break;
+	}
 	return result;
 }
 
@@ -85,7 +98,7 @@ static int next_item(struct scanner *scanner)
 
 static int read_row(struct scanner *scanner, uint8_t *row)
 {
-	static const char characters[] = CAT_CHARACTERS;
+	static const char characters[] = ",.'@$->&+#=;*%"; /* in cat_palette's order */
 
 	if (scanner->token != TOKEN_STRING)
 		return scanner_refuse(scanner, "expected a row in quotes, not '%s'", scanner->text);
@@ -128,7 +141,7 @@ static int read_frame(struct source *source, int number)
 
 static void play_next(struct source *source, int number)
 {
-	source->reel->images[source->reel->rom.image_count++] = source->numbered[number];
+	source->buffer->images[source->buffer->rom.image_count++] = source->numbered[number];
 }
 
 static int read_list(struct source *source)
@@ -147,7 +160,7 @@ static int read_list(struct source *source)
 		if (number < 0 || number == NYANCAT_IMAGES_MAX || !source->defined[number])
 			return scanner_refuse(scanner, "'%s' is not a frame defined above",
 					      scanner->text);
-		if (source->reel->rom.image_count == NYANCAT_IMAGES_MAX)
+		if (source->buffer->rom.image_count == NYANCAT_IMAGES_MAX)
 			return scanner_refuse(scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
 		play_next(source, number);
 	}
@@ -184,23 +197,25 @@ static int read_source(struct source *source)
 	for (int number = 0; number < NYANCAT_IMAGES_MAX; number++)
 		if (!source->has_list && source->defined[number])
 			play_next(source, number);
-	if (source->reel->rom.image_count == 0)
+	if (source->buffer->rom.image_count == 0)
 		return scanner_refuse(&source->scanner,
 				      "no frames; expected const char *frame0[] = {\"...\", ...};");
-	memcpy(source->reel->rom.palette, cat_palette, sizeof(cat_palette));
+	memcpy(source->buffer->rom.palette, cat_palette, sizeof(cat_palette));
 	return 0;
 }
 
-int c_source_read(FILE *stream, const char *name, struct reel *reel, struct problem *problem)
+int c_source_read(const char *path, struct rom_buffer *buffer, struct problem *problem)
 {
 	struct source *source = calloc(1, sizeof(*source));
 
 	if (!source)
 		return problem_set(problem, -ENOMEM, "out of memory");
-	source->scanner = (struct scanner){.stream = stream, .name = name, .problem = problem};
-	source->reel = reel;
+	source->buffer = buffer;
 
-	int result = read_source(source);
+	int result = scanner_open(&source->scanner, path, problem);
+	if (result == 0)
+		result = read_source(source);
+	scanner_close(&source->scanner);
 	free(source);
 	return result;
 }

@@ -4,10 +4,14 @@
  */
 #pragma once
 
-#include <stdio.h>
+#include "art/animation.h"
 
-#include "art/reel.h"
-#include "base/problem.h"
+enum {
+	CAT_COLOURS = 14,
+};
 
-/* Fills a new reel. `name` is for messages. Returns 0 or a negative errno. */
-int c_source_read(FILE *stream, const char *name, struct reel *reel, struct problem *problem);
+/* The colours that the characters stand for, in the order of the chip's palette. */
+extern const uint8_t cat_palette[NYANCAT_COLOURS];
+
+/* Fills a new buffer. Returns 0 or a negative errno. */
+int c_source_read(const char *path, struct rom_buffer *buffer, struct problem *problem);

@@ -1,21 +1,37 @@
-/*
- * The two files that the Verilog loads with $readmemh: hex numbers among white space and comments.
- * Two comments in the frames file are ours, and mean nothing to other readers:
- *
- *   // beamd-format: 1
- *   // beamd-frame-ms: 90
- */
+/* The contents of a memory, as a file that Verilog loads with $readmemh. */
 #pragma once
 
+#include <stdint.h>
 #include <stdio.h>
 
-#include "art/reel.h"
-#include "base/problem.h"
+#include "art/scanner.h"
 
-/* Each fills its half of a new reel. `name` is for messages. They return 0 or a negative errno. */
-int hex_read_frames(FILE *stream, const char *name, struct reel *reel, struct problem *problem);
-int hex_read_colours(FILE *stream, const char *name, struct reel *reel, struct problem *problem);
+struct hex_memory {
+	uint8_t *words; /* borrowed, and all zero to begin with */
+	int capacity;
+	uint8_t highest;       /* the largest value of a word */
+	const char *word_name; /* for messages, such as "a colour" */
+	const char *contents;  /* all that fits, such as "16 colours" */
+
+	/* Optional. Called with each // comment as the scanner's token; returns 0 or -EINVAL. */
+	int (*on_comment)(struct hex_memory *memory, struct scanner *scanner);
+	void *user;
+
+	int address; /* of the next word */
+	int count;   /* one past the last word that was set */
+};
+
+/* Reads the rest of the file. Returns 0 or -EINVAL. The caller checks that `count` is enough. */
+int hex_read(struct hex_memory *memory, struct scanner *scanner);
+
+/* For on_comment: returns what follows "KEY:", or NULL if the comment begins otherwise. */
+const char *hex_comment_value(struct scanner *scanner, const char *key);
+
+/* For on_comment: refuses "// beamd-format: N" if N is above `newest`. Returns 0 or -EINVAL. */
+int hex_check_format(struct scanner *scanner, int newest);
 
 /* A write error stays on the stream. */
-void hex_write_frames(FILE *stream, const struct nyancat_rom *rom);
-void hex_write_colours(FILE *stream, const struct nyancat_rom *rom);
+void hex_write_format(FILE *stream, int format);
+
+/* A word to a line, in as many digits as `highest` has. */
+void hex_write(FILE *stream, const uint8_t *words, int count, uint8_t highest);

@@ -2,181 +2,165 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
-#include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static const size_t bytes_max = (size_t)SCANNER_MIB_MAX << 20;
+#include "base/text.h"
 
 int scanner_refuse(struct scanner *scanner, const char *format, ...)
 {
 	char message[sizeof(scanner->problem->text)];
 	va_list arguments;
+	int line = 1;
 
+	for (const char *at = scanner->file; at < scanner->start; at++)
+		line += *at == '\n' || (*at == '\r' && at[1] != '\n');
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	return problem_set(scanner->problem, -EINVAL, "%s:%d: %s", scanner->name, scanner->line,
-			   message);
+	return problem_set(scanner->problem, -EINVAL, "%s:%d: %s", scanner->path, line, message);
 }
 
-static inline int take(struct scanner *scanner)
+static int cannot_read(const struct scanner *scanner)
 {
-	int taken = scanner->ahead;
-
-	scanner->ahead = scanner->bytes_read++ > bytes_max ? EOF : getc_unlocked(scanner->stream);
-	scanner->lines_ended += taken == '\n' || (taken == '\r' && scanner->ahead != '\n');
-	return taken;
+	return problem_set(scanner->problem, -errno, "cannot read %s: %s", scanner->path,
+			   strerror(errno));
 }
 
-static inline void keep(struct scanner *scanner, int character)
+static int read_file(struct scanner *scanner)
+{
+	struct stat status;
+
+	if (fstat(scanner->fd, &status) < 0 || !S_ISREG(status.st_mode))
+		return problem_set(scanner->problem, -EINVAL, "cannot read %s: not a plain file",
+				   scanner->path);
+	if (status.st_size > SCANNER_MIB_MAX << 20)
+		return problem_set(scanner->problem, -EFBIG,
+				   "%s is longer than the limit of %d MiB", scanner->path,
+				   SCANNER_MIB_MAX);
+	scanner->size = (size_t)status.st_size;
+
+	/* Not from malloc(), which would keep these megabytes in the daemon's heap for good. */
+	char *file = mmap(NULL, scanner->size + 1, PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	if (file == MAP_FAILED)
+		return cannot_read(scanner);
+	scanner->file = file;
+	if (read(scanner->fd, file, scanner->size) < 0)
+		return cannot_read(scanner);
+	scanner->start = scanner->next = text_skip_bom(file);
+	if (strlen(file) != scanner->size)
+		return scanner_refuse(scanner, "this is not UTF-8 text; save it as UTF-8 or ASCII");
+	return 0;
+}
+
+int scanner_open(struct scanner *scanner, const char *path, struct problem *problem)
+{
+	*scanner = (struct scanner){.problem = problem};
+	snprintf(scanner->path, sizeof(scanner->path), "%s", path);
+
+	/* Opening a pipe would otherwise wait, and stop the exhibit. */
+	scanner->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	if (scanner->fd < 0)
+		return cannot_read(scanner);
+
+	int result = read_file(scanner);
+	if (!scanner->file)
+		close(scanner->fd);
+	return result;
+}
+
+void scanner_close(struct scanner *scanner)
+{
+	if (!scanner->file)
+		return;
+	munmap(scanner->file, scanner->size + 1);
+	close(scanner->fd);
+	scanner->file = NULL;
+}
+
+bool scanner_is_current(const struct scanner *scanner)
+{
+	struct stat then, now;
+
+	return fstat(scanner->fd, &then) == 0 && stat(scanner->path, &now) == 0 &&
+	       then.st_ino == now.st_ino;
+}
+
+/* Moves the next character into the token. */
+static void take(struct scanner *scanner)
 {
 	if (scanner->length < sizeof(scanner->text) - 1) {
-		scanner->text[scanner->length] = (char)(character ? character : '?');
+		scanner->text[scanner->length] = *scanner->next;
 		scanner->text[scanner->length + 1] = '\0';
 	}
 	scanner->length++;
+	scanner->next++;
 }
 
 static bool at_line_end(const struct scanner *scanner)
 {
-	return scanner->ahead == '\n' || scanner->ahead == '\r' || scanner->ahead == EOF;
+	return *scanner->next == '\n' || *scanner->next == '\r' || *scanner->next == '\0';
 }
 
-static bool is_word(int character)
+static bool is_word(char character)
 {
-	return isalnum(character) || character == '_';
-}
-
-static int start(struct scanner *scanner)
-{
-	scanner->line = 1;
-	take(scanner);
-	if (scanner->ahead == 0xff || scanner->ahead == 0xfe)
-		return scanner_refuse(scanner, "this is not UTF-8 text; save it as UTF-8 or ASCII");
-	for (const char *bom = "\xef\xbb\xbf"; *bom && scanner->ahead == (unsigned char)*bom; bom++)
-		take(scanner);
-	return 0;
-}
-
-static int skip_block_comment(struct scanner *scanner)
-{
-	take(scanner);
-	while (scanner->ahead != EOF)
-		if (take(scanner) == '*' && scanner->ahead == '/') {
-			take(scanner);
-			return 0;
-		}
-	return scanner_refuse(scanner, "this comment has no closing */");
-}
-
-static void read_line_comment(struct scanner *scanner)
-{
-	scanner->token = TOKEN_COMMENT;
-	take(scanner);
-	while (!at_line_end(scanner))
-		keep(scanner, take(scanner));
+	return isalnum((unsigned char)character) || character == '_';
 }
 
 static int read_string(struct scanner *scanner)
 {
 	scanner->token = TOKEN_STRING;
-	while (!at_line_end(scanner)) {
-		int character = take(scanner);
-
-		if (character == '"')
-			return 0;
-		keep(scanner, character == '\\' ? take(scanner) : character);
+	for (scanner->next++; *scanner->next != '"'; take(scanner)) {
+		scanner->next += *scanner->next == '\\';
+		if (at_line_end(scanner))
+			return scanner_refuse(scanner, "this string has no closing quote");
 	}
-	return scanner_refuse(scanner, "this string has no closing quote");
+	scanner->next++;
+	return 0;
 }
 
-static void read_word_or_mark(struct scanner *scanner, int first)
+static void read_word_or_mark(struct scanner *scanner)
 {
-	scanner->token = is_word(first) ? TOKEN_WORD : TOKEN_MARK;
-	keep(scanner, first);
-	while (scanner->token == TOKEN_WORD && is_word(scanner->ahead))
-		keep(scanner, take(scanner));
-	/* A whole UTF-8 character, so that a message can quote it. */
-	while (first >= 0xc0 && (scanner->ahead & 0xc0) == 0x80)
-		keep(scanner, take(scanner));
-}
-
-static int read_token(struct scanner *scanner)
-{
-	for (;;) {
-		while (isspace(scanner->ahead))
-			take(scanner);
-		if (scanner->ahead == EOF)
-			return 0;
-		scanner->line = scanner->lines_ended + 1;
-
-		int first = take(scanner);
-		if (first == '/' && scanner->ahead == '*') {
-			if (skip_block_comment(scanner) < 0)
-				return -EINVAL;
-			continue;
-		}
-		if (first == '"')
-			return read_string(scanner);
-		if (first == '/' && scanner->ahead == '/')
-			read_line_comment(scanner);
-		else
-			read_word_or_mark(scanner, first);
-		return 0;
-	}
+	scanner->token = is_word(*scanner->next) ? TOKEN_WORD : TOKEN_MARK;
+	/* A mark is a whole UTF-8 character, so that a message can quote it. */
+	do
+		take(scanner);
+	while (scanner->token == TOKEN_WORD ? is_word(*scanner->next)
+					    : (*scanner->next & 0xc0) == 0x80);
 }
 
 int scanner_next(struct scanner *scanner)
 {
-	if (scanner->bytes_read == 0 && start(scanner) < 0)
-		return -EINVAL;
 	scanner->token = TOKEN_END;
 	scanner->text[0] = '\0';
 	scanner->length = 0;
-
-	int result = read_token(scanner);
-	if (scanner->ahead != EOF)
-		return result;
-	if (ferror(scanner->stream))
-		return problem_set(scanner->problem, -EIO, "cannot read %s: %s", scanner->name,
-				   strerror(errno));
-	if (!feof(scanner->stream))
-		return problem_set(scanner->problem, -EFBIG,
-				   "%s is longer than the limit of %d MiB", scanner->name,
-				   SCANNER_MIB_MAX);
-	return result;
-}
-
-size_t scanner_take_digit_lines(struct scanner *scanner, uint8_t *values, size_t room)
-{
-	size_t count = 0;
-
-	while (count < room && scanner->ahead == '\n') {
-		take(scanner);
-		if (!isxdigit(scanner->ahead))
+	for (;;) {
+		scanner->next += strspn(scanner->next, " \t\n\v\f\r");
+		if (*scanner->next == '\0')
+			return 0;
+		scanner->start = scanner->next;
+		if (strncmp(scanner->next, "/*", 2) != 0)
 			break;
 
-		int next = getc_unlocked(scanner->stream);
-		if (next != '\n') {
-			ungetc(next, scanner->stream);
-			break;
-		}
-		values[count++] = hex_digit_value(scanner->ahead);
-		scanner->ahead = next;
-		scanner->bytes_read++;
-		scanner->line = scanner->lines_ended + 1;
+		const char *end = strstr(scanner->next + 2, "*/");
+		if (!end)
+			return scanner_refuse(scanner, "this comment has no closing */");
+		scanner->next = end + 2;
 	}
-	return count;
-}
-
-void scanner_skip_line(struct scanner *scanner)
-{
-	scanner->token = TOKEN_COMMENT;
-	while (!at_line_end(scanner)) {
-		if (take(scanner) != '\\')
-			continue;
-		if (take(scanner) == '\r' && scanner->ahead == '\n')
+	if (*scanner->next == '"')
+		return read_string(scanner);
+	if (strncmp(scanner->next, "//", 2) == 0) {
+		scanner->token = TOKEN_COMMENT;
+		for (scanner->next += 2; !at_line_end(scanner);)
 			take(scanner);
+	} else {
+		read_word_or_mark(scanner);
 	}
+	return 0;
 }

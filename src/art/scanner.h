@@ -1,8 +1,9 @@
-/* Splits hex and C files into tokens. They share their comments, and how people save them. */
+/* Splits hex and C files into tokens. The two have the same comments, and are saved alike. */
 #pragma once
 
-#include <stdint.h>
-#include <stdio.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 #include "base/problem.h"
 
@@ -19,41 +20,32 @@ enum token {
 	TOKEN_MARK,    /* any other character */
 };
 
-/* Starts as {.stream, .name, .problem}, all borrowed. */
 struct scanner {
-	FILE *stream;
-	const char *name;
-	struct problem *problem;
+	char path[PATH_MAX];
+	struct problem *problem; /* borrowed; every failure fills it */
+	char *file;              /* the whole file, and a NUL */
+	size_t size;
+	int fd; /* open while `file` is set, so that no other file can take its inode */
+	const char *next;
 
-	/* The latest token. `length` counts what did not fit in `text` too. */
+	/* The latest token. `length` also counts what did not fit in `text`. */
 	enum token token;
+	const char *start;
 	char text[80];
 	size_t length;
-	int line;
-
-	int ahead, lines_ended;
-	size_t bytes_read;
 };
 
-static inline uint8_t hex_digit_value(int digit)
-{
-	return (uint8_t)((digit & 0x0f) + 9 * (digit >> 6));
-}
+/* Reads a plain file into memory. Returns 0 or a negative errno. Close it either way. */
+int scanner_open(struct scanner *scanner, const char *path, struct problem *problem);
 
-/* Reads the next token. Returns 0 or a negative errno. */
+/* Also accepts a scanner that is all zero, or closed. */
+void scanner_close(struct scanner *scanner);
+
+/* Whether its path still leads to the file that was read. */
+bool scanner_is_current(const struct scanner *scanner);
+
+/* Reads the next token. Returns 0 or -EINVAL. */
 int scanner_next(struct scanner *scanner);
 
-/*
- * Reads on for as long as each line is one hex digit, and stores up to `room` of their values.
- * Returns how many. A frames file has a million such lines, and the daemon's loop waits for them.
- */
-size_t scanner_take_digit_lines(struct scanner *scanner, uint8_t *values, size_t room);
-
-/*
- * Turns the latest token and the rest of its line, and any joined
- * by a backslash, into a comment.
- */
-void scanner_skip_line(struct scanner *scanner);
-
-/* Fills the problem with the file, the latest token's line and the message. Returns -EINVAL. */
+/* Fills the problem with the file, the line of `start` and the message. Returns -EINVAL. */
 PRINTF_LIKE(2) int scanner_refuse(struct scanner *scanner, const char *format, ...);

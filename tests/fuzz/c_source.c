@@ -4,11 +4,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct reel *reel = fuzz_reel();
+	struct rom_buffer *buffer = fuzz_buffer();
 	struct problem problem = {0};
-	FILE *stream = fuzz_stream(data, size);
 
-	fuzz_check_rom(c_source_read(stream, "input", reel, &problem), &reel->rom, &problem);
-	fclose(stream);
+	fuzz_check_rom(c_source_read(fuzz_file(data, size), buffer, &problem), &buffer->rom,
+		       &problem);
 	return 0;
 }

@@ -17,14 +17,6 @@ char *fuzz_text(const uint8_t *data, size_t size)
 	return text;
 }
 
-FILE *fuzz_stream(const uint8_t *data, size_t size)
-{
-	FILE *stream = fmemopen((void *)data, size, "r");
-
-	assert(stream);
-	return stream;
-}
-
 const char *fuzz_file(const uint8_t *data, size_t size)
 {
 	static char path[32];

@@ -14,9 +14,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* A copy with a NUL after it and no spare byte, so that ASan sees any overrun. Free it. */
 char *fuzz_text(const uint8_t *data, size_t size);
 
-/* The bytes as a stream. Close it. */
-FILE *fuzz_stream(const uint8_t *data, size_t size);
-
 /* The bytes as a file, until the next call. Returns its path. */
 const char *fuzz_file(const uint8_t *data, size_t size);
 

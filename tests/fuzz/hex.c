@@ -1,17 +1,22 @@
 /* The same bytes as each file of the hex pair. */
-#include "art/hex.h"
 #include "rom_check.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct reel *reel = fuzz_reel();
-	struct problem problem = {0};
-	FILE *stream = fuzz_stream(data, size);
+	struct rom_buffer *buffer = fuzz_buffer();
 
-	fuzz_check_refusal(hex_read_colours(stream, "input", reel, &problem), &problem);
-	rewind(stream);
-	problem.text[0] = '\0';
-	fuzz_check_rom(hex_read_frames(stream, "input", reel, &problem), &reel->rom, &problem);
-	fclose(stream);
+	/* The colours go first, as only the frames make a whole ROM. */
+	for (int i = 1; i >= 0; i--) {
+		struct problem problem = {0};
+		struct scanner scanner;
+		int result = scanner_open(&scanner, fuzz_file(data, size), &problem);
+
+		if (result == 0)
+			result = animation_files[i].read(&scanner, buffer);
+		scanner_close(&scanner);
+		fuzz_check_refusal(result, &problem);
+		if (i == 0)
+			fuzz_check_rom(result, &buffer->rom, &problem);
+	}
 	return 0;
 }

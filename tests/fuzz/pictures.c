@@ -1,30 +1,30 @@
 /* GIFs and PNGs. Libraries decode them, but the canvas, the cutting and the fitting are ours. */
-#include "art/import/pictures.h"
+#include "art/import/import.h"
 #include "rom_check.h"
 
-static void import(const struct source *source, size_t choice)
+static void import(struct picture_file *picture, size_t choice)
 {
 	struct import_settings settings = {.fit = (enum fit_mode)(choice % 3),
 					   .dither = choice % 2};
-	struct reel *reel = fuzz_reel();
+	struct rom_buffer *buffer = fuzz_buffer();
 	struct problem problem = {0};
 	FILE *notes = fopen("/dev/null", "we");
 
-	fuzz_check_rom(pictures_import(source, 1, &settings, reel, notes, &problem), &reel->rom,
-		       &problem);
+	fuzz_check_rom(convert_pictures(picture, 1, &settings, buffer, notes, &problem),
+		       &buffer->rom, &problem);
 	fclose(notes);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct source source;
+	struct picture_file picture;
 	struct problem problem = {0};
-	int result = source_open(&source, fuzz_file(data, size), &problem);
+	int result = picture_file_open(&picture, fuzz_file(data, size), &problem);
 
 	fuzz_check_refusal(result, &problem);
 	/* Larger ones take the same paths, only slowly. */
-	if (result == 0 && source.survey.pixels <= 100000 && source.survey.frames <= 8)
-		import(&source, size);
-	source_close(&source);
+	if (result == 0 && picture.frames <= 8 && picture.width * picture.height <= 20000)
+		import(&picture, size);
+	picture_file_close(&picture);
 	return 0;
 }

@@ -24,24 +24,24 @@ static int common_divisor(int a, int b)
 }
 
 /* Editors leave any colour under a transparent pixel. */
-static bool look_alike(const uint8_t *a, const uint8_t *b)
+static bool look_alike(const struct rgba *a, const struct rgba *b)
 {
-	return memcmp(a, b, 4) == 0 || (a[3] == 0 && b[3] == 0);
+	return memcmp(a, b, sizeof(*a)) == 0 || (a->alpha == 0 && b->alpha == 0);
 }
 
 int fit_find_block(const struct bitmap *frame, int block)
 {
 	block = common_divisor(block, common_divisor(frame->width, frame->height));
 	for (int y = 0; y < frame->height && block > 1; y++) {
-		const uint8_t(*row)[4] = frame->pixels + (size_t)y * frame->pitch;
-		const uint8_t(*above)[4] = y > 0 ? row - frame->pitch : NULL;
+		const struct rgba *row = bitmap_row(frame, y);
+		const struct rgba *above = y > 0 ? row - frame->pitch : NULL;
 
 		if (above && memcmp(row, above, (size_t)frame->width * 4) == 0)
 			continue;
 		for (int x = 0; x < frame->width; x++) {
-			if (x > 0 && !look_alike(row[x], row[x - 1]))
+			if (x > 0 && !look_alike(&row[x], &row[x - 1]))
 				block = common_divisor(x, block);
-			if (above && !look_alike(row[x], above[x]))
+			if (above && !look_alike(&row[x], &above[x]))
 				block = common_divisor(y, block);
 		}
 	}
@@ -50,15 +50,15 @@ int fit_find_block(const struct bitmap *frame, int block)
 
 static int padded_side(int side, int longest)
 {
-	if (longest <= NYANCAT_CELLS)
-		return side * (NYANCAT_CELLS / longest);
-	return int_max(1, (side * NYANCAT_CELLS + longest / 2) / longest);
+	if (longest <= FIT_CELLS)
+		return side * (FIT_CELLS / longest);
+	return int_max(1, (side * FIT_CELLS + longest / 2) / longest);
 }
 
-struct fit fit_plan(int width, int height, int block, enum fit_mode mode)
+struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, int rows)
 {
-	int across = width / block, down = height / block;
-	struct fit fit = {block, {0, 0, across, down}, {0, 0, NYANCAT_CELLS, NYANCAT_CELLS}};
+	int across = frame->width / block, down = frame->height / block;
+	struct fit fit = {block, {0, 0, across, down}, {0, 0, FIT_CELLS, FIT_CELLS}};
 
 	if (mode == FIT_CROP) {
 		int side = int_min(across, down);
@@ -67,9 +67,8 @@ struct fit fit_plan(int width, int height, int block, enum fit_mode mode)
 	} else if (mode == FIT_PAD) {
 		fit.to.width = padded_side(across, int_max(across, down));
 		fit.to.height = padded_side(down, int_max(across, down));
-		fit.to.x = (NYANCAT_CELLS - fit.to.width) / 2;
-		fit.to.y = int_clamp(FIT_VISIBLE_ROWS - fit.to.height, 0,
-				     (NYANCAT_CELLS - fit.to.height) / 2);
+		fit.to.x = (FIT_CELLS - fit.to.width) / 2;
+		fit.to.y = int_clamp(rows - fit.to.height, 0, (FIT_CELLS - fit.to.height) / 2);
 	}
 	return fit;
 }
@@ -90,62 +89,92 @@ static uint32_t overlap(struct cover cover, int block)
 			  int_max(cover.start, block * cover.block_length));
 }
 
-/* Adds up the covered blocks: their colours weighted by opacity, and in [3] the opacity itself. */
-static void add_blocks(const struct fit *fit, const struct bitmap *frame, struct cover across,
-		       struct cover down, uint64_t sums[4])
+/* Colours weighted by their opacity, so that a transparent pixel's colour counts for nothing. */
+struct sum {
+	uint32_t red, green, blue, alpha;
+};
+
+/* Nearly all of a large picture's time goes here, so this loop is one that compilers vectorise. */
+static inline void add_row(struct sum *restrict sums, const struct rgba *restrict row, int count,
+			   int step, uint16_t weight)
 {
-	int first = across.start / across.block_length;
+	for (int x = 0; x < count; x++, row += step) {
+		uint16_t opacity = (uint16_t)(weight * row->alpha);
 
-	for (int y = down.start / down.block_length; y * down.block_length < down.end; y++) {
-		size_t row = (size_t)(fit->from.y + y) * frame->pitch + (size_t)fit->from.x;
-		uint32_t row_sums[4] = {0};
-
-		for (int x = first; x * across.block_length < across.end; x++) {
-			const uint8_t *pixel =
-				frame->pixels[(row + (size_t)x) * (size_t)fit->block];
-			uint32_t weight = overlap(across, x) * pixel[3];
-
-			row_sums[0] += weight * pixel[0];
-			row_sums[1] += weight * pixel[1];
-			row_sums[2] += weight * pixel[2];
-			row_sums[3] += weight;
-		}
-		for (int channel = 0; channel < 4; channel++)
-			sums[channel] += (uint64_t)row_sums[channel] * overlap(down, y);
+		sums[x].red += (uint32_t)opacity * row->red;
+		sums[x].green += (uint32_t)opacity * row->green;
+		sums[x].blue += (uint32_t)opacity * row->blue;
+		sums[x].alpha += opacity;
 	}
 }
 
-/* `cell` holds the background. Returns whether that shows through. */
-static bool fit_cell(const struct fit *fit, const struct bitmap *frame, int column, int row,
-		     uint8_t cell[3])
+/* Adds up, column by column, the rows of blocks that a row of cells covers. */
+static void sum_rows(const struct fit *fit, const struct bitmap *frame, struct cover down,
+		     struct sum *sums)
 {
-	struct cover across = cover_of(column, fit->to.width, fit->from.width);
-	struct cover down = cover_of(row, fit->to.height, fit->from.height);
-	uint64_t whole =
-		(uint64_t)(across.end - across.start) * (uint64_t)(down.end - down.start) * 255;
-	uint64_t sums[4] = {0};
+	memset(sums, 0, (size_t)fit->from.width * sizeof(*sums));
+	for (int y = down.start / down.block_length; y * down.block_length < down.end; y++) {
+		const struct rgba *row = bitmap_row(frame, (fit->from.y + y) * fit->block) +
+					 (size_t)fit->from.x * (size_t)fit->block;
 
-	add_blocks(fit, frame, across, down, sums);
-
-	uint64_t clear = whole - sums[3];
-	for (int channel = 0; channel < 3; channel++)
-		cell[channel] =
-			(uint8_t)((sums[channel] + clear * cell[channel] + whole / 2) / whole);
-	return clear > 0;
+		if (fit->block == 1)
+			add_row(sums, row, fit->from.width, 1, (uint16_t)overlap(down, y));
+		else
+			add_row(sums, row, fit->from.width, fit->block, (uint16_t)overlap(down, y));
+	}
 }
 
-bool fit_frame(const struct fit *fit, const struct bitmap *frame, const uint8_t background[3],
-	       struct rgb_image *image)
+static struct rgba average(const struct sum *sums, struct cover across, struct cover down)
 {
-	bool shows_through = false;
+	double red = 0, green = 0, blue = 0, alpha = 0;
 
-	for (int row = 0; row < NYANCAT_CELLS; row++)
-		for (int column = 0; column < NYANCAT_CELLS; column++)
-			memcpy(image->cells[row][column], background, 3);
-	for (int row = 0; row < fit->to.height; row++)
+	for (int x = across.start / across.block_length; x * across.block_length < across.end;
+	     x++) {
+		double weight = overlap(across, x);
+
+		red += weight * sums[x].red;
+		green += weight * sums[x].green;
+		blue += weight * sums[x].blue;
+		alpha += weight * sums[x].alpha;
+	}
+
+	double area = (across.end - across.start) * (down.end - down.start);
+	double scale = alpha > 0 ? 1 / alpha : 0;
+	return (struct rgba){(uint8_t)(red * scale + 0.5), (uint8_t)(green * scale + 0.5),
+			     (uint8_t)(blue * scale + 0.5), (uint8_t)(alpha / area + 0.5)};
+}
+
+void fit_frame(const struct fit *fit, const struct bitmap *frame, struct rgba_image *image)
+{
+	struct sum sums[PICTURE_SIDE_MAX];
+
+	*image = (struct rgba_image){0};
+	for (int row = 0; row < fit->to.height; row++) {
+		struct cover down = cover_of(row, fit->to.height, fit->from.height);
+		struct rgba *cells = &image->cells[fit->to.y + row][fit->to.x];
+
+		sum_rows(fit, frame, down, sums);
 		for (int column = 0; column < fit->to.width; column++)
-			shows_through |=
-				fit_cell(fit, frame, column, row,
-					 image->cells[fit->to.y + row][fit->to.x + column]);
-	return shows_through;
+			cells[column] = average(
+				sums, cover_of(column, fit->to.width, fit->from.width), down);
+	}
+}
+
+static uint8_t mix(uint8_t front, uint8_t back, uint8_t alpha)
+{
+	return (uint8_t)((front * alpha + back * (255 - alpha) + 127) / 255);
+}
+
+void fit_fill_background(struct rgba_image *image, uint32_t background)
+{
+	for (int row = 0; row < FIT_CELLS; row++)
+		for (int column = 0; column < FIT_CELLS; column++) {
+			struct rgba *cell = &image->cells[row][column];
+
+			if (cell->alpha < 255)
+				*cell = (struct rgba){
+					mix(cell->red, (uint8_t)(background >> 16), cell->alpha),
+					mix(cell->green, (uint8_t)(background >> 8), cell->alpha),
+					mix(cell->blue, (uint8_t)background, cell->alpha), 255};
+		}
 }

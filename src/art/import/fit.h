@@ -1,13 +1,11 @@
-/* A frame of any size into the chip's 64x64 cells. */
+/* A picture of any size into 64x64 cells. */
 #pragma once
 
-#include "art/import/decoder.h"
-#include "chips/nyancat/nyancat.h"
+#include "art/import/picture_file.h"
 #include "video/surface.h"
 
 enum {
-	/* At the chip's scale of 8, the other rows are below the screen. */
-	FIT_VISIBLE_ROWS = VGA_HEIGHT / 8,
+	FIT_CELLS = 64, /* each way */
 };
 
 enum fit_mode {
@@ -16,8 +14,8 @@ enum fit_mode {
 	FIT_STRETCH, /* all of it, out of proportion */
 };
 
-struct rgb_image {
-	uint8_t cells[NYANCAT_CELLS][NYANCAT_CELLS][3]; /* [row][column][red, green, blue] */
+struct rgba_image {
+	struct rgba cells[FIT_CELLS][FIT_CELLS]; /* [row][column] */
 };
 
 struct fit {
@@ -27,13 +25,21 @@ struct fit {
 };
 
 /*
- * Undoes a whole-number enlargement: returns the largest divisor of `block` for which the frame is
- * squares of one colour. Start with 0, and pass each result on to the next frame.
+ * Finds how far pixel art was enlarged: returns the largest divisor of `block` for which the frame
+ * is squares of one colour. Start with 0, and pass each result on to the next frame.
  */
 int fit_find_block(const struct bitmap *frame, int block);
 
-struct fit fit_plan(int width, int height, int block, enum fit_mode mode);
+/* FIT_PAD keeps the picture within the top `rows` rows if it can. */
+struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, int rows);
 
-/* `background` goes around the frame and behind it. Returns whether any shows through. */
-bool fit_frame(const struct fit *fit, const struct bitmap *frame, const uint8_t background[3],
-	       struct rgb_image *image);
+/* Cells outside `fit->to` become transparent. */
+void fit_frame(const struct fit *fit, const struct bitmap *frame, struct rgba_image *image);
+
+/* Makes every cell opaque, by laying it over 0xRRGGBB. */
+void fit_fill_background(struct rgba_image *image, uint32_t background);
+
+static inline uint32_t rgba_to_rgb(struct rgba cell)
+{
+	return (uint32_t)(cell.red << 16 | cell.green << 8 | cell.blue);
+}

@@ -4,18 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "art/import/decoder.h"
-#include "chips/nyancat/nyancat.h"
+#include "art/import/picture_file.h"
 
 struct gif {
 	GifFileType *file;
+	const uint8_t *next, *end;
 	GraphicsControlBlock control; /* of the patch that file->Image describes */
 	struct problem *problem;
 };
 
 struct canvas {
-	uint8_t (*pixels)[4];
-	uint8_t (*before)[4]; /* for DISPOSE_PREVIOUS */
+	struct rgba *pixels;
+	struct rgba *before; /* for DISPOSE_PREVIOUS */
 	int width, height;
 };
 
@@ -28,15 +28,21 @@ static int damaged(const struct gif *gif, int code)
 
 static int read_bytes(GifFileType *file, GifByteType *bytes, int count)
 {
-	return (int)fread(bytes, 1, (size_t)count, file->UserData);
+	struct gif *gif = file->UserData;
+
+	count = int_min(count, (int)(gif->end - gif->next));
+	memcpy(bytes, gif->next, (size_t)count);
+	gif->next += count;
+	return count;
 }
 
-static int open_gif(struct gif *gif, FILE *stream, struct problem *problem)
+static int open_gif(struct gif *gif, const struct picture_file *picture, struct problem *problem)
 {
 	int code = 0;
 
-	rewind(stream);
-	*gif = (struct gif){.file = DGifOpen(stream, read_bytes, &code), .problem = problem};
+	*gif = (struct gif){
+		.next = picture->bytes, .end = picture->bytes + picture->size, .problem = problem};
+	gif->file = DGifOpen(gif, read_bytes, &code);
 	return gif->file ? 0 : damaged(gif, code ? code : D_GIF_ERR_READ_FAILED);
 }
 
@@ -84,34 +90,24 @@ static int skip_patch(struct gif *gif)
 	return 0;
 }
 
-static int survey_patches(struct gif *gif, struct survey *survey)
-{
-	const GifImageDesc *patch = &gif->file->Image;
-	int result = 0;
-
-	*survey = (struct survey){.width = gif->file->SWidth, .height = gif->file->SHeight};
-	while (survey->frames <= NYANCAT_IMAGES_MAX && (result = next_patch(gif)) > 0) {
-		/* Some encoders declare too small a screen. Growing it loses nothing. */
-		survey->width = int_max(survey->width, patch->Left + patch->Width);
-		survey->height = int_max(survey->height, patch->Top + patch->Height);
-		survey->frames++;
-		result = skip_patch(gif);
-		if (result < 0)
-			break;
-	}
-	survey->pixels =
-		(uint64_t)survey->width * (uint64_t)survey->height * (uint64_t)survey->frames;
-	return result;
-}
-
-static int survey_gif(FILE *stream, struct survey *survey, struct problem *problem)
+static int probe_gif(struct picture_file *picture, struct problem *problem)
 {
 	struct gif gif;
-	int result = open_gif(&gif, stream, problem);
+	int result = open_gif(&gif, picture, problem);
 
 	if (result < 0)
 		return result;
-	result = survey_patches(&gif, survey);
+
+	const GifImageDesc *patch = &gif.file->Image;
+	picture->width = gif.file->SWidth;
+	picture->height = gif.file->SHeight;
+	while (picture->frames <= 256 && (result = next_patch(&gif)) > 0 &&
+	       (result = skip_patch(&gif)) == 0) {
+		/* Some encoders declare too small a screen. Growing it loses nothing. */
+		picture->width = int_max(picture->width, patch->Left + patch->Width);
+		picture->height = int_max(picture->height, patch->Top + patch->Height);
+		picture->frames++;
+	}
 	DGifCloseFile(gif.file, NULL);
 	return result;
 }
@@ -121,9 +117,9 @@ static size_t row_start(const struct canvas *canvas, const GifImageDesc *patch, 
 	return (size_t)(patch->Top + row) * (size_t)canvas->width + (size_t)patch->Left;
 }
 
-static int draw_row(struct gif *gif, const ColorMapObject *colours, uint8_t (*pixels)[4])
+static int draw_row(struct gif *gif, const ColorMapObject *colours, struct rgba *pixels)
 {
-	GifPixelType indices[DECODER_SIDE_MAX];
+	GifPixelType indices[PICTURE_SIDE_MAX];
 	int width = gif->file->Image.Width, transparent = gif->control.TransparentColor;
 
 	if (!DGifGetLine(gif->file, indices, width))
@@ -134,7 +130,7 @@ static int draw_row(struct gif *gif, const ColorMapObject *colours, uint8_t (*pi
 
 		GifColorType colour = indices[x] < colours->ColorCount ? colours->Colors[indices[x]]
 								       : (GifColorType){0};
-		memcpy(pixels[x], (uint8_t[]){colour.Red, colour.Green, colour.Blue, 255}, 4);
+		pixels[x] = (struct rgba){colour.Red, colour.Green, colour.Blue, 255};
 	}
 	return 0;
 }
@@ -161,8 +157,8 @@ static int draw_patch(struct gif *gif, struct canvas *canvas)
 }
 
 /* Copies the patch's rectangle between two canvases. With no `from`, makes it transparent. */
-static void copy_area(const struct canvas *canvas, const GifImageDesc *patch, uint8_t (*to)[4],
-		      uint8_t (*from)[4])
+static void copy_area(const struct canvas *canvas, const GifImageDesc *patch, struct rgba *to,
+		      const struct rgba *from)
 {
 	for (int row = 0; row < patch->Height; row++) {
 		size_t start = row_start(canvas, patch, row), size = (size_t)patch->Width * 4;
@@ -176,8 +172,8 @@ static void copy_area(const struct canvas *canvas, const GifImageDesc *patch, ui
 
 static int play_patches(struct gif *gif, struct canvas *canvas, const struct frame_sink *sink)
 {
-	const struct bitmap frame = {(const uint8_t(*)[4])canvas->pixels, (size_t)canvas->width,
-				     canvas->width, canvas->height};
+	const struct bitmap frame = {canvas->pixels, (size_t)canvas->width, canvas->width,
+				     canvas->height};
 	const GifImageDesc *patch = &gif->file->Image;
 	int result;
 
@@ -200,13 +196,14 @@ static int play_patches(struct gif *gif, struct canvas *canvas, const struct fra
 	return result;
 }
 
-static int decode_gif(FILE *stream, const struct survey *survey, const struct frame_sink *sink,
+static int decode_gif(struct picture_file *picture, const struct frame_sink *sink,
 		      struct problem *problem)
 {
-	size_t count = (size_t)survey->width * (size_t)survey->height;
-	struct canvas canvas = {calloc(count, 4), calloc(count, 4), survey->width, survey->height};
+	size_t count = (size_t)picture->width * (size_t)picture->height;
+	struct canvas canvas = {calloc(count, 4), calloc(count, 4), picture->width,
+				picture->height};
 	struct gif gif;
-	int result = open_gif(&gif, stream, problem);
+	int result = open_gif(&gif, picture, problem);
 
 	if (result == 0) {
 		result = canvas.pixels && canvas.before
@@ -219,4 +216,4 @@ static int decode_gif(FILE *stream, const struct survey *survey, const struct fr
 	return result;
 }
 
-const struct decoder gif_decoder = {survey_gif, decode_gif};
+const struct decoder gif_decoder = {"GIF8", probe_gif, decode_gif};

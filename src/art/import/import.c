@@ -3,114 +3,136 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "art/c_source.h"
-#include "art/hex.h"
-#include "art/hex_pair.h"
-#include "art/import/pictures.h"
 #include "art/import/timing.h"
+#include "base/text.h"
 
-static int count_kind(const struct source *sources, int count, enum source_kind kind)
+enum source_kind {
+	SOURCE_PICTURE,
+	SOURCE_C,
+	SOURCE_HEX,
+	SOURCE_FOLDER,
+};
+
+static enum source_kind kind_of(const char *path)
+{
+	static const char *const endings[] = {".hex", ".c", ".h"};
+	const char *ending = strrchr(path, '.');
+	int found = ending ? text_find_name(ending, endings, COUNT_OF(endings)) : -1;
+	struct stat status;
+
+	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		return SOURCE_FOLDER;
+	return found < 0 ? SOURCE_PICTURE : found == 0 ? SOURCE_HEX : SOURCE_C;
+}
+
+static int count_kind(char *const *paths, int count, enum source_kind kind)
 {
 	int found = 0;
 
 	for (int i = 0; i < count; i++)
-		found += sources[i].kind == kind;
+		found += kind_of(paths[i]) == kind;
 	return found;
 }
 
-static bool is_named(const struct source *source, const char *name)
+static bool is_named(const char *path, const char *name)
 {
-	return strcmp(basename(source->path), name) == 0;
+	return strcmp(basename(path), name) == 0;
 }
 
 /* In either order. Under other names than the usual, the frames are the larger file. */
-static int read_two_hex_files(const struct source *pair, struct reel *reel, struct problem *problem)
+static int read_two_hex_files(char *const *paths, struct rom_buffer *buffer,
+			      struct problem *problem)
 {
-	bool swapped = pair[0].size < pair[1].size;
+	struct scanner files[2] = {0};
+	int result = 0;
 
-	if (is_named(&pair[0], HEX_PAIR_FRAMES) || is_named(&pair[1], HEX_PAIR_FRAMES))
-		swapped = !is_named(&pair[0], HEX_PAIR_FRAMES);
+	for (int i = 0; i < 2 && result == 0; i++)
+		result = scanner_open(&files[i], paths[i], problem);
 
-	const struct source *frames = &pair[swapped], *colours = &pair[!swapped];
-	int result = hex_read_frames(frames->stream, frames->path, reel, problem);
-	return result < 0 ? result
-			  : hex_read_colours(colours->stream, colours->path, reel, problem);
+	bool swapped = !is_named(paths[0], ANIMATION_FRAMES_FILE) &&
+		       (is_named(paths[1], ANIMATION_FRAMES_FILE) || files[0].size < files[1].size);
+	for (int i = 0; i < 2; i++) {
+		if (result == 0)
+			result = animation_files[i ^ swapped].read(&files[i], buffer);
+		scanner_close(&files[i]);
+	}
+	return result;
 }
 
 /* One file of a pair stands for its folder. */
-static int read_one_hex_file(const struct source *source, struct reel *reel,
-			     struct problem *problem)
+static int read_one_hex_file(const char *path, struct rom_buffer *buffer, struct problem *problem)
 {
-	int length = (int)(basename(source->path) - source->path);
+	int length = (int)(basename(path) - path);
 	char folder[PATH_MAX] = ".";
 
-	if (!is_named(source, HEX_PAIR_FRAMES) && !is_named(source, HEX_PAIR_COLOURS))
+	if (!is_named(path, ANIMATION_FRAMES_FILE) && !is_named(path, ANIMATION_COLOURS_FILE))
 		return problem_set(problem, -EINVAL,
 				   "%s is half of a pair; name both the frames and the colours",
-				   source->path);
+				   path);
 	if (length > 0)
-		snprintf(folder, sizeof(folder), "%.*s", int_max(length - 1, 1), source->path);
-	return hex_pair_read(folder, reel, problem);
+		snprintf(folder, sizeof(folder), "%.*s", int_max(length - 1, 1), path);
+	return file_pair_read(animation_files, folder, buffer, problem);
 }
 
-static int read_rom(const struct source *sources, int count, struct reel *reel,
+static int read_rom(char *const *paths, int count, struct rom_buffer *buffer,
 		    struct problem *problem)
 {
-	if (count == 2 && count_kind(sources, count, SOURCE_HEX) == 2)
-		return read_two_hex_files(sources, reel, problem);
+	if (count == 2 && count_kind(paths, count, SOURCE_HEX) == 2)
+		return read_two_hex_files(paths, buffer, problem);
 	if (count > 1)
 		return problem_set(problem, -EINVAL,
 				   "these files don't go together; name pictures only, one "
 				   "animation.c, or one pair of hex files");
-	if (sources->kind == SOURCE_C)
-		return c_source_read(sources->stream, sources->path, reel, problem);
-	if (sources->kind == SOURCE_HEX)
-		return read_one_hex_file(sources, reel, problem);
-	return hex_pair_read(sources->path, reel, problem);
+	if (kind_of(paths[0]) == SOURCE_C)
+		return c_source_read(paths[0], buffer, problem);
+	if (kind_of(paths[0]) == SOURCE_HEX)
+		return read_one_hex_file(paths[0], buffer, problem);
+	return file_pair_read(animation_files, paths[0], buffer, problem);
 }
 
-static int read_sources(const struct source *sources, int count,
-			const struct import_settings *settings, struct reel *reel, FILE *notes,
-			struct problem *problem)
+static int read_pictures(char *const *paths, int count, const struct import_settings *settings,
+			 struct rom_buffer *buffer, FILE *notes, struct problem *problem)
 {
-	if (count_kind(sources, count, SOURCE_PICTURE) == count)
-		return pictures_import(sources, count, settings, reel, notes, problem);
+	struct picture_file pictures[NYANCAT_IMAGES_MAX];
+	int opened = 0, result = 0;
 
-	int result = read_rom(sources, count, reel, problem);
+	for (; opened < count && result == 0; opened++)
+		result = picture_file_open(&pictures[opened], paths[opened], problem);
 	if (result == 0)
-		fputs("Kept the cells and colours as they are.\n", notes);
+		result = convert_pictures(pictures, count, settings, buffer, notes, problem);
+	while (opened > 0)
+		picture_file_close(&pictures[--opened]);
 	return result;
 }
 
-static void retime(const struct import_settings *settings, struct reel *reel, FILE *notes)
+static void retime(const struct import_settings *settings, struct rom_buffer *buffer, FILE *notes)
 {
-	if (settings->frames && settings->frames != reel->rom.image_count) {
+	if (settings->frames && settings->frames != buffer->rom.image_count) {
 		fprintf(notes, "%s frames to make %d of %d.\n",
-			settings->frames > reel->rom.image_count ? "Repeated" : "Dropped",
-			settings->frames, reel->rom.image_count);
-		timing_resample(reel, settings->frames);
+			settings->frames > buffer->rom.image_count ? "Repeated" : "Dropped",
+			settings->frames, buffer->rom.image_count);
+		timing_resample(buffer, settings->frames);
 	}
 	if (settings->frame_ms)
-		reel->rom.image_ms = settings->frame_ms;
+		buffer->rom.image_ms = settings->frame_ms;
 }
 
 int import_files(char *const *paths, int count, const struct import_settings *settings,
-		 struct reel *reel, FILE *notes, struct problem *problem)
+		 struct rom_buffer *buffer, FILE *notes, struct problem *problem)
 {
-	struct source sources[NYANCAT_IMAGES_MAX];
-	int opened = 0, result = 0;
-
 	if (count < 1 || count > NYANCAT_IMAGES_MAX)
 		return problem_set(problem, -E2BIG, "%d files, but an animation has 1 to %d frames",
 				   count, NYANCAT_IMAGES_MAX);
-	for (; opened < count && result == 0; opened++)
-		result = source_open(&sources[opened], paths[opened], problem);
+
+	bool are_pictures = count_kind(paths, count, SOURCE_PICTURE) == count;
+	int result = are_pictures ? read_pictures(paths, count, settings, buffer, notes, problem)
+				  : read_rom(paths, count, buffer, problem);
+	if (result == 0 && !are_pictures)
+		fputs("Kept the cells and colours as they are.\n", notes);
 	if (result == 0)
-		result = read_sources(sources, count, settings, reel, notes, problem);
-	if (result == 0)
-		retime(settings, reel, notes);
-	while (opened > 0)
-		source_close(&sources[--opened]);
+		retime(settings, buffer, notes);
 	return result;
 }

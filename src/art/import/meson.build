@@ -3,17 +3,18 @@ art_import_deps = [art_dep, files_dep, libpng, giflib, libm]
 art_import_dep = declare_dependency(
   link_with: static_library(
     'art-import',
+    'convert.c',
     'fit.c',
-    'footage.c',
     'gif_decoder.c',
     'import.c',
     'palette.c',
-    'pictures.c',
+    'picture_file.c',
     'png_decoder.c',
     'preview.c',
-    'source.c',
     'timing.c',
     dependencies: art_import_deps,
+    # For the vectoriser, which halves the time of fitting a large picture.
+    override_options: ['optimization=3'],
   ),
   dependencies: art_import_deps,
 )

@@ -12,7 +12,6 @@
 #include <stdlib.h>
 
 enum {
-	CHIP_COLOURS = 64,
 	LEVEL_STEP = 85, /* between two levels of a channel */
 };
 
@@ -22,7 +21,7 @@ struct usage {
 	int cells;
 };
 
-void palette_dither(struct rgb_image *image)
+void palette_dither(struct rgba_image *image)
 {
 	static const int bayer[4][4] = {
 		{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
@@ -30,18 +29,16 @@ void palette_dither(struct rgb_image *image)
 	for (int row = 0; row < NYANCAT_CELLS; row++)
 		for (int column = 0; column < NYANCAT_CELLS; column++) {
 			int offset = (2 * bayer[row % 4][column % 4] - 15) * LEVEL_STEP / 32;
-			uint8_t *cell = image->cells[row][column];
+			uint8_t *cell = (uint8_t *)&image->cells[row][column];
 
 			for (int channel = 0; channel < 3; channel++)
 				cell[channel] = (uint8_t)int_clamp(cell[channel] + offset, 0, 255);
 		}
 }
 
-static uint32_t rgb_at(const struct rgb_image *images, int cell)
+static uint32_t rgb_at(const struct rgba_image *images, int cell)
 {
-	const uint8_t *channels = (const uint8_t *)images + (size_t)cell * 3;
-
-	return (uint32_t)(channels[0] << 16 | channels[1] << 8 | channels[2]);
+	return rgba_to_rgb(((const struct rgba *)images)[cell]);
 }
 
 /* Squared, and weighted roughly as the eye is. */
@@ -75,7 +72,7 @@ static int64_t error_of(const struct usage *usage)
 {
 	int64_t error = 0;
 
-	for (int left_out = NYANCAT_COLOURS; left_out < CHIP_COLOURS; left_out++) {
+	for (int left_out = NYANCAT_COLOURS; left_out < VGA_COLOURS; left_out++) {
 		uint32_t rgb = colour_to_rgb(usage[left_out].colour);
 		uint32_t shown = colour_to_rgb(usage[nearest_index(usage, rgb)].colour);
 
@@ -97,7 +94,7 @@ static bool improve(struct usage *usage)
 	int64_t before = error_of(usage), least = before;
 
 	for (int chosen = 0; chosen < NYANCAT_COLOURS; chosen++)
-		for (int other = NYANCAT_COLOURS; other < CHIP_COLOURS; other++) {
+		for (int other = NYANCAT_COLOURS; other < VGA_COLOURS; other++) {
 			swap(&usage[chosen], &usage[other]);
 
 			int64_t error = error_of(usage);
@@ -116,12 +113,12 @@ static int commonest_first(const void *left, const void *right)
 	return a->cells != b->cells ? b->cells - a->cells : a->colour - b->colour;
 }
 
-static struct palette_report count_usage(const struct rgb_image *images, int cells,
+static struct palette_report count_usage(const struct rgba_image *images, int cells,
 					 struct usage *usage)
 {
 	struct palette_report report = {0};
 
-	for (int colour = 0; colour < CHIP_COLOURS; colour++)
+	for (int colour = 0; colour < VGA_COLOURS; colour++)
 		usage[colour] = (struct usage){.colour = (uint8_t)colour};
 	for (int cell = 0; cell < cells; cell++) {
 		uint32_t rgb = rgb_at(images, cell);
@@ -130,30 +127,31 @@ static struct palette_report count_usage(const struct rgb_image *images, int cel
 		report.rounded |= colour_to_rgb(colour) != rgb;
 		report.wanted += usage[colour].cells++ == 0;
 	}
-	qsort(usage, CHIP_COLOURS, sizeof(*usage), commonest_first);
+	qsort(usage, VGA_COLOURS, sizeof(*usage), commonest_first);
 	return report;
 }
 
-struct palette_report palette_reduce(const struct rgb_image *images, int count, struct reel *reel)
+struct palette_report palette_reduce(const struct rgba_image *images, int count,
+				     struct rom_buffer *buffer)
 {
-	struct usage usage[CHIP_COLOURS];
-	struct palette_report report = count_usage(images, count * REEL_IMAGE_CELLS, usage);
-	uint8_t index_plus_one[CHIP_COLOURS] = {0};
+	struct usage usage[VGA_COLOURS];
+	struct palette_report report = count_usage(images, count * IMAGE_CELLS, usage);
+	uint8_t index_plus_one[VGA_COLOURS] = {0};
 
 	for (bool improving = report.wanted > NYANCAT_COLOURS; improving;)
 		improving = improve(usage);
 	qsort(usage, NYANCAT_COLOURS, sizeof(*usage), commonest_first);
 	for (int index = 0; index < int_min(report.wanted, NYANCAT_COLOURS); index++) {
-		reel->rom.palette[index] = colour_swap_red_blue(usage[index].colour);
+		buffer->rom.palette[index] = colour_swap_red_blue(usage[index].colour);
 		index_plus_one[usage[index].colour] = (uint8_t)(index + 1);
 	}
-	for (int cell = 0; cell < count * REEL_IMAGE_CELLS; cell++) {
+	for (int cell = 0; cell < count * IMAGE_CELLS; cell++) {
 		uint32_t rgb = rgb_at(images, cell);
 		int index = index_plus_one[colour_from_rgb(rgb)] - 1;
 
-		((uint8_t *)reel->images)[cell] =
+		((uint8_t *)buffer->images)[cell] =
 			(uint8_t)(index >= 0 ? index : nearest_index(usage, rgb));
 	}
-	reel->rom.image_count = count;
+	buffer->rom.image_count = count;
 	return report;
 }

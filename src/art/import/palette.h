@@ -1,8 +1,8 @@
 /* Full colour into 16 of the chip's 64. */
 #pragma once
 
+#include "art/animation.h"
 #include "art/import/fit.h"
-#include "art/reel.h"
 
 struct palette_report {
 	bool rounded; /* some colour was not one of the 64 */
@@ -10,7 +10,9 @@ struct palette_report {
 };
 
 /* Adds a fixed pattern that mixes neighbouring colours. Being fixed, it does not flicker. */
-void palette_dither(struct rgb_image *image);
+void palette_dither(struct rgba_image *image);
 
-/* Fills the reel's palette and images. One palette serves all frames; index 0 is the commonest. */
-struct palette_report palette_reduce(const struct rgb_image *images, int count, struct reel *reel);
+/* Fills the buffer's palette and images. One palette serves all frames; index 0 is the commonest.
+ */
+struct palette_report palette_reduce(const struct rgba_image *images, int count,
+				     struct rom_buffer *buffer);

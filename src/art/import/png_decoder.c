@@ -6,14 +6,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "art/import/decoder.h"
-
-struct png {
-	png_structp file;
-	png_infop info;
-	struct survey survey;
-	uint8_t (*pixels)[4]; /* NULL to read the header alone */
-};
+#include "art/import/picture_file.h"
 
 static void on_error(png_structp file, png_const_charp message)
 {
@@ -26,92 +19,81 @@ static void on_warning(png_structp file, png_const_charp message)
 {
 }
 
-static void read_header(struct png *png)
+static void read_header(png_structp file, png_infop info, struct picture_file *picture)
 {
 	png_unknown_chunkp kept;
 
-	/* Our own limits are lower, and their message is clearer. */
-	png_set_user_limits(png->file, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-	png_set_keep_unknown_chunks(png->file, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-	png_set_keep_unknown_chunks(png->file, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "acTL",
-				    1);
-	png_read_info(png->file, png->info);
-
-	png_uint_32 width = png_get_image_width(png->file, png->info);
-	png_uint_32 height = png_get_image_height(png->file, png->info);
-	png->survey = (struct survey){
-		.width = (int)width,
-		.height = (int)height,
-		.frames = 1,
-		.pixels = (uint64_t)width * height,
-		.frames_unread = png_get_unknown_chunks(png->file, png->info, &kept) > 0,
-	};
+	picture->width = (int)png_get_image_width(file, info);
+	picture->height = (int)png_get_image_height(file, info);
+	picture->frames = 1;
+	picture->frames_unread = png_get_unknown_chunks(file, info, &kept) > 0;
 }
 
-static void read_pixels(struct png *png, const struct survey *expected)
+static void read_pixels(png_structp file, png_infop info, int width, int height,
+			struct rgba *pixels)
 {
-	if (png->survey.width != expected->width || png->survey.height != expected->height)
-		png_error(png->file, "it changed while being read");
-	png_set_expand(png->file);
-	png_set_scale_16(png->file);
-	png_set_gray_to_rgb(png->file);
-	png_set_add_alpha(png->file, 0xff, PNG_FILLER_AFTER);
+	if ((int)png_get_image_width(file, info) != width)
+		png_error(file, "it changed while being read");
+	png_set_expand(file);
+	png_set_scale_16(file);
+	png_set_gray_to_rgb(file);
+	png_set_add_alpha(file, 0xff, PNG_FILLER_AFTER);
 
-	int passes = png_set_interlace_handling(png->file);
-	png_read_update_info(png->file, png->info);
+	int passes = png_set_interlace_handling(file);
+	png_read_update_info(file, info);
 	for (; passes > 0; passes--)
-		for (size_t y = 0; y < (size_t)expected->height; y++)
-			png_read_row(png->file, png->pixels[y * (size_t)expected->width], NULL);
+		for (size_t y = 0; y < (size_t)height; y++)
+			png_read_row(file, (png_bytep)(pixels + y * (size_t)width), NULL);
 }
 
-static int try_to_read(struct png *png, FILE *stream, const struct survey *expected)
+/* With no `pixels`, reads the header alone. */
+static int read_png(struct picture_file *picture, struct rgba *pixels, struct problem *problem)
 {
-	if (setjmp(png_jmpbuf(png->file)))
-		return -EINVAL;
-	rewind(stream);
-	png_init_io(png->file, stream);
-	read_header(png);
-	if (png->pixels)
-		read_pixels(png, expected);
-	return 0;
-}
+	FILE *stream = fmemopen(picture->bytes, picture->size, "r");
+	png_structp file =
+		png_create_read_struct(PNG_LIBPNG_VER_STRING, problem, on_error, on_warning);
+	png_infop info = png_create_info_struct(file);
+	volatile int result = -EINVAL;
 
-static int read_png(struct png *png, FILE *stream, const struct survey *expected,
-		    struct problem *problem)
-{
-	png->file = png_create_read_struct(PNG_LIBPNG_VER_STRING, problem, on_error, on_warning);
-	png->info = png_create_info_struct(png->file);
-
-	int result = png->info ? try_to_read(png, stream, expected)
-			       : problem_set(problem, -ENOMEM, "out of memory");
-	png_destroy_read_struct(&png->file, &png->info, NULL);
+	if (!stream || !info) {
+		result = problem_set(problem, -ENOMEM, "out of memory");
+	} else if (setjmp(png_jmpbuf(file)) == 0) {
+		png_init_io(file, stream);
+		/* Our own limits are lower, and their message is clearer. */
+		png_set_user_limits(file, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+		png_set_keep_unknown_chunks(file, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+		png_set_keep_unknown_chunks(file, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "acTL",
+					    1);
+		png_read_info(file, info);
+		if (pixels)
+			read_pixels(file, info, picture->width, picture->height, pixels);
+		else
+			read_header(file, info, picture);
+		result = 0;
+	}
+	png_destroy_read_struct(&file, &info, NULL);
+	if (stream)
+		fclose(stream);
 	return result;
 }
 
-static int survey_png(FILE *stream, struct survey *survey, struct problem *problem)
+static int probe_png(struct picture_file *picture, struct problem *problem)
 {
-	struct png png = {0};
-	int result = read_png(&png, stream, survey, problem);
-
-	*survey = png.survey;
-	return result;
+	return read_png(picture, NULL, problem);
 }
 
-static int decode_png(FILE *stream, const struct survey *survey, const struct frame_sink *sink,
+static int decode_png(struct picture_file *picture, const struct frame_sink *sink,
 		      struct problem *problem)
 {
-	struct png png = {.pixels = calloc((size_t)survey->pixels, 4)};
+	struct rgba *pixels = calloc((size_t)picture->width * (size_t)picture->height, 4);
+	struct bitmap frame = {pixels, (size_t)picture->width, picture->width, picture->height};
+	int result = pixels ? read_png(picture, pixels, problem)
+			    : problem_set(problem, -ENOMEM, "out of memory");
 
-	if (!png.pixels)
-		return problem_set(problem, -ENOMEM, "out of memory");
-
-	const struct bitmap frame = {(const uint8_t(*)[4])png.pixels, (size_t)survey->width,
-				     survey->width, survey->height};
-	int result = read_png(&png, stream, survey, problem);
 	if (result == 0)
 		sink->take(sink->user, &frame, DELAY_NONE);
-	free(png.pixels);
+	free(pixels);
 	return result;
 }
 
-const struct decoder png_decoder = {survey_png, decode_png};
+const struct decoder png_decoder = {"\x89PNG", probe_png, decode_png};

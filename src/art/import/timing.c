@@ -44,45 +44,45 @@ static int best_step(const int *delays_ms, int count)
 }
 
 /* `sources` ascends, and either repeats images or skips them, so one pass in place will do. */
-static void rearrange(struct reel *reel, const int *sources, int count)
+static void rearrange(struct rom_buffer *buffer, const int *sources, int count)
 {
-	bool growing = count > reel->rom.image_count;
+	bool growing = count > buffer->rom.image_count;
 
 	for (int done = 0; done < count; done++) {
 		int frame = growing ? count - 1 - done : done;
 
 		if (sources[frame] != frame)
-			reel->images[frame] = reel->images[sources[frame]];
+			buffer->images[frame] = buffer->images[sources[frame]];
 	}
-	reel->rom.image_count = count;
+	buffer->rom.image_count = count;
 }
 
-int timing_keep_delays(struct reel *reel, const int *delays_ms)
+int timing_keep_delays(struct rom_buffer *buffer, const int *delays_ms)
 {
 	int sources[NYANCAT_IMAGES_MAX], frames = 0, worst = 0;
-	int step = best_step(delays_ms, reel->rom.image_count);
+	int step = best_step(delays_ms, buffer->rom.image_count);
 
-	for (int image = 0; image < reel->rom.image_count; image++) {
+	for (int image = 0; image < buffer->rom.image_count; image++) {
 		/* No step fits only if the loop lasts for hours. */
 		int repeats = step ? repeats_of(delays_ms[image], step) : 1;
 
-		reel->rom.image_ms = step ? step : NYANCAT_IMAGE_MS_MAX;
-		worst = int_max(worst, abs(repeats * reel->rom.image_ms - delays_ms[image]));
+		buffer->rom.image_ms = step ? step : NYANCAT_IMAGE_MS_MAX;
+		worst = int_max(worst, abs(repeats * buffer->rom.image_ms - delays_ms[image]));
 		while (repeats-- > 0)
 			sources[frames++] = image;
 	}
-	rearrange(reel, sources, frames);
+	rearrange(buffer, sources, frames);
 	return worst;
 }
 
-void timing_resample(struct reel *reel, int count)
+void timing_resample(struct rom_buffer *buffer, int count)
 {
 	int sources[NYANCAT_IMAGES_MAX];
-	int loop_ms = reel->rom.image_count * reel->rom.image_ms;
+	int loop_ms = buffer->rom.image_count * buffer->rom.image_ms;
 
 	for (int frame = 0; frame < count; frame++)
-		sources[frame] = frame * reel->rom.image_count / count;
-	rearrange(reel, sources, count);
-	reel->rom.image_ms = int_clamp((loop_ms + count / 2) / count, NYANCAT_IMAGE_MS_MIN,
-				       NYANCAT_IMAGE_MS_MAX);
+		sources[frame] = frame * buffer->rom.image_count / count;
+	rearrange(buffer, sources, count);
+	buffer->rom.image_ms = int_clamp((loop_ms + count / 2) / count, NYANCAT_IMAGE_MS_MIN,
+					 NYANCAT_IMAGE_MS_MAX);
 }

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "art/c_source.h"
-#include "art/cat_colours.h"
 
 /* A cell is two characters on a background colour. */
 struct terminal {
@@ -65,13 +64,13 @@ static int read_index(struct terminal *xterm, struct terminal *vt220)
 	return -1;
 }
 
-static int read_terminals(FILE *xterm_stream, FILE *vt220_stream, struct reel *reel,
+static int read_terminals(FILE *xterm_stream, FILE *vt220_stream, struct rom_buffer *buffer,
 			  struct problem *problem)
 {
 	struct terminal xterm = {.stream = xterm_stream}, vt220 = {.stream = vt220_stream};
-	uint8_t *cells = (uint8_t *)reel->images;
+	uint8_t *cells = (uint8_t *)buffer->images;
 
-	for (int cell = 0; cell < NYANCAT_STOCK_IMAGES * REEL_IMAGE_CELLS; cell++) {
+	for (int cell = 0; cell < NYANCAT_STOCK_IMAGES * IMAGE_CELLS; cell++) {
 		int index = read_index(&xterm, &vt220);
 
 		if (index < 0)
@@ -81,7 +80,7 @@ static int read_terminals(FILE *xterm_stream, FILE *vt220_stream, struct reel *r
 					   cell);
 		cells[cell] = (uint8_t)index;
 	}
-	reel->rom.image_count = NYANCAT_STOCK_IMAGES;
+	buffer->rom.image_count = NYANCAT_STOCK_IMAGES;
 	return 0;
 }
 
@@ -119,19 +118,20 @@ static FILE *open_or_exit(const char *path)
 
 int main(int argc, char **argv)
 {
+	static struct rom_buffer buffer = {
+		.rom = {.images = buffer.images, .image_ms = NYANCAT_STOCK_IMAGE_MS}};
 	struct problem problem;
-	struct reel *reel = reel_new();
 
-	if (!reel || argc < 2)
+	if (argc < 2)
 		return EXIT_FAILURE;
 
-	FILE *first = open_or_exit(argv[1]);
-	int result = argc == 2 ? c_source_read(first, argv[1], reel, &problem)
-			       : read_terminals(first, open_or_exit(argv[2]), reel, &problem);
+	int result = argc == 2 ? c_source_read(argv[1], &buffer, &problem)
+			       : read_terminals(open_or_exit(argv[1]), open_or_exit(argv[2]),
+						&buffer, &problem);
 	if (result < 0) {
 		fprintf(stderr, "%s\n", problem.text);
 		return EXIT_FAILURE;
 	}
-	print_rom(&reel->rom);
+	print_rom(&buffer.rom);
 	return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

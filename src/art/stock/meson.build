@@ -25,7 +25,6 @@ generate_stock_rom = executable(
   'generate',
   'generate.c',
   '../c_source.c',
-  '../reel.c',
   '../scanner.c',
   '../../base/problem.c',
   '../../base/text.c',

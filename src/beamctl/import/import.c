@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "art/hex_pair.h"
 #include "art/import/import.h"
 #include "art/import/preview.h"
 #include "base/text.h"
@@ -14,7 +13,8 @@
 
 static const char usage[] =
 	"Usage: beamctl import FILE... -o FOLDER [OPTION]...\n"
-	"Writes " HEX_PAIR_FRAMES " and " HEX_PAIR_COLOURS " in FOLDER, from a GIF, PNG\n"
+	"Writes " ANIMATION_FRAMES_FILE " and " ANIMATION_COLOURS_FILE
+	" in FOLDER, from a GIF, PNG\n"
 	"frames or a sprite sheet, an animation.c, or another such pair or its folder.\n"
 	"\n"
 	"  -o, --output FOLDER       " BEAMD_ANIMATION_DIR "/NAME makes the scene NAME\n"
@@ -27,7 +27,7 @@ static const char usage[] =
 	"      --background #RRGGBB  for margins and transparent parts; black by default\n"
 	"      --dither              mix colours in a fine pattern, for photographs\n";
 
-struct order {
+struct request {
 	char **paths;
 	int count;
 	const char *folder, *preview;
@@ -52,28 +52,23 @@ static int parse_sheet(const struct field *field, const char *text, void *member
 static int parse_background(const struct field *field, const char *text, void *member,
 			    struct problem *problem)
 {
-	uint8_t *background = member;
-	uint32_t rgb;
-
-	if (!text_to_rgb(text + (text[0] == '#'), &rgb))
+	if (!text_to_rgb(text + (text[0] == '#'), member))
 		return field_refuse(field, text, "six hex digits, such as 000055", problem);
-	for (int channel = 0; channel < 3; channel++)
-		background[channel] = (uint8_t)(rgb >> (16 - 8 * channel));
 	return 0;
 }
 
 static const struct field options[] = {
-	{"--output", field_string, MEMBER(struct order, folder), .letter = 'o'},
-	{"--preview", field_string, MEMBER(struct order, preview)},
-	{"--frame-ms", field_integer, MEMBER(struct order, settings.frame_ms),
+	{"--output", field_string, MEMBER(struct request, folder), .letter = 'o'},
+	{"--preview", field_string, MEMBER(struct request, preview)},
+	{"--frame-ms", field_integer, MEMBER(struct request, settings.frame_ms),
 	 .low = NYANCAT_IMAGE_MS_MIN, .high = NYANCAT_IMAGE_MS_MAX},
-	{"--frames", field_integer, MEMBER(struct order, settings.frames), .low = 1,
+	{"--frames", field_integer, MEMBER(struct request, settings.frames), .low = 1,
 	 .high = NYANCAT_IMAGES_MAX},
-	{"--sheet", parse_sheet, MEMBER(struct order, settings)},
-	{"--fit", field_choice, MEMBER(struct order, settings.fit),
+	{"--sheet", parse_sheet, MEMBER(struct request, settings)},
+	{"--fit", field_choice, MEMBER(struct request, settings.fit),
 	 CHOICES([FIT_PAD] = "pad", [FIT_CROP] = "crop", [FIT_STRETCH] = "stretch")},
-	{"--background", parse_background, MEMBER(struct order, settings.background)},
-	{"--dither", field_flag, MEMBER(struct order, settings.dither)},
+	{"--background", parse_background, MEMBER(struct request, settings.background)},
+	{"--dither", field_flag, MEMBER(struct request, settings.dither)},
 	{0},
 };
 
@@ -85,31 +80,17 @@ static bool is_same_file(const char *path, const char *other)
 	       a.st_ino == b.st_ino;
 }
 
-static int check_order(const struct order *order, struct problem *problem)
+static int check_request(const struct request *request, struct problem *problem)
 {
-	if (order->count == 0 || (!order->folder && !order->preview))
+	if (request->count == 0 || (!request->folder && !request->preview))
 		return problem_set(problem, -EINVAL,
 				   "import needs a FILE and -o FOLDER; see beamctl import --help");
-	for (int i = 0; order->preview && i < order->count; i++)
-		if (is_same_file(order->preview, order->paths[i]))
+	for (int i = 0; request->preview && i < request->count; i++)
+		if (is_same_file(request->preview, request->paths[i]))
 			return problem_set(problem, -EINVAL,
 					   "the preview would replace %s; give it another name",
-					   order->paths[i]);
-	return order->preview ? preview_check_name(order->preview, problem) : 0;
-}
-
-static int make_folders(const char *folder, struct problem *problem)
-{
-	char path[PATH_MAX];
-
-	for (const char *end = folder; *end;) {
-		end = strchrnul(end + 1, '/');
-		snprintf(path, sizeof(path), "%.*s", (int)(end - folder), folder);
-		if (mkdir(path, 0777) < 0 && errno != EEXIST)
-			return problem_set(problem, -errno, "cannot make %s: %s", path,
-					   strerror(errno));
-	}
-	return 0;
+					   request->paths[i]);
+	return request->preview ? preview_check_name(request->preview, problem) : 0;
 }
 
 static void say_how_to_play(const char *folder)
@@ -136,10 +117,8 @@ static void say_how_to_play(const char *folder)
 
 static int write_pair(const char *folder, const struct nyancat_rom *rom, struct problem *problem)
 {
-	int result = make_folders(folder, problem);
+	int result = file_pair_write(animation_files, folder, rom, problem);
 
-	if (result == 0)
-		result = hex_pair_write(folder, rom, problem);
 	if (result == -EACCES)
 		return problem_set(problem, result, "%s; try it with sudo", problem->text);
 	if (result < 0)
@@ -151,40 +130,41 @@ static int write_pair(const char *folder, const struct nyancat_rom *rom, struct 
 }
 
 /* The preview goes first, so that any failure leaves the old animation in place. */
-static int carry_out(const struct order *order, struct reel *reel, struct problem *problem)
+static int run_import(const struct request *request, struct rom_buffer *buffer,
+		      struct problem *problem)
 {
-	int result =
-		import_files(order->paths, order->count, &order->settings, reel, stdout, problem);
+	int result = import_files(request->paths, request->count, &request->settings, buffer,
+				  stdout, problem);
 
-	if (result == 0 && order->preview) {
-		result = preview_write(order->preview, &reel->rom, problem);
+	if (result == 0 && request->preview) {
+		result = preview_write(request->preview, &buffer->rom, problem);
 		if (result == 0)
-			printf("Wrote a preview to %s.\n", order->preview);
+			printf("Wrote a preview to %s.\n", request->preview);
 	}
-	if (result == 0 && order->folder)
-		result = write_pair(order->folder, &reel->rom, problem);
+	if (result == 0 && request->folder)
+		result = write_pair(request->folder, &buffer->rom, problem);
 	return result;
 }
 
 int import_main(int argc, char **argv)
 {
-	struct order order = {0};
+	struct request request = {0};
 	struct problem problem;
 	struct cli cli = {"beamctl import", usage, options, .operands_max = argc};
-	int status = cli_parse(&cli, argc, argv, &order);
+	int status = cli_parse(&cli, argc, argv, &request);
 
 	if (status != CLI_RUN)
 		return status;
-	order.paths = cli.operands;
-	order.count = cli.operand_count;
-	if (check_order(&order, &problem) < 0)
+	request.paths = cli.operands;
+	request.count = cli.operand_count;
+	if (check_request(&request, &problem) < 0)
 		return cli_fail(EXIT_USAGE, &problem);
 	/* Past a limit on file size, fail the write and tidy up instead of dying. */
 	signal(SIGXFSZ, SIG_IGN);
 
-	struct reel *reel = reel_new();
-	int result = reel ? carry_out(&order, reel, &problem)
-			  : problem_set(&problem, -ENOMEM, "out of memory");
-	reel_free(reel);
+	struct rom_buffer *buffer = rom_buffer_new();
+	int result = buffer ? run_import(&request, buffer, &problem)
+			    : problem_set(&problem, -ENOMEM, "out of memory");
+	animation_free(buffer ? &buffer->rom : NULL);
 	return result < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

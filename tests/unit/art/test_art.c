@@ -7,7 +7,6 @@
 #include <zlib.h>
 
 #include "art/animation.h"
-#include "art/hex_pair.h"
 #include "art/import/fit.h"
 #include "art/import/timing.h"
 #include "base/random.h"
@@ -22,25 +21,25 @@ static int enter_folder(void **state)
 
 static int remove_folder(void **state)
 {
-	unlink("art/" HEX_PAIR_FRAMES);
-	unlink("art/" HEX_PAIR_COLOURS);
+	unlink("art/" ANIMATION_FRAMES_FILE);
+	unlink("art/" ANIMATION_COLOURS_FILE);
 	return rmdir("art") | rmdir(folder);
 }
 
 /* Each image's first two cells hold its number. */
-static struct reel *random_reel(uint64_t seed, int count)
+static struct rom_buffer *random_buffer(uint64_t seed, int count)
 {
-	struct reel *reel = reel_new();
+	struct rom_buffer *buffer = rom_buffer_new();
 
-	reel->rom.image_count = count;
-	reel->rom.image_ms = NYANCAT_IMAGE_MS_MIN + (int)random_below(&seed, 1000);
+	buffer->rom.image_count = count;
+	buffer->rom.image_ms = NYANCAT_IMAGE_MS_MIN + (int)random_below(&seed, 1000);
 	for (int index = 0; index < NYANCAT_COLOURS; index++)
-		reel->rom.palette[index] = (uint8_t)random_below(&seed, 64);
-	for (int cell = 0; cell < count * REEL_IMAGE_CELLS; cell++)
-		((uint8_t *)reel->images)[cell] = (uint8_t)random_below(&seed, NYANCAT_COLOURS);
+		buffer->rom.palette[index] = (uint8_t)random_below(&seed, 64);
+	for (int cell = 0; cell < count * IMAGE_CELLS; cell++)
+		((uint8_t *)buffer->images)[cell] = (uint8_t)random_below(&seed, NYANCAT_COLOURS);
 	for (int image = 0; image < count; image++)
-		memcpy(reel->images[image].index, (uint8_t[]){image / 16, image % 16}, 2);
-	return reel;
+		memcpy(buffer->images[image].index, (uint8_t[]){image / 16, image % 16}, 2);
+	return buffer;
 }
 
 static int number_of(const struct nyancat_image *image)
@@ -61,7 +60,7 @@ static void the_stock_rom_is_the_chips(void **state)
 
 	assert_int_equal(rom->image_count, NYANCAT_STOCK_IMAGES);
 	assert_int_equal(rom->image_ms, NYANCAT_STOCK_IMAGE_MS);
-	assert_int_equal(crc32(0, (const uint8_t *)rom->images, 12 * REEL_IMAGE_CELLS), 0xa2adacb1);
+	assert_int_equal(crc32(0, (const uint8_t *)rom->images, 12 * IMAGE_CELLS), 0xa2adacb1);
 }
 
 static void what_is_written_loads_again(void **state)
@@ -71,13 +70,14 @@ static void what_is_written_loads_again(void **state)
 	struct problem problem;
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++) {
-		struct reel *reel = random_reel(i, counts[i]);
+		struct rom_buffer *buffer = random_buffer(i, counts[i]);
 
-		assert_int_equal(hex_pair_write("art", &reel->rom, &problem), 0);
+		assert_int_equal(file_pair_write(animation_files, "art", &buffer->rom, &problem),
+				 0);
 		assert_int_equal(animation_load(".", "art", &loaded, &problem), 0);
-		assert_true(are_equal(loaded, &reel->rom));
+		assert_true(are_equal(loaded, &buffer->rom));
 		animation_free(loaded);
-		reel_free(reel);
+		animation_free(&buffer->rom);
 	}
 	assert_int_equal(animation_load(".", "other", &loaded, &problem), -ENOENT);
 	assert_non_null(strstr(problem.text, "beamctl import"));
@@ -85,35 +85,36 @@ static void what_is_written_loads_again(void **state)
 
 static void *write_in_turn(void *user)
 {
-	struct reel **reels = user;
+	struct rom_buffer **buffers = user;
 	struct problem problem;
 
 	for (int turn = 1; turn < 20; turn++)
-		hex_pair_write("art", &reels[turn % 2]->rom, &problem);
+		file_pair_write(animation_files, "art", &buffers[turn % 2]->rom, &problem);
 	return NULL;
 }
 
 static void a_reader_never_sees_a_mixed_pair(void **state)
 {
-	struct reel *reels[] = {random_reel(1, 1), random_reel(2, 1)};
+	struct rom_buffer *buffers[] = {random_buffer(1, 1), random_buffer(2, 1)};
 	struct nyancat_rom *loaded;
 	struct problem problem;
 	pthread_t writer;
 
-	assert_int_equal(hex_pair_write("art", &reels[0]->rom, &problem), 0);
-	assert_int_equal(pthread_create(&writer, NULL, write_in_turn, reels), 0);
+	assert_int_equal(file_pair_write(animation_files, "art", &buffers[0]->rom, &problem), 0);
+	assert_int_equal(pthread_create(&writer, NULL, write_in_turn, buffers), 0);
 	while (pthread_tryjoin_np(writer, NULL) != 0) {
 		/* Writers that never pause may outrun a reader, which then says so. */
 		if (animation_load(".", "art", &loaded, &problem) < 0)
 			continue;
-		assert_true(are_equal(loaded, &reels[0]->rom) || are_equal(loaded, &reels[1]->rom));
+		assert_true(are_equal(loaded, &buffers[0]->rom) ||
+			    are_equal(loaded, &buffers[1]->rom));
 		animation_free(loaded);
 	}
 	assert_int_equal(animation_load(".", "art", &loaded, &problem), 0);
-	assert_true(are_equal(loaded, &reels[1]->rom));
+	assert_true(are_equal(loaded, &buffers[1]->rom));
 	animation_free(loaded);
-	reel_free(reels[0]);
-	reel_free(reels[1]);
+	animation_free(&buffers[0]->rom);
+	animation_free(&buffers[1]->rom);
 }
 
 static void any_delays_keep_every_image_in_order(void **state)
@@ -121,48 +122,48 @@ static void any_delays_keep_every_image_in_order(void **state)
 	for (uint64_t round = 0, seed = 1; round < 40; round++) {
 		int count = 1 + (int)random_below(&seed, round % 2 ? NYANCAT_IMAGES_MAX : 8);
 		int delays_ms[NYANCAT_IMAGES_MAX], frame = 0;
-		struct reel *reel = random_reel(round, count);
+		struct rom_buffer *buffer = random_buffer(round, count);
 
 		for (int image = 0; image < count; image++)
 			delays_ms[image] =
 				20 + 10 * (int)random_below(&seed, round == 1 ? 65534 : 50);
 
-		int worst_ms = timing_keep_delays(reel, delays_ms);
-		assert_in_range(reel->rom.image_count, count, NYANCAT_IMAGES_MAX);
-		assert_in_range(reel->rom.image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX);
+		int worst_ms = timing_keep_delays(buffer, delays_ms);
+		assert_in_range(buffer->rom.image_count, count, NYANCAT_IMAGES_MAX);
+		assert_in_range(buffer->rom.image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX);
 		for (int image = 0; image < count; image++) {
 			int first = frame;
 
-			while (frame < reel->rom.image_count &&
-			       number_of(&reel->images[frame]) == image)
+			while (frame < buffer->rom.image_count &&
+			       number_of(&buffer->images[frame]) == image)
 				frame++;
 			assert_true(frame > first);
-			assert_true(abs((frame - first) * reel->rom.image_ms - delays_ms[image]) <=
-				    worst_ms);
+			assert_true(abs((frame - first) * buffer->rom.image_ms -
+					delays_ms[image]) <= worst_ms);
 		}
-		assert_int_equal(frame, reel->rom.image_count);
-		reel_free(reel);
+		assert_int_equal(frame, buffer->rom.image_count);
+		animation_free(&buffer->rom);
 	}
 }
 
 static void any_size_of_one_colour_fits_as_that_colour(void **state)
 {
-	static const uint8_t colour[4] = {255, 100, 1, 255}, background[3] = {1, 2, 3};
-	static struct rgb_image image;
+	static const struct rgba colour = {255, 100, 1, 255};
+	static struct rgba_image image;
 
 	for (uint64_t round = 0, seed = 1; round < 90; round++) {
-		int width = round < 3 ? DECODER_SIDE_MAX : 1 + (int)random_below(&seed, 200);
+		int width = round < 3 ? PICTURE_SIDE_MAX : 1 + (int)random_below(&seed, 200);
 		int height = round < 3 ? 1 : 1 + (int)random_below(&seed, 200);
-		uint8_t(*pixels)[4] = calloc((size_t)width * (size_t)height, 4);
-		struct bitmap frame = {(const uint8_t(*)[4])pixels, (size_t)width, width, height};
-		struct fit fit = fit_plan(width, height, 1, (enum fit_mode)(round % 3));
+		struct rgba *pixels = calloc((size_t)width * (size_t)height, 4);
+		struct bitmap frame = {pixels, (size_t)width, width, height};
+		struct fit fit = fit_plan(&frame, 1, (enum fit_mode)(round % 3), 60);
 		int coloured = 0;
 
 		for (int pixel = 0; pixel < width * height; pixel++)
-			memcpy(pixels[pixel], colour, 4);
-		assert_false(fit_frame(&fit, &frame, background, &image));
-		for (int cell = 0; cell < REEL_IMAGE_CELLS; cell++)
-			coloured += memcmp(image.cells[cell / 64][cell % 64], colour, 3) == 0;
+			pixels[pixel] = colour;
+		fit_frame(&fit, &frame, &image);
+		for (int cell = 0; cell < IMAGE_CELLS; cell++)
+			coloured += memcmp(&image.cells[cell / 64][cell % 64], &colour, 4) == 0;
 		assert_int_equal(coloured, fit.to.width * fit.to.height);
 		assert_in_range(int_max(fit.to.width, fit.to.height), 33, NYANCAT_CELLS);
 		free(pixels);
