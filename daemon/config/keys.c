@@ -103,6 +103,7 @@ static const struct field display_keys[] = {
 	 .initial = "0"},
 	{"upright", field_choice, AT(display.upright), .word = "auto", .initial = "auto",
 	 CHOICES([UPRIGHT_AUTO] = "auto", [UPRIGHT_NO] = "no", [UPRIGHT_YES] = "yes")},
+	{"fullscreen", field_switch, AT(display.fullscreen), .initial = "no"},
 	{0},
 };
 

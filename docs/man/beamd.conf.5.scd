@@ -54,6 +54,9 @@ A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
 	The ray caster draws on its side, and *yes* stands it up. Default: *auto*,
 	which does so only in a window or a terminal.
 
+*fullscreen* = _SWITCH_
+	A window starts by filling the screen. F11 switches. Default: no.
+
 # [animations]
 
 *folder* = _PATH_

@@ -71,6 +71,8 @@ static void update_state(struct display *display)
 
 	if (display->suspended)
 		device_state_set(&display->state, PRESENCE_OFF, "left to the text console for now");
+	else if (display->host.switched_off)
+		device_state_set(&display->state, PRESENCE_OFF, "the screen is switched off");
 	else if (active)
 		device_state_set(&display->state, active->probed.presence, "%s, %s",
 				 display_output_names[active->kind], active->probed.detail.text);
@@ -101,17 +103,22 @@ static void choose_active(struct display *display)
 	update_state(display);
 }
 
-static void probe_again(struct output *output, bool routine)
+static void probe_all(struct display *display, bool routine)
 {
-	if (!output || !output->enabled)
-		return;
-	probe(output, routine);
-	choose_active((struct display *)output->host);
+	for (int i = 0; i < display->count; i++)
+		if (display->outputs[i]->enabled)
+			probe(display->outputs[i], routine);
+	choose_active(display);
 }
 
 static void on_hotplug(void *user, sd_device *device)
 {
-	probe_again(user, !device);
+	struct output *output = user;
+
+	if (!output->enabled)
+		return;
+	probe(output, !device);
+	choose_active((struct display *)output->host);
 }
 
 /* It delivers one notification in each turn of the loop, as the listener may free the display. */
@@ -124,8 +131,10 @@ static int on_notification(sd_event_source *source, void *user)
 	host->notifications &= ~first;
 	if (host->notifications)
 		sd_event_source_set_enabled(source, SD_EVENT_ONESHOT);
+	if (first == NOTIFY_CHANGED && host->switched_off && display->active)
+		backends[display->active->kind]->show(display->active, NULL);
 	if (first == NOTIFY_PROBE)
-		probe_again(display->active, false);
+		probe_all(display, false);
 	else if (first == NOTIFY_SHOWN)
 		host->listener.shown(host->listener.user, host->shown_ns);
 	else if (first == NOTIFY_CHANGED)
@@ -250,7 +259,27 @@ void display_set_timing(struct display *display, const struct vga_timing *timing
 	if (timing == display->host.timing)
 		return;
 	display->host.timing = timing;
-	probe_again(display->active, true);
+	probe_all(display, true);
+}
+
+void display_set_power(struct display *display, bool on)
+{
+	if (on != display->host.switched_off)
+		return;
+	display->host.switched_off = !on;
+	host_notify(&display->host, NOTIFY_CHANGED);
+	probe_all(display, true);
+}
+
+struct rect display_size(const struct display *display)
+{
+	const struct surface *screen = display->active ? display->active->screen : NULL;
+
+	if (!screen)
+		return (struct rect){0, 0, VGA_WIDTH, VGA_HEIGHT};
+	if (display->host.settings.quarter_turns % 2)
+		return (struct rect){0, 0, screen->height, screen->width};
+	return (struct rect){0, 0, screen->width, screen->height};
 }
 
 /* With no active output this is the backend that does nothing. */
@@ -270,7 +299,9 @@ enum display_show_result display_show(struct display *display, const struct pict
 {
 	const struct backend *backend = active_backend(display);
 
-	return backend->show ? backend->show(display->active, picture) : SHOW_DONE;
+	if (!backend->show || display->host.switched_off)
+		return SHOW_DONE;
+	return backend->show(display->active, picture);
 }
 
 bool display_covers_console(const struct display *display)
@@ -322,6 +353,7 @@ void display_report(const struct display *display, json_t *devices)
 			  (json_int_t)host->flips, "mode_sets", (json_int_t)host->mode_sets,
 			  "refused_flips", (json_int_t)host->refused_flips, "lost_flips",
 			  (json_int_t)host->lost_flips));
+	json_object_set_new(report, "power", json_boolean(!host->switched_off));
 	if (active)
 		active_backend(display)->report(active, report);
 }

@@ -42,6 +42,7 @@ struct display_settings {
 	struct display_mode mode;
 	int quarter_turns;
 	enum display_upright upright;
+	bool fullscreen; /* window only */
 };
 
 /* Called from the event loop, never from inside a display_*() call. */
@@ -85,6 +86,9 @@ void display_free(struct display *display);
 /* Changes the mode if another would suit this chip better. */
 void display_set_timing(struct display *display, const struct vga_timing *timing);
 
+/* The pixels that a picture can fill, once `rotate` is allowed for; 640x480 with no screen. */
+struct rect display_size(const struct display *display);
+
 /* Cheap enough to ask once a frame. */
 struct display_refresh display_refresh(struct display *display);
 
@@ -96,6 +100,12 @@ bool display_covers_console(const struct display *display);
 
 /* While suspended, drm and fbdev leave the screen to the text console. */
 void display_suspend(struct display *display, bool suspended);
+
+/*
+ * Off, drm and fbdev stop the signal, a window and a terminal go black, and display_show() draws
+ * nothing. It lasts through hotplug. A new display is on, and `changed` follows each change.
+ */
+void display_set_power(struct display *display, bool on);
 
 /* Window only: holds the pointer for mouse look, or lets it go. */
 void display_toggle_pointer_capture(struct display *display);

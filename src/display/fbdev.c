@@ -24,6 +24,7 @@ struct fbdev_output {
 	char path[128];
 	struct fb_var_screeninfo found; /* put back at the end, if we changed the depth */
 	struct fb_var_screeninfo layout;
+	int blank; /* the FB_BLANK_ level that we last set, or -1 */
 	struct painter painter;
 };
 
@@ -113,7 +114,7 @@ static int map_pixels(struct fbdev_output *fbdev, enum pixel_format format)
 	fbdev->painter =
 		(struct painter){.surface = {mapping + lead + first, pitch, (int)layout->xres,
 					     (int)layout->yres, format}};
-	ioctl(fbdev->fd, FBIOBLANK, FB_BLANK_UNBLANK);
+	fbdev->blank = -1;
 	return 0;
 }
 
@@ -181,13 +182,13 @@ static bool is_unchanged(const struct fbdev_output *fbdev)
 static void fbdev_close(void *self)
 {
 	struct fbdev_output *fbdev = self;
-	const struct surface *surface = &fbdev->painter.surface;
 
 	if (!fbdev->mapping)
 		return;
-	for (int y = is_unchanged(fbdev) ? surface->height : 0; y-- > 0;)
-		memset(surface_row(surface, y), 0,
-		       (size_t)surface->width * pixel_format_bytes(surface->format));
+	if (is_unchanged(fbdev))
+		output_paint(self, &fbdev->painter, &fbdev->painter, NULL);
+	if (fbdev->blank != FB_BLANK_UNBLANK)
+		ioctl(fbdev->fd, FBIOBLANK, FB_BLANK_UNBLANK);
 	close_device(fbdev);
 }
 
@@ -228,6 +229,7 @@ static void search(struct fbdev_output *fbdev, struct probe_result *result)
 static void fbdev_probe(void *self, bool routine, struct probe_result *result)
 {
 	struct fbdev_output *fbdev = self;
+	int blank = fbdev->base.host->switched_off ? FB_BLANK_POWERDOWN : FB_BLANK_UNBLANK;
 
 	if (fbdev->mapping && !is_unchanged(fbdev))
 		close_device(fbdev);
@@ -235,11 +237,14 @@ static void fbdev_probe(void *self, bool routine, struct probe_result *result)
 		search(fbdev, result);
 	if (!fbdev->mapping)
 		return;
+	if (blank != fbdev->blank)
+		ioctl(fbdev->fd, FBIOBLANK, blank);
+	fbdev->blank = blank;
 	fbdev->base.screen = &fbdev->painter.surface;
 	*result = (struct probe_result){.presence = PRESENCE_PRESENT, .covers_console = true};
 
 	/* Where the console can't be stopped, each probe paints over whatever it has written. */
-	if (console_draws_on(fbdev->fd)) {
+	if (blank == FB_BLANK_UNBLANK && console_draws_on(fbdev->fd)) {
 		result->keep_trying = !stop_console("/dev/tty0") && !stop_console("/dev/tty");
 		fbdev->painter.painted = false;
 		host_notify(fbdev->base.host, NOTIFY_CHANGED);

@@ -16,6 +16,13 @@ struct rect output_paint(const struct output *output, const struct painter *fron
 {
 	struct rect damage = {0, 0, back->surface.width, back->surface.height};
 
+	if (!picture) {
+		for (int y = 0; y < damage.height; y++)
+			memset(surface_row(&back->surface, y), 0,
+			       (size_t)damage.width * pixel_format_bytes(back->surface.format));
+		back->painted = false;
+		return damage;
+	}
 	if (front->surface.width == damage.width && front->surface.height == damage.height)
 		damage = painter_damage(front, output->orientation, picture);
 	if (!rect_is_empty(damage))

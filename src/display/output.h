@@ -21,6 +21,7 @@ struct display_host {
 	struct display_settings settings;
 	const struct vga_timing *timing;
 	struct display_listener listener;
+	bool switched_off;
 	uint64_t flips, mode_sets, refused_flips, lost_flips;
 
 	sd_event_source *defer_source;
@@ -63,7 +64,7 @@ struct backend {
 	 */
 	void (*probe)(void *self, bool routine, struct probe_result *result);
 
-	/* The rest are called only while the output is active. */
+	/* The rest are called only while the output is active. While off, `picture` is NULL. */
 	enum display_show_result (*show)(void *self, const struct picture *picture);
 	struct display_refresh (*refresh)(void *self);
 	void (*report)(const void *self, json_t *report);
@@ -77,7 +78,7 @@ void host_notify(struct display_host *host, unsigned notifications);
 
 /*
  * Draws into `back`, unless `front` shows this picture already. Returns the area in which they now
- * differ. An output with one buffer passes it as both.
+ * differ. An output with one buffer passes it as both. A NULL picture is black.
  */
 struct rect output_paint(const struct output *output, const struct painter *front,
 			 struct painter *back, const struct picture *picture);

@@ -1,5 +1,6 @@
 """The window output, on an X server of its own."""
 
+import contextlib
 import ctypes
 import os
 import struct
@@ -46,6 +47,25 @@ class Desktop:
         what = x11.XInternAtom(display, b"WM_DELETE_WINDOW", 0)
         event = struct.pack("iLiPLLil192x", client_message, 0, 0, 0, window, kind, 32, what)
         x11.XSendEvent(display, ctypes.c_ulong(window), 0, ctypes.c_long(0), event)
+        x11.XCloseDisplay(display)
+
+    @contextlib.contextmanager
+    def fullscreen_requests(self):
+        """Yields a function that waits for what a window manager would be asked: True or False."""
+        x11, client_message, substructure_notify = ctypes.CDLL("libX11.so.6"), 33, 1 << 19
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(x11.XOpenDisplay(self.environment["DISPLAY"].encode()))
+        root = ctypes.c_ulong(x11.XDefaultRootWindow(display))
+        x11.XSelectInput(display, root, ctypes.c_long(substructure_notify))
+        fullscreen = x11.XInternAtom(display, b"_NET_WM_STATE_FULLSCREEN", 0)
+        event = ctypes.create_string_buffer(192)
+
+        def received():
+            if x11.XCheckTypedEvent(display, client_message, event):
+                *_, add, state = struct.unpack_from("iLiPLLill", event)
+                return state == fullscreen and [bool(add)]
+
+        yield lambda: wait_for(received, what="a request to the window manager")[0]
         x11.XCloseDisplay(display)
 
     def daemon(self, output="window", **options):
@@ -130,6 +150,18 @@ def test_the_game_is_played_with_the_same_bindings(desktop):
         wait_for(lambda: daemon.status()["pins"]["debug"])
         assert view(daemon).zoom > 1.01
         assert (daemon.status()["leak"], daemon.status()["map"]) == (1, True)
+
+
+def test_fullscreen_is_a_setting_and_a_key(desktop):
+    with desktop.fullscreen_requests() as next_request:
+        with desktop.daemon(config="[display]\nfullscreen = yes\n") as daemon:
+            assert next_request() and daemon.device("display")["fullscreen"]
+            desktop.do("key F11")
+            wait_for(lambda: not next_request())
+            assert not daemon.device("display")["fullscreen"]
+            desktop.do("key F11")
+            wait_for(next_request)
+            assert daemon.device("display")["fullscreen"]
 
 
 def test_closing_the_window_ends_the_daemon(desktop):

@@ -80,6 +80,22 @@ void card_restore_console(struct card *card)
 			       &card->console_connector, 1, &crtc->mode);
 }
 
+/* On an atomic driver the kernel turns DPMS off into a commit of ACTIVE=0. */
+void card_switch_off(const struct card *card)
+{
+	drmModeRes *resources = drmModeGetResources(card->fd);
+
+	for (int i = 0; resources && i < resources->count_connectors; i++) {
+		uint32_t connector = resources->connectors[i];
+		struct property dpms = card_property(card, connector, "DPMS");
+
+		if (dpms.value != DRM_MODE_DPMS_OFF)
+			drmModeConnectorSetProperty(card->fd, connector, dpms.id,
+						    DRM_MODE_DPMS_OFF);
+	}
+	drmModeFreeResources(resources);
+}
+
 struct property card_property(const struct card *card, uint32_t object, const char *name)
 {
 	drmModeObjectProperties *all =

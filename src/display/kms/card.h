@@ -27,6 +27,9 @@ void card_remember_console(struct card *card, uint32_t crtc, uint32_t connector)
 /* The kernel does this itself only when no other program has the card open. */
 void card_restore_console(struct card *card);
 
+/* Stops the signal on all of the card's connectors, until the next mode set. */
+void card_switch_off(const struct card *card);
+
 struct property {
 	uint32_t id; /* 0 if the object has none of that name */
 	uint64_t value;

@@ -173,8 +173,9 @@ static void use_screen(struct drm_output *drm, const struct screen *screen,
 static void drm_probe(void *self, bool routine, struct probe_result *result)
 {
 	struct drm_output *drm = self;
+	bool off = drm->base.host->switched_off;
 	struct screen_search search = {drm->base.host, drm->card, drm->screen.connector,
-				       .reread = !routine || !drm->active};
+				       .reread = !routine || !(drm->active || off)};
 	struct screen screen;
 	struct card *better = screen_find(search, &screen, result);
 
@@ -182,15 +183,19 @@ static void drm_probe(void *self, bool routine, struct probe_result *result)
 		drm_close(drm);
 		drm->card = better;
 	}
-	if (screen.status >= SCREEN_UNKNOWN) {
+	if (screen.status >= SCREEN_UNKNOWN && !off) {
 		use_screen(drm, &screen, result);
 	} else {
 		/* A card that we can't have may show a desktop, whose keyboard is not ours. */
 		bool may_be_a_desktop = !drm->scanout && result->presence == PRESENCE_BLOCKED;
 
 		drm->active = false;
-		if (screen.status != SCREEN_UNPLUGGED || may_be_a_desktop)
+		if (screen.status < SCREEN_UNPLUGGED || may_be_a_desktop)
 			drm_close(drm);
+	}
+	if (drm->card && off) {
+		card_switch_off(drm->card);
+		*result = (struct probe_result){.presence = PRESENCE_OFF};
 	}
 	result->covers_console = drm->card;
 }

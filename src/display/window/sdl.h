@@ -15,6 +15,7 @@
 	X(GetCurrentVideoDriver)                                                                   \
 	X(GetError)                                                                                \
 	X(GetRelativeMouseMode)                                                                    \
+	X(GetWindowFlags)                                                                          \
 	X(GetWindowSurface)                                                                        \
 	X(GetWindowWMInfo)                                                                         \
 	X(Init)                                                                                    \
@@ -22,6 +23,7 @@
 	X(Quit)                                                                                    \
 	X(SetHint)                                                                                 \
 	X(SetRelativeMouseMode)                                                                    \
+	X(SetWindowFullscreen)                                                                     \
 	X(StopTextInput)                                                                           \
 	X(UpdateWindowSurfaceRects)
 

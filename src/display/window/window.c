@@ -16,7 +16,7 @@ static const uint8_t evdev_keys[] = {
 	SAME(S), SAME(T), SAME(U), SAME(V), SAME(W), SAME(X), SAME(Y), SAME(Z),
 	SAME(1), SAME(2), SAME(3), SAME(4), SAME(5), SAME(6), SAME(7), SAME(8), SAME(9), SAME(0),
 	SAME(F1), SAME(F2), SAME(F3), SAME(F4), SAME(F5), SAME(F6),
-	SAME(F7), SAME(F8), SAME(F9), SAME(F10), SAME(F11), SAME(F12),
+	SAME(F7), SAME(F8), SAME(F9), SAME(F10), SAME(F12),
 	SAME(UP), SAME(DOWN), SAME(LEFT), SAME(RIGHT), SAME(PAUSE),
 	SAME(INSERT), SAME(DELETE), SAME(HOME), SAME(END), SAME(PAGEUP), SAME(PAGEDOWN),
 	SAME(SPACE), SAME(TAB), SAME(BACKSPACE), SAME(MINUS), SAME(BACKSLASH),
@@ -94,6 +94,44 @@ static void pump_soon(struct window_output *output)
 	sd_event_source_set_enabled(output->pump, SD_EVENT_ONESHOT);
 }
 
+/* SDL makes a new surface after each change of size. */
+static bool find_surface(struct window_output *output)
+{
+	const SDL_Surface *found = output->window ? sdl.GetWindowSurface(output->window) : NULL;
+	struct surface *surface = &output->painter.surface;
+
+	if (!found)
+		return false;
+
+	const SDL_PixelFormat *format = found->format;
+	bool shallow = format->format == SDL_PIXELFORMAT_RGB565;
+	if (!shallow && (format->BytesPerPixel != 4 || format->Gmask != 0xff00))
+		return false;
+
+	struct surface next = {found->pixels, (size_t)found->pitch,
+			       int_min(found->w, SURFACE_SIDE_MAX),
+			       int_min(found->h, SURFACE_SIDE_MAX),
+			       shallow                 ? PIXEL_RGB565
+			       : format->Rmask == 0xff ? PIXEL_XBGR8888
+						       : PIXEL_XRGB8888};
+	if (next.pixels != surface->pixels || next.width != surface->width ||
+	    next.height != surface->height)
+		output->painter.painted = false;
+	*surface = next;
+	return true;
+}
+
+static bool is_fullscreen(const struct window_output *output)
+{
+	return output->window && sdl.GetWindowFlags(output->window) & SDL_WINDOW_FULLSCREEN;
+}
+
+/* The desktop keeps its mode, and the window covers it. */
+static Uint32 fullscreen_flag(bool fullscreen)
+{
+	return fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0;
+}
+
 static void handle(struct window_output *output, const SDL_Event *event)
 {
 	bool needs_repaint = event->type == SDL_WINDOWEVENT &&
@@ -101,10 +139,17 @@ static void handle(struct window_output *output, const SDL_Event *event)
 			      event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED);
 
 	if (needs_repaint) {
+		/* So that display_size() is right by the time that the listener asks. */
+		find_surface(output);
 		output->painter.painted = false;
 		host_notify(output->base.host, NOTIFY_CHANGED);
 	} else if (event->type == SDL_QUIT) {
 		host_notify(output->base.host, NOTIFY_CLOSED);
+	} else if ((event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) &&
+		   event->key.keysym.scancode == SDL_SCANCODE_F11) {
+		if (event->type == SDL_KEYDOWN && !event->key.repeat)
+			sdl.SetWindowFullscreen(output->window,
+						fullscreen_flag(!is_fullscreen(output)));
 	} else {
 		pass_input(event, &output->base.host->listener);
 	}
@@ -150,7 +195,7 @@ static void window_close(void *self)
 }
 
 /* Square, so that the upright ray caster and the cat both start at one pixel to one. */
-static SDL_Window *create_window(void)
+static SDL_Window *create_window(bool fullscreen)
 {
 	sdl.SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
 	sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -164,34 +209,8 @@ static SDL_Window *create_window(void)
 	/* An input method would swallow letters. */
 	sdl.StopTextInput();
 	return sdl.CreateWindow("beamd", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-				VGA_WIDTH, VGA_WIDTH, SDL_WINDOW_RESIZABLE);
-}
-
-/* SDL makes a new surface after each change of size. */
-static bool find_surface(struct window_output *output)
-{
-	const SDL_Surface *found = output->window ? sdl.GetWindowSurface(output->window) : NULL;
-	struct surface *surface = &output->painter.surface;
-
-	if (!found)
-		return false;
-
-	const SDL_PixelFormat *format = found->format;
-	bool shallow = format->format == SDL_PIXELFORMAT_RGB565;
-	if (!shallow && (format->BytesPerPixel != 4 || format->Gmask != 0xff00))
-		return false;
-
-	struct surface next = {found->pixels, (size_t)found->pitch,
-			       int_min(found->w, SURFACE_SIDE_MAX),
-			       int_min(found->h, SURFACE_SIDE_MAX),
-			       shallow                 ? PIXEL_RGB565
-			       : format->Rmask == 0xff ? PIXEL_XBGR8888
-						       : PIXEL_XRGB8888};
-	if (next.pixels != surface->pixels || next.width != surface->width ||
-	    next.height != surface->height)
-		output->painter.painted = false;
-	*surface = next;
-	return true;
+				VGA_WIDTH, VGA_WIDTH,
+				SDL_WINDOW_RESIZABLE | fullscreen_flag(fullscreen));
 }
 
 static int window_open(void *self, struct problem *problem)
@@ -203,7 +222,7 @@ static int window_open(void *self, struct problem *problem)
 	if (error < 0)
 		return error;
 	output->base.screen = &output->painter.surface;
-	output->window = create_window();
+	output->window = create_window(output->base.host->settings.fullscreen);
 	if (!output->window)
 		return problem_set(
 			problem, -ENXIO,
@@ -226,7 +245,8 @@ static int window_open(void *self, struct problem *problem)
 static void window_probe(void *self, bool routine, struct probe_result *result)
 {
 	result->presence = PRESENCE_PRESENT;
-	problem_set(&result->detail, 0, "on %s; p saves a PNG, Esc resets, q quits",
+	problem_set(&result->detail, 0,
+		    "on %s; F11 fills the screen, p saves a PNG, Esc resets, q quits",
 		    sdl.GetCurrentVideoDriver());
 }
 
@@ -249,6 +269,7 @@ static enum display_show_result window_show(void *self, const struct picture *pi
 
 static void window_report(const void *self, json_t *report)
 {
+	json_object_set_new(report, "fullscreen", json_boolean(is_fullscreen(self)));
 	json_object_set_new(report, "pointer_captured", json_boolean(sdl.GetRelativeMouseMode()));
 }
 

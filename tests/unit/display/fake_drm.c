@@ -275,6 +275,11 @@ int drmModeDirtyFB(int fd, uint32_t buffer, drmModeClipPtr clips, uint32_t num_c
 
 int drmModeConnectorSetProperty(int fd, uint32_t connector_id, uint32_t property_id, uint64_t value)
 {
-	fake.pipes[connector_id - FIRST_CONNECTOR].values[property_id] = value;
+	uint64_t *values = fake.pipes[connector_id - FIRST_CONNECTOR].values;
+
+	assert_int_equal(property_id, FAKE_DPMS);
+	fake.switch_offs += values[FAKE_ACTIVE] && value == DRM_MODE_DPMS_OFF;
+	values[FAKE_DPMS] = value;
+	values[FAKE_ACTIVE] = value == DRM_MODE_DPMS_ON;
 	return 0;
 }

@@ -59,7 +59,7 @@ struct fake_drm {
 	bool refuses_everything;
 
 	/* What it has seen. */
-	int mode_sets, flips, probes, flushes;
+	int mode_sets, switch_offs, flips, probes, flushes;
 	struct rect damage;
 	uintptr_t lost_flip_id;
 };

@@ -265,6 +265,36 @@ static void the_console_is_covered_before_the_first_screen_comes(void **state)
 	fixture_show(0, fixture_picture(1));
 }
 
+static void a_screen_that_is_switched_off_stays_off_through_hotplug_unpolled(void **state)
+{
+	start_and_show();
+	display_set_power(fixture.display, false);
+	assert_false(fake.pipes[0].values[FAKE_ACTIVE]);
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+
+	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
+	fixture_hotplug();
+	assert_false(fixture.keeps_trying);
+	fixture_list_modes(0, &xga, NULL);
+	fixture_hotplug();
+	assert_false(fake.pipes[0].values[FAKE_ACTIVE] || fixture.keeps_trying);
+	assert_state(PRESENCE_OFF, "switched off");
+	assert_true(display_covers_console(fixture.display));
+
+	int changes = fixture.changes;
+	display_set_power(fixture.display, true);
+	fixture_settle();
+	assert_true(fixture.changes > changes);
+	assert_mode(0, &xga);
+	fixture_show(0, fixture_picture(2));
+}
+
+static void a_legacy_card_is_switched_off_too(void **state)
+{
+	fake.no_atomic = true;
+	a_screen_that_is_switched_off_stays_off_through_hotplug_unpolled(state);
+}
+
 static void what_the_last_master_left_behind_is_undone(void **state)
 {
 	fake.pipes[0].values[FAKE_GAMMA_LUT] = 5;
@@ -295,6 +325,8 @@ int main(void)
 		FIXTURE_TEST(a_monitor_swapped_for_another_gets_its_own_mode),
 		FIXTURE_TEST(the_console_stays_covered_while_the_screen_is_unplugged),
 		FIXTURE_TEST(the_console_is_covered_before_the_first_screen_comes),
+		FIXTURE_TEST(a_screen_that_is_switched_off_stays_off_through_hotplug_unpolled),
+		FIXTURE_TEST(a_legacy_card_is_switched_off_too),
 		FIXTURE_TEST(what_the_last_master_left_behind_is_undone),
 	};
 

@@ -132,6 +132,17 @@ static void the_refresh_is_the_modes(void **state)
 	assert_int_equal(display_refresh(fixture.display).vblank_ns, 0);
 }
 
+static void the_size_is_the_modes_as_the_viewer_sees_it(void **state)
+{
+	fixture_list_modes(0, &xga, NULL);
+	fixture.settings.quarter_turns = 1;
+	fixture_start();
+	assert_int_equal(display_size(fixture.display).width, 768);
+	assert_int_equal(display_size(fixture.display).height, 1024);
+	display_suspend(fixture.display, true);
+	assert_int_equal(display_size(fixture.display).width, 640);
+}
+
 static void an_spi_panel_has_no_refresh(void **state)
 {
 	fixture_list_modes(0, &spi_panel, NULL);
@@ -250,6 +261,7 @@ int main(void)
 		FIXTURE_TEST(a_forced_mode_that_is_refused_does_not_fall_back),
 		FIXTURE_TEST(a_change_of_chip_sets_a_mode_only_if_another_suits_it),
 		FIXTURE_TEST(the_refresh_is_the_modes),
+		FIXTURE_TEST(the_size_is_the_modes_as_the_viewer_sees_it),
 		FIXTURE_TEST(an_spi_panel_has_no_refresh),
 		FIXTURE_TEST(a_plane_with_a_sharp_filter_does_the_scaling),
 		FIXTURE_TEST(a_scaling_plane_follows_the_pictures_shape),
