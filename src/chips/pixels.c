@@ -9,6 +9,8 @@ static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 		return colour;
 	case PIXEL_RGB565:
 		return (rgb >> 8 & 0xf800) | (rgb >> 5 & 0x07e0) | (rgb >> 3 & 0x001f);
+	case PIXEL_XRGB4444:
+		return (rgb >> 12 & 0xf00) | (rgb >> 8 & 0x0f0) | (rgb >> 4 & 0x00f);
 	case PIXEL_XBGR8888:
 		return colour_to_rgb(colour_swap_red_blue(colour));
 	default:
@@ -37,7 +39,7 @@ static void palette_init(struct palette *palette, enum pixel_format format)
 
 const struct palette *palette_of(enum pixel_format format)
 {
-	static struct palette palettes[PIXEL_XBGR8888 + 1];
+	static struct palette palettes[PIXEL_FORMATS];
 	struct palette *palette = &palettes[format];
 
 	/* White is 0 in no format. */

@@ -11,6 +11,8 @@ enum pixel_format {
 	PIXEL_RGB565,
 	PIXEL_XRGB8888,
 	PIXEL_XBGR8888,
+	PIXEL_XRGB4444, /* exact, unlike RGB565: level n is 5 * n */
+	PIXEL_FORMATS,
 };
 
 enum {
@@ -19,7 +21,9 @@ enum {
 
 static inline size_t pixel_format_bytes(enum pixel_format format)
 {
-	return format == PIXEL_COLOUR ? 1 : format == PIXEL_RGB565 ? 2 : 4;
+	return format == PIXEL_COLOUR                               ? 1
+	       : format == PIXEL_RGB565 || format == PIXEL_XRGB4444 ? 2
+								    : 4;
 }
 
 struct palette {

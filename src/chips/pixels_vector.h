@@ -6,10 +6,11 @@
 
 /* A constant format gives each its own loops. */
 #define FOR_FORMAT(format, function, ...)                                                          \
-	((format) == PIXEL_XRGB8888 ? function(PIXEL_XRGB8888, __VA_ARGS__)                        \
-	 : (format) == PIXEL_COLOUR ? function(PIXEL_COLOUR, __VA_ARGS__)                          \
-	 : (format) == PIXEL_RGB565 ? function(PIXEL_RGB565, __VA_ARGS__)                          \
-				    : function(PIXEL_XBGR8888, __VA_ARGS__))
+	((format) == PIXEL_XRGB8888   ? function(PIXEL_XRGB8888, __VA_ARGS__)                      \
+	 : (format) == PIXEL_COLOUR   ? function(PIXEL_COLOUR, __VA_ARGS__)                        \
+	 : (format) == PIXEL_XRGB4444 ? function(PIXEL_XRGB4444, __VA_ARGS__)                      \
+	 : (format) == PIXEL_RGB565   ? function(PIXEL_RGB565, __VA_ARGS__)                        \
+				      : function(PIXEL_XBGR8888, __VA_ARGS__))
 
 /* A row being written, with the palette in the form that registers hold. */
 struct pen {
@@ -37,7 +38,8 @@ LANES_INLINE struct pen pen_start(enum pixel_format format, void *row,
 #if LANES > 1
 	pen.levels = bytes_load(palette->level);
 	pen.reds = table16_load(
-		palette->by_green_red[format == PIXEL_XRGB8888 ? 2 : format == PIXEL_RGB565]);
+		palette->by_green_red[format == PIXEL_XRGB8888 ? 2
+							       : pixel_format_bytes(format) == 2]);
 	pen.greens = table16_load(palette->by_green_red[1]);
 	pen.blues = table16_load(palette->by_blue_green[format == PIXEL_XBGR8888 ? 2 : 0]);
 #endif
@@ -100,17 +102,17 @@ LANES_INLINE void pen_put(const void *context, int x, bytes colours)
 		return;
 	}
 #if LANES == 64
-	if (pen->format != PIXEL_RGB565) {
+	if (pixel_format_bytes(pen->format) == 4) {
 		store_spread(pen, to, colours);
 		return;
 	}
 #endif
-	colours = pen->format == PIXEL_RGB565 ? bytes_deal_for_one_zip(colours)
-					      : bytes_deal_for_two_zips(colours);
+	colours = pixel_format_bytes(pen->format) == 2 ? bytes_deal_for_one_zip(colours)
+						       : bytes_deal_for_two_zips(colours);
 
 	bytes red = table16_look_up(pen->reds, colours);
 	bytes blue = table16_look_up(pen->blues, (bytes)((halves)colours >> 2) & 15);
-	if (pen->format == PIXEL_RGB565) {
+	if (pixel_format_bytes(pen->format) == 2) {
 		store_zipped(to, blue, red);
 		return;
 	}

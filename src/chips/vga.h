@@ -86,4 +86,15 @@ static inline bool rect_is_empty(struct rect rect)
 	return rect.width <= 0 || rect.height <= 0;
 }
 
+/* What both cover. It is all zero if that is nothing. */
+static inline struct rect rect_intersection(struct rect a, struct rect b)
+{
+	int left = a.x > b.x ? a.x : b.x, top = a.y > b.y ? a.y : b.y;
+	int right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+	int bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+	struct rect both = {left, top, right - left, bottom - top};
+
+	return rect_is_empty(both) ? (struct rect){0} : both;
+}
+
 #define VGA_RECT ((struct rect){0, 0, VGA_WIDTH, VGA_HEIGHT})

@@ -30,6 +30,7 @@ static struct transform transform_for(const struct surface *surface, struct orie
 	assert(surface->width > 0 && surface->width <= SURFACE_SIDE_MAX);
 	assert(surface->height > 0 && surface->height <= SURFACE_SIDE_MAX);
 	return (struct transform){
+		VGA_RECT,
 		orientation_turns(orientation, picture),
 		orientation_fit(orientation, picture, surface->width, surface->height),
 	};
@@ -41,32 +42,26 @@ static struct rect damage(const struct surface *surface, struct transform transf
 	if (!before)
 		return (struct rect){0, 0, surface->width, surface->height};
 
-	struct rect part = picture_change(before, after);
-	return rect_is_empty(part) ? (struct rect){0} : transform_rect(transform, part);
+	return transform_rect(transform, picture_change(before, after));
 }
 
 static void draw(const struct surface *surface, struct orientation orientation,
 		 const struct picture *before, const struct picture *after)
 {
 	struct transform transform = transform_for(surface, orientation, after);
+	struct rect area = transform.area;
+	int right = area.x + area.width, bottom = area.y + area.height;
 
-	if (transform.turns == 0 && surface->width == VGA_WIDTH && surface->height == VGA_HEIGHT) {
-		struct rows rows = {surface->pixels, surface->pitch, palette_of(surface->format)};
-		bool comparable = before && before->generation == after->generation;
-
-		if (!comparable || memcmp(before->frame, after->frame, after->type->size) != 0)
-			after->type->paint(after->frame, comparable ? before->frame : NULL,
-					   (struct span){0, VGA_HEIGHT}, rows);
+	if (before) {
+		transform_update(transform, before, after, surface);
 		return;
 	}
-
-	struct rect region = damage(surface, transform, before, after);
-	/* Whole vectors are quicker to write than exact edges. */
-	struct span x = span_widened((struct span){region.x, region.x + region.width}, lanes_width);
-	region.x = x.from;
-	region.width = int_min(x.to, surface->width) - x.from;
-	if (!rect_is_empty(region))
-		transform_draw(transform, after, surface, region);
+	surface_fill(surface, (struct rect){0, 0, surface->width, area.y}, 0);
+	surface_fill(surface, (struct rect){0, area.y, area.x, area.height}, 0);
+	transform_draw(transform, after, surface, area);
+	surface_fill(surface, (struct rect){right, area.y, surface->width - right, area.height}, 0);
+	surface_fill(surface, (struct rect){0, bottom, surface->width, surface->height - bottom},
+		     0);
 }
 
 void paint(const struct surface *surface, struct orientation orientation,

@@ -11,7 +11,7 @@
 /* One direction of the surface, and the direction of the picture that runs along it. */
 struct axis {
 	int start, length; /* on the surface */
-	int source_length;
+	int source_start, source_length;
 	bool reversed;
 	uint64_t half_step; /* source pixels to half a pixel of the surface, times 2^32 */
 };
@@ -35,25 +35,35 @@ static bool is_transposed(struct transform transform)
 	return transform.turns % 2;
 }
 
-static struct axis axis_of(int start, int length, int source_length, bool reversed)
+static struct axis axis_of(int start, int length, int source_start, int source_length,
+			   bool reversed)
 {
 	/* Rounded up, and by too little to reach the next whole number in any product below. */
 	uint64_t half_step = ((uint64_t)source_length << 31) / (uint64_t)length + 1;
 
-	return (struct axis){start, length, source_length, reversed, half_step};
+	return (struct axis){start, length, source_start, source_length, reversed, half_step};
+}
+
+static struct rect as_turned(struct transform transform, struct rect part)
+{
+	return is_transposed(transform) ? (struct rect){part.y, part.x, part.height, part.width}
+					: part;
 }
 
 static struct axis across(struct transform transform)
 {
-	return axis_of(transform.area.x, transform.area.width,
-		       is_transposed(transform) ? VGA_HEIGHT : VGA_WIDTH,
+	struct rect source = as_turned(transform, transform.source);
+
+	return axis_of(transform.area.x, transform.area.width, source.x, source.width,
 		       transform.turns == 1 || transform.turns == 2);
 }
 
 static struct axis down(struct transform transform)
 {
-	return axis_of(transform.area.y, transform.area.height,
-		       is_transposed(transform) ? VGA_WIDTH : VGA_HEIGHT, transform.turns >= 2);
+	struct rect source = as_turned(transform, transform.source);
+
+	return axis_of(transform.area.y, transform.area.height, source.y, source.height,
+		       transform.turns >= 2);
 }
 
 /* The picture's pixel under the middle of the surface's. */
@@ -61,11 +71,12 @@ static int axis_source(struct axis axis, int at)
 {
 	int source = (int)((uint64_t)(2 * (at - axis.start) + 1) * axis.half_step >> 32);
 
-	return axis.reversed ? axis.source_length - 1 - source : source;
+	return axis.source_start + (axis.reversed ? axis.source_length - 1 - source : source);
 }
 
 static struct span axis_cover(struct axis axis, int from, int length)
 {
+	from -= axis.source_start;
 	if (axis.reversed)
 		from = axis.source_length - from - length;
 	return (struct span){
@@ -77,22 +88,23 @@ static struct span axis_cover(struct axis axis, int from, int length)
 
 struct rect transform_rect(struct transform transform, struct rect part)
 {
-	if (is_transposed(transform))
-		part = (struct rect){part.y, part.x, part.height, part.width};
+	part = as_turned(transform, rect_intersection(part, transform.source));
+	if (rect_is_empty(part))
+		return part;
 
 	struct span x = axis_cover(across(transform), part.x, part.width);
 	struct span y = axis_cover(down(transform), part.y, part.height);
 	return (struct rect){x.from, y.from, x.to - x.from, y.to - y.from};
 }
 
-static int plan_stretch(struct axis axis)
+static int plan_stretch(struct axis axis, int row_length)
 {
 	int window = STRETCH_WINDOW(lanes_width), count = 0;
 	uint8_t *picks = scratch.picks;
 
 	for (int at = axis.start, end = axis.start + axis.length; at < end; picks += window) {
 		int from = int_clamp(axis_source(axis, at) - (axis.reversed ? window - 1 : 0), 0,
-				     axis.source_length - window);
+				     row_length - window);
 		/* Aligned stores are the quickest to read back. */
 		int step_end = int_min((at + window) & -window, end);
 
@@ -117,7 +129,7 @@ static void paint_colours(const struct picture *picture, struct span lines,
 /* Transposes the lines that `axis`, which is no longer than the picture, picks. */
 static void transpose(const struct picture *picture, struct axis axis)
 {
-	bool every_line = axis.length == VGA_HEIGHT && !axis.reversed;
+	bool every_line = axis.length == axis.source_length && !axis.reversed;
 
 	for (int at = 0; at < axis.length; at += COUNT_OF(scratch.band)) {
 		int count = int_min(COUNT_OF(scratch.band), axis.length - at);
@@ -138,17 +150,16 @@ static int prepare_rows(struct transform transform, const struct picture *pictur
 {
 	struct axis axis = across(transform);
 
-	memset(scratch.stretched, 0, (size_t)axis.start);
 	if (is_transposed(transform) && axis.length <= VGA_HEIGHT) {
 		transpose(picture, axis);
 		return 0;
 	}
 	if (is_transposed(transform))
-		transpose(picture, axis_of(0, VGA_HEIGHT, VGA_HEIGHT, false));
-	return plan_stretch(axis);
+		transpose(picture, axis_of(0, VGA_HEIGHT, 0, VGA_HEIGHT, false));
+	return plan_stretch(axis, is_transposed(transform) ? VGA_HEIGHT : VGA_WIDTH);
 }
 
-/* Puts a row in its place among black, and returns the whole. */
+/* Puts a row in its place, and returns the whole. */
 static const uint8_t *place_row(const uint8_t *row, struct rect area, int steps)
 {
 	if (steps == 0 && area.x == 0)
@@ -158,7 +169,6 @@ static const uint8_t *place_row(const uint8_t *row, struct rect area, int steps)
 	else
 		LANES_CALL(rows_stretch, row, scratch.stretched, scratch.steps, scratch.picks,
 			   steps);
-	memset(scratch.stretched + area.x + area.width, 0, LANES_MAX);
 	return scratch.stretched;
 }
 
@@ -188,37 +198,82 @@ static int rows_showing(struct axis axis, int y, int end, int sources)
 	return count;
 }
 
+static struct rows rows_at(const struct surface *surface, int x, int y)
+{
+	return (struct rows){(uint8_t *)surface_row(surface, y) +
+				     (size_t)x * pixel_format_bytes(surface->format),
+			     surface->pitch, palette_of(surface->format)};
+}
+
+static bool is_plain(struct transform transform)
+{
+	return transform.turns == 0 && transform.source.width == VGA_WIDTH &&
+	       transform.area.width == VGA_WIDTH &&
+	       transform.area.height == transform.source.height;
+}
+
+static void draw_plain(struct transform transform, const struct picture *picture,
+		       const void *before, const struct surface *surface)
+{
+	picture->type->paint(
+		picture->frame, before,
+		(struct span){transform.source.y, transform.source.y + transform.source.height},
+		rows_at(surface, transform.area.x, transform.area.y));
+}
+
 void transform_draw(struct transform transform, const struct picture *picture,
 		    const struct surface *surface, struct rect region)
 {
+	region = rect_intersection(region, transform.area);
+	if (rect_is_empty(region))
+		return;
+	if (is_plain(transform) && memcmp(&region, &transform.area, sizeof(region)) == 0) {
+		draw_plain(transform, picture, NULL, surface);
+		return;
+	}
+
 	struct axis rows = down(transform);
-	int top = rows.start, bottom = top + rows.length, end = region.y + region.height;
-	int steps = prepare_rows(transform, picture);
-	const struct palette *palette = palette_of(surface->format);
-	struct span placed = {transform.area.x, transform.area.x + transform.area.width};
-	struct scanline black = {0},
-			shown = {.detail = steps || placed.from ? span_widened(placed, lanes_width)
-								: placed};
+	int end = region.y + region.height, steps = prepare_rows(transform, picture);
+	struct scanline shown = {.detail = {region.x, region.x + region.width}};
 
 	for (int y = region.y, count; y < end; y += count) {
-		bool is_border = y < top || y >= bottom;
 		struct line_buffer buffer;
+		int source = axis_source(rows, y);
+		int alike = transform.turns == 0 && picture->type->lines_alike
+				    ? picture->type->lines_alike(picture->frame, source)
+				    : 1;
 
-		if (is_border) {
-			count = (y < top ? int_min(top, end) : end) - y;
-		} else {
-			int source = axis_source(rows, y);
-			int alike = transform.turns == 0 && picture->type->lines_alike
-					    ? picture->type->lines_alike(picture->frame, source)
-					    : 1;
+		count = rows_showing(rows, y, end, alike);
+		shown.colours = place_row(source_row(transform, picture, source, &buffer),
+					  transform.area, steps);
+		LANES_CALL(rows_store, rows_at(surface, 0, y), count, &shown, shown.detail);
+	}
+}
 
-			count = rows_showing(rows, y, int_min(bottom, end), alike);
-			shown.colours = place_row(source_row(transform, picture, source, &buffer),
-						  transform.area, steps);
-		}
-		LANES_CALL(rows_store,
-			   (struct rows){surface_row(surface, y), surface->pitch, palette}, count,
-			   is_border ? &black : &shown,
-			   (struct span){region.x, region.x + region.width});
+void transform_update(struct transform transform, const struct picture *before,
+		      const struct picture *after, const struct surface *surface)
+{
+	if (!is_plain(transform) || before->generation != after->generation)
+		transform_draw(transform, after, surface,
+			       transform_rect(transform, picture_change(before, after)));
+	else if (memcmp(before->frame, after->frame, after->type->size) != 0)
+		draw_plain(transform, after, before->frame, surface);
+}
+
+void surface_fill(const struct surface *surface, struct rect area, uint8_t colour)
+{
+	if (!rect_is_empty(area))
+		LANES_CALL(rows_store, rows_at(surface, area.x, area.y), area.height,
+			   &(struct scanline){.right = colour}, (struct span){0, area.width});
+}
+
+void surface_copy(const struct surface *surface, struct point to, const struct surface *colours,
+		  struct rect part)
+{
+	for (int y = 0; y < part.height; y++) {
+		struct scanline line = {rows_at(colours, part.x, part.y + y).first,
+					.detail = {0, part.width}};
+
+		LANES_CALL(rows_store, rows_at(surface, to.x, to.y + y), 1, &line, line.detail);
 	}
 }
