@@ -2,7 +2,7 @@
 #pragma once
 
 #include "display/display.h"
-#include "input/hands/hands_settings.h"
+#include "input/controls/settings.h"
 #include "input/spi/spi_in.h"
 #include "kiosk/settings.h"
 #include "link/link.h"
@@ -11,7 +11,7 @@ struct config {
 	struct kiosk_settings kiosk;
 	struct display_settings display;
 	struct animation_settings animations;
-	struct hands_settings hands;
+	struct controls_settings controls;
 	struct spi_in_settings spi;
 	struct link_settings chip;
 };

@@ -19,12 +19,12 @@ static void on_key(void *user, unsigned code, bool down)
 	struct devices *devices = user;
 
 	if (!operator_key(devices->loop, devices->frames, &devices->config->display, code, down))
-		hands_key(devices->hands, code, down);
+		controls_key(devices->controls, code, down);
 }
 
 static void on_motion(void *user, unsigned code, int amount)
 {
-	hands_motion(((struct devices *)user)->hands, code, amount);
+	controls_motion(((struct devices *)user)->controls, code, amount);
 }
 
 static void on_closed(void *user)
@@ -70,12 +70,12 @@ static int start_display(struct devices *devices, struct problem *problem)
 static int start_devices(struct devices *devices)
 {
 	const struct config *config = devices->config;
-	struct hands_host host = {frame_loop_sink(devices->frames), on_console,
-				  on_toggle_pointer_capture, devices};
+	struct controls_host host = {frame_loop_sink(devices->frames), on_console,
+				     on_toggle_pointer_capture, devices};
 	int error = 0;
 
-	if (!devices->hands) {
-		error = hands_new(devices->loop, &config->hands, &host, &devices->hands);
+	if (!devices->controls) {
+		error = controls_new(devices->loop, &config->controls, &host, &devices->controls);
 		devices->covers_console = false;
 	}
 	if (error == 0 && !devices->spi_in)
@@ -120,14 +120,14 @@ void devices_stop(struct devices *devices, const struct config *next)
 		devices->spi_in = NULL;
 	}
 	/* A new display must not inherit keys that the old one left held. */
-	if (CHANGES(hands) || CHANGES(display)) {
-		hands_free(devices->hands);
-		devices->hands = NULL;
+	if (CHANGES(controls) || CHANGES(display)) {
+		controls_free(devices->controls);
+		devices->controls = NULL;
 	}
 	if (CHANGES(display)) {
 		display_free(devices->display);
 		devices->display = NULL;
-	} else if (!devices->hands) {
+	} else if (!devices->controls) {
 		on_console(devices, false); /* or nothing would end a visit to the console */
 	}
 }
@@ -155,7 +155,7 @@ void devices_follow(struct devices *devices, const struct kiosk *kiosk)
 	link_show(devices->link, &view);
 	if (devices->covers_console != display_covers_console(devices->display)) {
 		devices->covers_console = !devices->covers_console;
-		hands_set_covering_console(devices->hands, devices->covers_console);
+		controls_set_covering_console(devices->controls, devices->covers_console);
 	}
 }
 
@@ -164,7 +164,7 @@ json_t *devices_report(const struct devices *devices)
 	json_t *report = json_object();
 
 	display_report(devices->display, report);
-	hands_report(devices->hands, report);
+	controls_report(devices->controls, report);
 	spi_in_report(devices->spi_in, report);
 	link_report(devices->link, report);
 	return report;

@@ -3,7 +3,7 @@
 
 #include "config.h"
 #include "frame_loop.h"
-#include "input/hands/hands.h"
+#include "input/controls/controls.h"
 
 /* Set the first three, which are borrowed, and leave the rest zero. */
 struct devices {
@@ -13,7 +13,7 @@ struct devices {
 
 	/* Each is rebuilt when a reload changes its settings, and is NULL meanwhile. */
 	struct display *display;
-	struct hands *hands;
+	struct controls *controls;
 	struct spi_in *spi_in;
 	struct link *link;
 	const struct vga_timing *timing; /* as the display was last told */

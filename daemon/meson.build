@@ -10,4 +10,4 @@ frame_loop_dep = declare_dependency(
 )
 
 beamd_sources = files('daemon.c', 'devices.c', 'main.c', 'operator_keys.c', 'options.c')
-beamd_deps = [config_dep, display_dep, files_dep, frame_loop_dep, hands_dep, link_dep, spi_in_dep]
+beamd_deps = [config_dep, display_dep, files_dep, frame_loop_dep, controls_dep, link_dep, spi_in_dep]

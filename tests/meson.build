@@ -21,6 +21,7 @@ foreach area : [
   'world',
   'control',
   'display',
+  'input',
   'spi',
   'link',
   'daemon',

@@ -39,19 +39,20 @@ static struct claim *add_claim(struct claims *claims, const char *section, const
 	return claim;
 }
 
-static void claim_bound_lines(struct claims *claims, struct hands_settings *hands)
+static void claim_bound_lines(struct claims *claims, struct controls_settings *controls)
 {
-	if (text_means_none(hands->chip))
-		hands->lines.count = 0;
-	for (int i = 0; i < hands->lines.count; i++) {
-		struct binding *bound = &hands->lines.list[i];
+	if (text_means_none(controls->chip))
+		controls->lines.count = 0;
+	for (int i = 0; i < controls->lines.count; i++) {
+		struct binding *bound = &controls->lines.list[i];
 		char key[16];
 
 		if (!bound->action[0])
 			continue;
 		snprintf(key, sizeof(key), "line%d", bound->code);
 
-		struct claim *claim = add_claim(claims, "buttons", key, hands->chip, &bound->code);
+		struct claim *claim =
+			add_claim(claims, "buttons", key, controls->chip, &bound->code);
 		if (!claim->place)
 			claim->place = "[buttons]"; /* it was typed as line05 */
 	}
@@ -140,7 +141,7 @@ int config_settle_conflicts(struct config *config, const json_t *places, struct 
 
 	for (const struct config_section *section = config_sections; section->name; section++)
 		claim_keys(&claims, config, section);
-	claim_bound_lines(&claims, &config->hands);
+	claim_bound_lines(&claims, &config->controls);
 
 	int error = check_spi_lines(&config->spi, places, problem);
 	for (int i = 0; i < claims.count && error == 0; i++) {

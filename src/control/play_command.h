@@ -1,4 +1,4 @@
-/* What a visitor's hands ask of the game. Left and right are those of the view. */
+/* What a visitor asks of the game. Left and right are those of the view. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,2 +1,2 @@
-subdir('hands')
+subdir('controls')
 subdir('spi')

@@ -10,7 +10,7 @@
 #include "base/gpio/gpio.h"
 #include "beamctl/doctor/programs.h"
 #include "beamctl/doctor/report.h"
-#include "input/hands/hands_settings.h"
+#include "input/controls/settings.h"
 #include "link/board_finder.h"
 
 enum {

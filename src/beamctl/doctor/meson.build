@@ -8,4 +8,4 @@ beamctl_sources += files(
   'report.c',
   'screen.c',
 )
-beamctl_deps += [gpio_dep, hands_dep, link_dep, dependency('inih')]
+beamctl_deps += [gpio_dep, controls_dep, link_dep, dependency('inih')]

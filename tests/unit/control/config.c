@@ -139,7 +139,7 @@ static bool has_button_on(int line)
 {
 	struct wired_button buttons[BUTTONS_MAX];
 
-	for (int i = hands_settings_list_buttons(&config.hands, buttons); i-- > 0;)
+	for (int i = controls_settings_list_buttons(&config.controls, buttons); i-- > 0;)
 		if (buttons[i].line == line)
 			return true;
 	return false;
@@ -154,7 +154,7 @@ static void by_default_no_hardware_is_driven(void **state)
 	assert_true(chip->reset == GPIO_NONE && chip->debug == GPIO_NONE);
 	assert_int_equal(chip->speed_hz, LINK_SPEED_HZ_DEFAULT);
 	assert_int_equal(config.kiosk.playlist_length, 4);
-	assert_int_equal(config.hands.named_lines[0], BUTTON_FIRST_LINE);
+	assert_int_equal(config.controls.named_lines[0], BUTTON_FIRST_LINE);
 }
 
 static void each_key_reaches_its_field(void **state)
@@ -180,7 +180,7 @@ static void each_key_reaches_its_field(void **state)
 	assert_int_equal(config.animations.options.image_ms, 50);
 	assert_true(config.animations.options.all_rows && !config.animations.options.no_tear);
 	assert_int_equal(config.kiosk.idle_seconds, 7);
-	assert_true(config.hands.debounce_ms == 9 && config.hands.dead_zone_percent == 8);
+	assert_true(config.controls.debounce_ms == 9 && config.controls.dead_zone_percent == 8);
 }
 
 static void a_playlist_has_scenes_times_and_the_beam(void **state)
@@ -233,7 +233,7 @@ static void a_default_button_gives_way(void **state)
 {
 	load_well("[chip]\nvblank=24\n[buttons]\nnext=22\nline23=forward\n");
 	assert_false(has_button_on(24));
-	assert_memory_equal(config.hands.named_lines,
+	assert_memory_equal(config.controls.named_lines,
 			    ((int[]){GPIO_NONE, GPIO_NONE, GPIO_NONE, 25, 22}), 5 * sizeof(int));
 
 	load_well("[chip]\nvblank=24\ngpio=expander\n");
@@ -250,8 +250,8 @@ static void none_off_and_no_are_one_word(void **state)
 		load_well(format("[buttons]\nchip=%s\nline5=next\npull=%s\n[input]\nkeyboards=%s\n"
 				 "[spi]\nchip=%s\nsclk=1\n[chip]\npov=%s\nreset=%s\ndebug=0\n",
 				 word, word, word, word, word, word));
-		assert_false(has_button_on(5) || has_button_on(22) || config.hands.pull);
-		assert_int_equal(config.hands.keyboards, LISTEN_OFF);
+		assert_false(has_button_on(5) || has_button_on(22) || config.controls.pull);
+		assert_int_equal(config.controls.keyboards, LISTEN_OFF);
 		assert_true(config.spi.sclk == GPIO_NONE && config.chip.reset == GPIO_NONE);
 		assert_true(!config.chip.pov[0] && config.chip.debug == 0);
 	}

@@ -2,6 +2,4 @@ unit_tests += {
   'tour': [files('test_tour.c'), [world_dep]],
   'game': [files('test_game.c'), [kiosk_dep]],
   'left-and-right': [files('test_left_and_right.c'), [kiosk_dep]],
-  'hands': [files('test_hands.c'), [config_dep]],
-  'button': [files('test_button.c'), [config_dep]],
 }

@@ -1,7 +1,7 @@
 /* A host that writes down the commands which it hears. */
 #pragma once
 
-#include "input/hands/hands.h"
+#include "input/controls/controls.h"
 #include "unit.h"
 
 static struct {
@@ -25,8 +25,8 @@ static inline void hear_capture(void *user)
 	heard.captures++;
 }
 
-static const struct hands_host listener = {.commands = {.take = hear},
-					   .toggle_pointer_capture = hear_capture};
+static const struct controls_host listener = {.commands = {.take = hear},
+					      .toggle_pointer_capture = hear_capture};
 
 static inline const struct command *expect(enum command_kind kind)
 {

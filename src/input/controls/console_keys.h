@@ -3,11 +3,11 @@
 
 #include <libevdev/libevdev.h>
 
-#include "input/hands/hands.h"
+#include "input/controls/controls.h"
 
 /* Starts as {.settings = ..., .changed = ..., .user = ...}. */
 struct console_keys {
-	const struct hands_settings *settings;
+	const struct controls_settings *settings;
 	void (*changed)(void *user);
 	void *user;
 

@@ -3,7 +3,7 @@
 
 #include "base/gpio/gpio.h"
 #include "base/problem.h"
-#include "input/hands/action.h"
+#include "input/controls/action.h"
 
 enum {
 	/* The named buttons start here by default, as a VGA666 leaves only 22 to 27 free. */
@@ -29,7 +29,7 @@ enum listening {
 	LISTEN_OFF,
 };
 
-struct hands_settings {
+struct controls_settings {
 	char chip[GPIO_LABEL_SIZE]; /* empty for a Pi's header */
 	int named_lines[BUTTON_NAMES];
 	struct bindings lines;
@@ -53,11 +53,8 @@ struct wired_button {
 };
 
 /* Lists the named buttons and then the bound lines. Returns how many there are. */
-int hands_settings_list_buttons(const struct hands_settings *settings,
-				struct wired_button buttons[BUTTONS_MAX]);
+int controls_settings_list_buttons(const struct controls_settings *settings,
+				   struct wired_button buttons[BUTTONS_MAX]);
 
 /* Empty text binds nothing, and so overrides a default. Returns 0, or -EINVAL with the fix. */
 int bindings_set(struct bindings *bindings, int code, const char *text, struct problem *problem);
-
-/* Returns the binding's action, or NULL if there is none. */
-const char *bindings_find(const struct bindings *bindings, int code);

@@ -1,4 +1,4 @@
-#include "input/hands/input_device.h"
+#include "input/controls/input_device.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "base/timer.h"
 
-#define GRAB_PATIENCE_NS NS_PER_S
+#define GRAB_TIMEOUT_NS NS_PER_S
 
 static bool has_key_between(const struct libevdev *evdev, unsigned first, unsigned last)
 {
@@ -46,7 +46,7 @@ static void close_device(struct input_device *device)
 {
 	if (!device->evdev)
 		return;
-	mixer_let_go(device->context->mixer, &device->hand);
+	input_state_release(device->context->input, &device->source);
 	if (device->grabbed)
 		console_keys_note(&device->context->console, NULL);
 	device->events = sd_event_source_disable_unref(device->events);
@@ -66,7 +66,7 @@ static void take_key_change(struct input_device *device)
 	if (device->kinds_read & INPUT_KEYBOARD)
 		console_keys_note(&context->console, device->evdev);
 	if (device->waiting_since_ns != 0)
-		timer_start_at(context->review, 0);
+		timer_start_at(context->rescan, 0);
 }
 
 static unsigned kinds_that_send(const struct input_event *event)
@@ -87,21 +87,21 @@ static bool is_jammed_repeat(const struct input_device *device, const struct inp
 
 static void take_event(struct input_device *device, const struct input_event *event)
 {
-	struct mixer *mixer = device->context->mixer;
-	/* The chord that ends the operator's turn is still the operator's. */
-	bool operators = device->context->console.at_console;
+	struct input_state *input = device->context->input;
+	/* Read first, so that the keys which leave the console don't reach the game. */
+	bool at_console = device->context->console.at_console;
 
 	if (event->type == EV_KEY && event->value != KEY_CHANGE_REPEAT)
 		take_key_change(device);
-	if (operators || !(device->kinds_read & kinds_that_send(event)) ||
+	if (at_console || !(device->kinds_read & kinds_that_send(event)) ||
 	    is_jammed_repeat(device, event))
 		return;
 	if (event->type == EV_KEY)
-		mixer_key(mixer, &device->hand, event->code, (enum key_change)event->value);
+		input_state_key(input, &device->source, event->code, (enum key_change)event->value);
 	else if (event->type == EV_REL)
-		mixer_motion(mixer, &device->hand, event->code, event->value);
+		input_state_motion(input, &device->source, event->code, event->value);
 	else if (event->type == EV_ABS)
-		sticks_move(&device->sticks, device->evdev, event->code, mixer, &device->hand);
+		gamepad_move(&device->gamepad, device->evdev, event->code, input, &device->source);
 }
 
 /* After SYN_DROPPED, libevdev makes up the events that lead to the device's true state. */
@@ -118,7 +118,8 @@ static void resync(struct input_device *device)
 static int on_jam_timer(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct input_device *device = user;
-	uint64_t next_ns = mixer_find_jams(device->context->mixer, &device->hand, clock_now_ns());
+	uint64_t next_ns =
+		input_state_find_jams(device->context->input, &device->source, clock_now_ns());
 
 	if (next_ns)
 		timer_start_at(timer, next_ns);
@@ -142,7 +143,7 @@ static int on_events(sd_event_source *source, int fd, uint32_t events, void *use
 	if (status == -EAGAIN)
 		return on_jam_timer(device->jam_timer, 0, device);
 	close_device(device);
-	timer_start_chore(device->context->review);
+	timer_start_chore(device->context->rescan);
 	return 0;
 }
 
@@ -159,11 +160,11 @@ static int open_device(struct input_device *device)
 		close(fd);
 		return error;
 	}
-	snprintf(device->hand.name, sizeof(device->hand.name), "%s",
+	snprintf(device->source.name, sizeof(device->source.name), "%s",
 		 libevdev_get_name(device->evdev));
-	text_make_printable(device->hand.name);
+	text_make_printable(device->source.name);
 	device->kinds = kinds_of(device->evdev);
-	sticks_init(&device->sticks, device->evdev, context->mixer->settings->dead_zone_percent);
+	gamepad_init(&device->gamepad, device->evdev, context->input->settings->dead_zone_percent);
 	error = sd_event_add_io(context->loop, &device->events, fd, EPOLLIN, on_events, device);
 	if (error >= 0)
 		error = timer_new(context->loop, on_jam_timer, device, &device->jam_timer);
@@ -173,8 +174,8 @@ static int open_device(struct input_device *device)
 }
 
 /*
- * Whoever saw a key go down should see it come up, or the console is left with a stuck Ctrl, or
- * with the operator's Esc repeating. But a jammed key must not keep the console within reach.
+ * A grab changes only while no key is down, or the console would miss a release and be left with
+ * a stuck Ctrl or a repeating Esc. For a jammed key, taking the grab waits only for a moment.
  */
 static bool waits_for_keys(struct input_device *device, bool grab)
 {
@@ -182,7 +183,7 @@ static bool waits_for_keys(struct input_device *device, bool grab)
 		return false;
 	if (device->waiting_since_ns == 0)
 		device->waiting_since_ns = clock_now_ns();
-	return !grab || clock_now_ns() - device->waiting_since_ns < GRAB_PATIENCE_NS;
+	return !grab || clock_now_ns() - device->waiting_since_ns < GRAB_TIMEOUT_NS;
 }
 
 static bool set_grab(struct input_device *device, bool grab)
@@ -206,7 +207,7 @@ bool input_device_use(struct input_device *device, unsigned read, unsigned grab)
 	if (device->error < 0)
 		return false;
 	if (device->kinds_read != (device->kinds & read))
-		mixer_let_go(device->context->mixer, &device->hand);
+		input_state_release(device->context->input, &device->source);
 	device->kinds_read = device->kinds & read;
 	if (device->kinds_read)
 		return set_grab(device, device->kinds & grab);

@@ -1,4 +1,4 @@
-#include "input/hands/action.h"
+#include "input/controls/action.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 static int find_hold(const char *name)
 {
-	/* A pin's entry is the parser's own name for it. */
+	/* The pins come first, under the names that the `pin` command takes. */
 	const char *names[HOLDS - HOLD_FIRST_PIN] = {
 		[HOLD_WHEEL_SKY - HOLD_FIRST_PIN] = "wheel-sky",
 		[HOLD_WHEEL_FLOOR - HOLD_FIRST_PIN] = "wheel-floor",
@@ -27,7 +27,7 @@ static int find_hold(const char *name)
 	return found < HOLD_FIRST_PIN ? found : -1;
 }
 
-/* Taken at its word, `play forward` on a button would walk for ever. */
+/* As a plain command, `play forward` would never be turned off, so it is bound as a hold. */
 static bool starts_a_movement(const struct command *command)
 {
 	return command->kind == COMMAND_PLAY && (int)command->play.action < PLAY_MOVEMENTS &&
@@ -36,14 +36,15 @@ static bool starts_a_movement(const struct command *command)
 
 static int parse_command(const char *text, struct action *action, struct problem *problem)
 {
-	const struct command *command = &action->parsed.command;
+	struct parsed_command parsed;
+	const struct command *command = &parsed.command;
 	char line[ACTION_TEXT_SIZE];
 
 	if (snprintf(line, sizeof(line), "%s", text) >= ACTION_TEXT_SIZE)
 		return problem_set(problem, -EINVAL, "a binding takes at most %d characters",
 				   ACTION_TEXT_SIZE - 1);
 
-	int found = command_parse(line, &action->parsed, problem);
+	int found = command_parse(line, &parsed, problem);
 	if (found < 0 && !strchr(text, ' '))
 		return problem_set(problem, found,
 				   "%s; or bind a movement or pin, such as forward or debug",
@@ -56,6 +57,10 @@ static int parse_command(const char *text, struct action *action, struct problem
 				   "bind a command that changes something, such as next",
 				   text);
 	action->kind = ACTION_COMMAND;
+	action->command = *command;
+	if (command->kind == COMMAND_SPI)
+		action->command.spi.bytes =
+			memcpy(action->spi_bytes, command->spi.bytes, (command->spi.bits + 7) / 8);
 	if (starts_a_movement(command)) {
 		action->kind = ACTION_HOLD;
 		action->hold = (int)command->play.action;
@@ -65,8 +70,7 @@ static int parse_command(const char *text, struct action *action, struct problem
 
 int action_parse(const char *text, struct action *action, struct problem *problem)
 {
-	action->kind = ACTION_NONE;
-	action->hold = find_hold(text);
+	*action = (struct action){.kind = ACTION_NONE, .hold = find_hold(text), .text = text};
 	if (action->hold >= 0)
 		action->kind = ACTION_HOLD;
 	else if (strcasecmp(text, "capture") == 0)
@@ -78,7 +82,7 @@ int action_parse(const char *text, struct action *action, struct problem *proble
 
 bool action_repeats(const struct action *action)
 {
-	const struct command *command = &action->parsed.command;
+	const struct command *command = &action->command;
 
 	if (action->kind != ACTION_COMMAND)
 		return false;

@@ -1,4 +1,4 @@
-#include "input/hands/sticks.h"
+#include "input/controls/gamepad.h"
 
 #include <math.h>
 
@@ -41,46 +41,46 @@ static bool has_right_stick_on_z(const struct libevdev *device, int dead_zone_pe
 	       is_centred(device, ABS_RZ, dead_zone_percent);
 }
 
-static void learn(struct sticks *sticks, const struct libevdev *device, unsigned axis,
+static void learn(struct gamepad *gamepad, const struct libevdev *device, unsigned axis,
 		  int dead_zone_percent)
 {
 	if (is_centred(device, axis, dead_zone_percent))
-		sticks->centred |= UINT64_C(1) << axis;
-	if (!(sticks->centred >> ABS_RX & 1) && has_right_stick_on_z(device, dead_zone_percent))
-		sticks->turning_axis = ABS_Z;
+		gamepad->centred |= UINT64_C(1) << axis;
+	if (!(gamepad->centred >> ABS_RX & 1) && has_right_stick_on_z(device, dead_zone_percent))
+		gamepad->turning_axis = ABS_Z;
 }
 
-void sticks_init(struct sticks *sticks, const struct libevdev *device, int dead_zone_percent)
+void gamepad_init(struct gamepad *gamepad, const struct libevdev *device, int dead_zone_percent)
 {
 	/* Arcade encoders list an RX that nothing moves, but no RY. */
 	bool two_sticks = libevdev_has_event_code(device, EV_ABS, ABS_RX) &&
 			  libevdev_has_event_code(device, EV_ABS, ABS_RY);
 
-	*sticks = (struct sticks){.turning_axis = two_sticks ? ABS_RX : ABS_X};
+	*gamepad = (struct gamepad){.turning_axis = two_sticks ? ABS_RX : ABS_X};
 	for (unsigned axis = 0; axis < ABS_CNT; axis++)
-		learn(sticks, device, axis, dead_zone_percent);
+		learn(gamepad, device, axis, dead_zone_percent);
 }
 
 /* What the axis holds at its low end, or -1. The next action is its opposite. */
-static int low_action(const struct sticks *sticks, unsigned axis)
+static int low_action(const struct gamepad *gamepad, unsigned axis)
 {
-	if (axis == sticks->turning_axis || axis == ABS_HAT0X)
+	if (axis == gamepad->turning_axis || axis == ABS_HAT0X)
 		return PLAY_TURN_LEFT;
 	if (axis == ABS_Y || axis == ABS_HAT0Y)
 		return PLAY_FORWARD;
 	return axis == ABS_X ? PLAY_LEFT : -1;
 }
 
-void sticks_move(struct sticks *sticks, const struct libevdev *device, unsigned axis,
-		 struct mixer *mixer, const struct hand *hand)
+void gamepad_move(struct gamepad *gamepad, const struct libevdev *device, unsigned axis,
+		  struct input_state *input, const struct input_source *source)
 {
-	learn(sticks, device, axis, mixer->settings->dead_zone_percent);
+	learn(gamepad, device, axis, input->settings->dead_zone_percent);
 
-	double amount = deflection(device, axis, mixer->settings->dead_zone_percent);
-	int low = low_action(sticks, axis);
+	double amount = deflection(device, axis, input->settings->dead_zone_percent);
+	int low = low_action(gamepad, axis);
 
-	if (low >= 0 && sticks->centred >> axis & 1) {
-		mixer_grip(mixer, hand, KEY_CNT + axis, low, fmax(-amount, 0));
-		mixer_grip(mixer, hand, KEY_CNT + axis, low + 1, fmax(amount, 0));
+	if (low >= 0 && gamepad->centred >> axis & 1) {
+		input_state_hold(input, source, KEY_CNT + axis, low, fmax(-amount, 0));
+		input_state_hold(input, source, KEY_CNT + axis, low + 1, fmax(amount, 0));
 	}
 }

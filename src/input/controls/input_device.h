@@ -3,9 +3,9 @@
 
 #include <sys/types.h>
 
-#include "input/hands/console_keys.h"
-#include "input/hands/mixer.h"
-#include "input/hands/sticks.h"
+#include "input/controls/console_keys.h"
+#include "input/controls/gamepad.h"
+#include "input/controls/input_state.h"
 
 /* What a device is good for. A wireless receiver may be several at once. */
 enum {
@@ -18,10 +18,10 @@ enum {
 /* What all devices share. */
 struct input_context {
 	sd_event *loop;
-	struct mixer *mixer;
+	struct input_state *input;
 	struct console_keys console;
 	/* Started when a device has gone, or is free to be grabbed. */
-	sd_event_source *review;
+	sd_event_source *rescan;
 	uint64_t resyncs;
 };
 
@@ -34,11 +34,11 @@ struct input_device {
 	unsigned kinds, kinds_read;
 	int error; /* why it can't be opened or grabbed */
 
-	struct hand hand;
+	struct input_source source;
 	struct libevdev *evdev; /* NULL while closed */
 	sd_event_source *events, *jam_timer;
 	uint64_t key_changed_ns;
-	struct sticks sticks;
+	struct gamepad gamepad;
 	bool grabbed;
 	uint64_t waiting_since_ns; /* for its keys to come up; else 0 */
 };

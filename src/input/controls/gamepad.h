@@ -3,9 +3,9 @@
 
 #include <libevdev/libevdev.h>
 
-#include "input/hands/mixer.h"
+#include "input/controls/input_state.h"
 
-struct sticks {
+struct gamepad {
 	/*
 	 * A bit for each axis that has been seen at rest. Pedals and triggers rest at one end, and
 	 * some pads report zero until first touched: neither should walk by itself.
@@ -14,8 +14,8 @@ struct sticks {
 	unsigned turning_axis; /* the right stick's, or that of a lone stick */
 };
 
-void sticks_init(struct sticks *sticks, const struct libevdev *device, int dead_zone_percent);
+void gamepad_init(struct gamepad *gamepad, const struct libevdev *device, int dead_zone_percent);
 
 /* Call once `device` holds the new value of the axis. */
-void sticks_move(struct sticks *sticks, const struct libevdev *device, unsigned axis,
-		 struct mixer *mixer, const struct hand *hand);
+void gamepad_move(struct gamepad *gamepad, const struct libevdev *device, unsigned axis,
+		  struct input_state *input, const struct input_source *source);

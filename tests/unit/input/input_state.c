@@ -2,42 +2,38 @@
 
 #include "config/keys.h"
 #include "heard.h"
-#include "input/hands/keymap.h"
-#include "input/hands/sticks.h"
+#include "input/controls/gamepad.h"
+#include "input/controls/keymap.h"
 
 static struct config config;
-static struct mixer mixer;
-static struct hand first, second;
+static struct input_state input;
+static struct input_source first, second;
 
 static int set_up(void **state)
 {
 	config_set_defaults(&config);
-	mixer = (struct mixer){.settings = &config.hands, .host = &listener};
-	first = second = (struct hand){.name = "a device"};
+	input_state_init(&input, &config.controls, &listener);
+	first = second = (struct input_source){.name = "a device"};
 	memset(&heard, 0, sizeof(heard));
 	return 0;
 }
 
-static void down(const struct hand *hand, unsigned code)
+static void down(const struct input_source *source, unsigned code)
 {
-	mixer_key(&mixer, hand, code, KEY_CHANGE_DOWN);
+	input_state_key(&input, source, code, KEY_CHANGE_DOWN);
 }
 
-static void up(const struct hand *hand, unsigned code)
+static void up(const struct input_source *source, unsigned code)
 {
-	mixer_key(&mixer, hand, code, KEY_CHANGE_UP);
+	input_state_key(&input, source, code, KEY_CHANGE_UP);
 }
 
 static void every_default_binding_parses(void **state)
 {
-	struct action action;
-	struct problem problem;
-
 	for (unsigned code = 0; code < KEY_CNT; code++) {
-		const char *text = keymap_action(&config.hands.keys, code);
+		const struct action *action = keymap_action(&input.keymap, code);
 
-		assert_int_equal(action_parse(text, &action, &problem), 0);
-		assert_int_equal(action.kind != ACTION_NONE, *text != '\0');
+		assert_int_equal(action->kind != ACTION_NONE, action->text != NULL);
 	}
 }
 
@@ -61,18 +57,18 @@ static void unplugging_lets_go_of_only_that_device(void **state)
 	down(&second, KEY_LEFTBRACE);
 	expect_pin(PIN_RESET, true);
 	expect_pin(PIN_INC_PX, true);
-	mixer_let_go(&mixer, &first);
+	input_state_release(&input, &first);
 	expect_pin(PIN_RESET, false);
 	expect_nothing();
-	mixer_let_go(&mixer, &second);
+	input_state_release(&input, &second);
 	expect_pin(PIN_INC_PX, false);
 }
 
-static void more_grips_than_there_is_room_for_leave_nothing_stuck(void **state)
+static void more_keys_than_there_is_room_for_leave_nothing_stuck(void **state)
 {
-	for (unsigned code = 0; code < 2 * GRIPS_MAX; code++)
-		mixer_grip(&mixer, &first, code, PLAY_BACK, 1);
-	mixer_let_go(&mixer, &first);
+	for (unsigned code = 0; code < 2 * HELD_KEYS_MAX; code++)
+		input_state_hold(&input, &first, code, PLAY_BACK, 1);
+	input_state_release(&input, &first);
 	expect_play(PLAY_BACK, 1);
 	expect_play(PLAY_BACK, 0);
 }
@@ -89,8 +85,8 @@ static void stray_input_says_nothing(void **state)
 	up(&first, KEY_W);
 	up(&first, KEY_N);
 	for (int i = 0; i < 100; i++)
-		mixer_motion(&mixer, &first, REL_X, i % 2 ? 3 : -3);
-	mixer_motion(&mixer, &first, REL_Y, 500);
+		input_state_motion(&input, &first, REL_X, i % 2 ? 3 : -3);
+	input_state_motion(&input, &first, REL_Y, 500);
 	expect_nothing();
 }
 
@@ -99,7 +95,7 @@ static void steps_repeat_and_toggles_do_not(void **state)
 	static const unsigned keys[] = {KEY_N, KEY_TAB, KEY_GRAVE, KEY_W, KEY_M, KEY_9, KEY_DOT};
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		mixer_key(&mixer, &first, keys[i], KEY_CHANGE_REPEAT);
+		input_state_key(&input, &first, keys[i], KEY_CHANGE_REPEAT);
 	expect_play(PLAY_LEAK, 1);
 	assert_int_equal(expect(COMMAND_BEAM)->beam.action, BEAM_STEP_LINES);
 	expect_nothing();
@@ -110,41 +106,41 @@ static void steps_repeat_and_toggles_do_not(void **state)
 
 static void held_keys_choose_and_multiply_the_wheel(void **state)
 {
-	mixer_motion(&mixer, &second, REL_WHEEL, 1);
+	input_state_motion(&input, &second, REL_WHEEL, 1);
 	expect_play(PLAY_ZOOM, 1);
 	down(&first, KEY_2);
 	down(&first, KEY_LEFTCTRL);
-	mixer_motion(&mixer, &second, REL_WHEEL, -1);
+	input_state_motion(&input, &second, REL_WHEEL, -1);
 	expect_play(PLAY_LEAK, -2);
 	down(&first, KEY_0);
 	down(&first, KEY_LEFTSHIFT);
-	mixer_motion(&mixer, &second, REL_WHEEL, 1);
+	input_state_motion(&input, &second, REL_WHEEL, 1);
 	expect_play(PLAY_RUN, 1);
 	expect_play(PLAY_SKY, 8);
 }
 
 static void the_mouse_looks_along_the_chosen_axis(void **state)
 {
-	mixer_motion(&mixer, &first, REL_X, 100);
+	input_state_motion(&input, &first, REL_X, 100);
 	expect_play(PLAY_LOOK, 11.46);
-	mixer_motion(&mixer, &first, REL_X, -1);
+	input_state_motion(&input, &first, REL_X, -1);
 	expect_play(PLAY_LOOK, -0.11);
-	config.hands.vertical_mouse = true;
-	config.hands.mouse_percent = 50;
-	mixer_motion(&mixer, &first, REL_X, 100);
-	mixer_motion(&mixer, &first, REL_Y, 100);
+	config.controls.vertical_mouse = true;
+	config.controls.mouse_percent = 50;
+	input_state_motion(&input, &first, REL_X, 100);
+	input_state_motion(&input, &first, REL_Y, 100);
 	expect_play(PLAY_LOOK, 5.73);
 	expect_nothing();
 }
 
 static void a_flipped_monitor_swaps_sides_and_colours(void **state)
 {
-	config.hands.flipped = true;
+	config.controls.flipped = true;
 	down(&first, KEY_A);
 	down(&first, KEY_RIGHT);
 	down(&first, KEY_W);
 	down(&first, KEY_KP9);
-	mixer_motion(&mixer, &first, REL_X, 100);
+	input_state_motion(&input, &first, REL_X, 100);
 	expect_play(PLAY_RIGHT, 1);
 	expect_play(PLAY_TURN_LEFT, 1);
 	expect_play(PLAY_FORWARD, 1);
@@ -159,6 +155,7 @@ static void keys_can_be_bound_and_unbound(void **state)
 	assert_int_equal(config_set_key(&config, "input", "key_r", "None", &problem), 0);
 	assert_int_equal(config_set_key(&config, "input", "key_f1", "sky 3", &problem), 0);
 	assert_int_equal(config_set_key(&config, "input", "btn_z", "play back", &problem), 0);
+	input_state_init(&input, &config.controls, &listener);
 	down(&first, KEY_R);
 	down(&first, KEY_F1);
 	assert_int_equal(expect(COMMAND_SPI)->spi.port, RAYBOX_PORT_REGISTERS);
@@ -168,7 +165,7 @@ static void keys_can_be_bound_and_unbound(void **state)
 	expect_play(PLAY_BACK, 0);
 }
 
-static struct sticks sticks;
+static struct gamepad gamepad;
 
 static struct libevdev *new_stick(int resting_at)
 {
@@ -176,14 +173,14 @@ static struct libevdev *new_stick(int resting_at)
 	struct input_absinfo range = {.value = resting_at, .maximum = 1000};
 
 	libevdev_enable_event_code(pad, EV_ABS, ABS_X, &range);
-	sticks_init(&sticks, pad, config.hands.dead_zone_percent);
+	gamepad_init(&gamepad, pad, config.controls.dead_zone_percent);
 	return pad;
 }
 
 static void push_axis(struct libevdev *pad, unsigned axis, int value)
 {
 	libevdev_set_event_value(pad, EV_ABS, axis, value);
-	sticks_move(&sticks, pad, axis, &mixer, &first);
+	gamepad_move(&gamepad, pad, axis, &input, &first);
 }
 
 static void push(struct libevdev *pad, int value)
@@ -228,7 +225,7 @@ static struct libevdev *new_pad(unsigned last_axis)
 	for (unsigned axis = 0; axis <= last_axis; axis++)
 		libevdev_enable_event_code(pad, EV_ABS, axis,
 					   &(struct input_absinfo){.maximum = 1000});
-	sticks_init(&sticks, pad, config.hands.dead_zone_percent);
+	gamepad_init(&gamepad, pad, config.controls.dead_zone_percent);
 	return pad;
 }
 
@@ -275,13 +272,13 @@ static void a_worn_stick_is_ignored_until_it_is_centred(void **state)
 	push(pad, 800);
 	expect_play(PLAY_TURN_RIGHT, 0.5);
 
-	uint64_t due_ns = mixer_find_jams(&mixer, &first, clock_now_ns());
+	uint64_t due_ns = input_state_find_jams(&input, &first, clock_now_ns());
 	push(pad, 700);
 	expect_play(PLAY_TURN_RIGHT, 0.25);
-	assert_int_equal(mixer_find_jams(&mixer, &first, due_ns - 1), due_ns);
-	assert_int_equal(mixer_find_jams(&mixer, &second, due_ns), 0);
+	assert_int_equal(input_state_find_jams(&input, &first, due_ns - 1), due_ns);
+	assert_int_equal(input_state_find_jams(&input, &second, due_ns), 0);
 	expect_nothing();
-	assert_int_equal(mixer_find_jams(&mixer, &first, due_ns), 0);
+	assert_int_equal(input_state_find_jams(&input, &first, due_ns), 0);
 	expect_play(PLAY_TURN_RIGHT, 0);
 	push(pad, 800);
 	push(pad, 500);
@@ -297,7 +294,7 @@ int main(void)
 		cmocka_unit_test_setup(every_default_binding_parses, set_up),
 		cmocka_unit_test_setup(a_hold_ends_with_its_last_holder, set_up),
 		cmocka_unit_test_setup(unplugging_lets_go_of_only_that_device, set_up),
-		cmocka_unit_test_setup(more_grips_than_there_is_room_for_leave_nothing_stuck,
+		cmocka_unit_test_setup(more_keys_than_there_is_room_for_leave_nothing_stuck,
 				       set_up),
 		cmocka_unit_test_setup(stray_input_says_nothing, set_up),
 		cmocka_unit_test_setup(steps_repeat_and_toggles_do_not, set_up),

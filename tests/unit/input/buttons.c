@@ -6,7 +6,7 @@
 #include "base/gpio/gpio_claim.h"
 #include "config/keys.h"
 #include "heard.h"
-#include "input/hands/buttons.h"
+#include "input/controls/buttons.h"
 
 enum {
 	LINE = 5
@@ -20,7 +20,7 @@ static struct gpio_claim {
 
 static sd_event *event_loop;
 static struct config config;
-static struct mixer mixer;
+static struct input_state input;
 static struct buttons *buttons;
 
 int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_claim **result)
@@ -75,10 +75,10 @@ static void wire_up(const char *action, bool high)
 	memset(&heard, 0, sizeof(heard));
 	config_set_defaults(&config);
 	assert_int_equal(config_set_key(&config, "buttons", "line5", action, &problem), 0);
-	mixer = (struct mixer){.settings = &config.hands, .host = &listener};
+	input_state_init(&input, &config.controls, &listener);
 	wire = (struct gpio_claim){.high = high};
 	assert_true(sd_event_new(&event_loop) >= 0);
-	assert_int_equal(buttons_new(event_loop, &mixer, &buttons), 0);
+	assert_int_equal(buttons_new(event_loop, &input, &buttons), 0);
 	run_until_read(high ? 1 : 2);
 }
 

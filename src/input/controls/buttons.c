@@ -3,7 +3,7 @@
  * the edge that ends it, which saves a short press when we come late to both of its edges, and a
  * read of the line after that time, which is right even when edges were lost.
  */
-#include "input/hands/buttons.h"
+#include "input/controls/buttons.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -17,8 +17,9 @@
 
 struct button {
 	struct buttons *buttons;
-	struct wired_button wiring;
-	struct hand hand;
+	int line;
+	struct action action;
+	struct input_source source;
 	sd_event_source *timer;
 	bool claimed;
 	bool contact; /* as the wire last was, bounces and all */
@@ -28,7 +29,7 @@ struct button {
 };
 
 struct buttons {
-	struct mixer *mixer;
+	struct input_state *input;
 	struct gpio_claim *claim;
 	struct device_state state;
 	uint64_t presses;
@@ -39,25 +40,23 @@ struct buttons {
 static uint64_t settles_at_ns(const struct button *button)
 {
 	return button->contact_since_ns +
-	       (uint64_t)button->buttons->mixer->settings->debounce_ms * NS_PER_MS;
+	       (uint64_t)button->buttons->input->settings->debounce_ms * NS_PER_MS;
 }
 
 static void change(struct button *button)
 {
-	struct action action;
-	struct problem problem;
-	bool commands = action_parse(button->wiring.action, &action, &problem) == 0 &&
-			action.kind == ACTION_COMMAND;
+	const struct action *action = &button->action;
+	bool commands = action->kind == ACTION_COMMAND;
 
 	/* A jumper holds its pin from the start, but a jammed button gives no command. */
 	if (commands && !button->settled_once)
 		return;
 	button->buttons->presses += button->pressed;
 	/* A floating line should show in the log. The host logs pins and `next` by itself. */
-	if (commands && button->pressed && action.parsed.command.kind != COMMAND_NEXT)
-		log_info("%s, from %s", button->wiring.action, button->hand.name);
-	mixer_switch(button->buttons->mixer, &button->hand, 0, button->wiring.action,
-		     button->pressed ? KEY_CHANGE_DOWN : KEY_CHANGE_UP);
+	if (commands && button->pressed && action->command.kind != COMMAND_NEXT)
+		log_info("%s, from %s", action->text, button->source.name);
+	input_state_press(button->buttons->input, &button->source, 0, action,
+			  button->pressed ? KEY_CHANGE_DOWN : KEY_CHANGE_UP);
 }
 
 static void settle(struct button *button)
@@ -78,14 +77,14 @@ static void start_debounce(struct button *button, bool contact, uint64_t when_ns
 
 static bool is_contact(const struct button *button, bool high)
 {
-	return high == button->buttons->mixer->settings->active_high;
+	return high == button->buttons->input->settings->active_high;
 }
 
 static void on_edges(void *user, const struct gpio_edge *edges, size_t count)
 {
 	struct button *button = ((struct buttons *)user)->list;
 
-	while (button->wiring.line != edges->line)
+	while (button->line != edges->line)
 		button++;
 	for (size_t i = 0; i < count; i++) {
 		bool contact = is_contact(button, edges[i].rising);
@@ -101,7 +100,7 @@ static int on_timer(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct button *button = user;
 	uint64_t since_ns = button->contact_since_ns;
-	int level = gpio_claim_get(button->buttons->claim, button->wiring.line);
+	int level = gpio_claim_get(button->buttons->claim, button->line);
 
 	gpio_claim_poll(button->buttons->claim);
 	if (!button->claimed || button->contact_since_ns != since_ns)
@@ -124,13 +123,13 @@ static void on_claim_changed(void *user, bool held)
 
 	for (struct button *button = buttons->list; button < buttons->list + buttons->count;
 	     button++) {
-		bool claimed = held && gpio_claim_holds(buttons->claim, button->wiring.line);
+		bool claimed = held && gpio_claim_holds(buttons->claim, button->line);
 
 		if (claimed == button->claimed)
 			continue;
 		button->claimed = claimed;
 		button->pressed = button->settled_once = false;
-		mixer_let_go(buttons->mixer, &button->hand);
+		input_state_release(buttons->input, &button->source);
 		/* The line is first read once its pull has had time to work. */
 		if (claimed)
 			start_debounce(button, false, clock_now_ns());
@@ -139,9 +138,10 @@ static void on_claim_changed(void *user, bool held)
 
 static int claim_lines(struct buttons *buttons, sd_event *loop)
 {
-	const struct hands_settings *settings = buttons->mixer->settings;
+	const struct controls_settings *settings = buttons->input->settings;
 	unsigned pull = settings->active_high ? GPIO_PULL_DOWN : GPIO_PULL_UP;
 	struct wired_button wiring[BUTTONS_MAX];
+	struct problem checked_at_load;
 	struct gpio_plan plan = {.independent = true,
 				 .by_default = true,
 				 .state = &buttons->state,
@@ -150,12 +150,14 @@ static int claim_lines(struct buttons *buttons, sd_event *loop)
 				 .user = buttons};
 
 	memcpy(plan.chip, settings->chip, sizeof(plan.chip));
-	buttons->count = hands_settings_list_buttons(settings, wiring);
+	buttons->count = controls_settings_list_buttons(settings, wiring);
 	for (int i = 0; i < buttons->count; i++) {
 		struct button *button = &buttons->list[i];
 
-		*button = (struct button){.buttons = buttons, .wiring = wiring[i]};
-		snprintf(button->hand.name, sizeof(button->hand.name), "GPIO %d", wiring[i].line);
+		*button = (struct button){.buttons = buttons, .line = wiring[i].line};
+		action_parse(wiring[i].action, &button->action, &checked_at_load);
+		snprintf(button->source.name, sizeof(button->source.name), "GPIO %d",
+			 wiring[i].line);
 		plan.lines[plan.count++] = (struct gpio_line){
 			.offset = wiring[i].line,
 			.flags = GPIO_BOTH_EDGES | (settings->pull ? pull : GPIO_NO_PULL)};
@@ -167,13 +169,13 @@ static int claim_lines(struct buttons *buttons, sd_event *loop)
 	return plan.count > 0 ? gpio_claim_new(loop, &plan, &buttons->claim) : 0;
 }
 
-int buttons_new(sd_event *loop, struct mixer *mixer, struct buttons **result)
+int buttons_new(sd_event *loop, struct input_state *input, struct buttons **result)
 {
 	struct buttons *buttons = calloc(1, sizeof(*buttons));
 
 	if (!buttons)
 		return -ENOMEM;
-	buttons->mixer = mixer;
+	buttons->input = input;
 	buttons->state.name = "buttons";
 
 	int error = claim_lines(buttons, loop);
@@ -202,7 +204,7 @@ void buttons_report(const struct buttons *buttons, json_t *devices)
 
 	for (int i = 0; i < buttons->count; i++)
 		if (buttons->list[i].pressed)
-			json_array_append_new(held, json_integer(buttons->list[i].wiring.line));
+			json_array_append_new(held, json_integer(buttons->list[i].line));
 	json_object_set_new(report, "presses", json_integer((json_int_t)buttons->presses));
 	json_object_set_new(report, "held", held);
 }

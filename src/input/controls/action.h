@@ -25,11 +25,13 @@ enum action_kind {
 	ACTION_CAPTURE, /* of the pointer, by a window */
 };
 
-/* Don't copy one. */
+/* Don't copy one, as its command may point into it. */
 struct action {
 	enum action_kind kind;
 	int hold;
-	struct parsed_command parsed;
+	const char *text; /* borrowed */
+	struct command command;
+	uint8_t spi_bytes[ACTION_TEXT_SIZE / 2];
 };
 
 /* Empty text is ACTION_NONE. Returns 0 or -EINVAL. */

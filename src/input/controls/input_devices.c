@@ -1,4 +1,4 @@
-#include "input/hands/input_devices.h"
+#include "input/controls/input_devices.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -9,13 +9,13 @@
 #include "base/clock.h"
 #include "base/hotplug.h"
 #include "base/timer.h"
-#include "input/hands/input_device.h"
+#include "input/controls/input_device.h"
 
-#define UDEV_PATIENCE_NS (2 * NS_PER_S)
+#define UDEV_TIMEOUT_NS (2 * NS_PER_S)
 
 struct input_devices {
 	struct input_context context;
-	/* Useless ones too, so that each is opened only once: a close takes milliseconds. */
+	/* Unwanted ones too, so as not to open them again: closing one blocks for milliseconds. */
 	struct input_device *first;
 	struct hotplug *hotplug; /* NULL while no device is wanted */
 	bool covering;
@@ -31,7 +31,7 @@ static bool listens(const struct input_devices *devices, enum listening listenin
 
 static unsigned kinds_to_read(const struct input_devices *devices)
 {
-	const struct hands_settings *settings = devices->context.mixer->settings;
+	const struct controls_settings *settings = devices->context.input->settings;
 
 	return (listens(devices, settings->keyboards) ? INPUT_KEYBOARD | INPUT_MOUSE : 0U) |
 	       (listens(devices, settings->gamepads) ? INPUT_GAMEPAD : 0U);
@@ -92,7 +92,7 @@ static const char *fix_for(int error)
 static bool is_faulty(const struct input_device *device)
 {
 	if (device->error == -EACCES)
-		return clock_now_ns() - device->found_ns >= UDEV_PATIENCE_NS;
+		return clock_now_ns() - device->found_ns >= UDEV_TIMEOUT_NS;
 	return device->error != -ENODEV && device->error != -ENOENT;
 }
 
@@ -126,7 +126,7 @@ static void use_devices(struct input_devices *devices)
 	find_devices(devices);
 	for (struct input_device *device = devices->first; device; device = device->next)
 		if (!input_device_use(device, read, grab))
-			timer_start_chore(devices->context.review);
+			timer_start_chore(devices->context.rescan);
 	update_state(devices);
 }
 
@@ -137,9 +137,9 @@ static void stop_using_devices(struct input_devices *devices)
 	devices->hotplug = NULL;
 }
 
-static void review_soon(struct input_devices *devices)
+static void schedule_rescan(struct input_devices *devices)
 {
-	timer_start_at(devices->context.review, 0);
+	timer_start_at(devices->context.rescan, 0);
 }
 
 static void on_hotplug(void *user, sd_device *changed)
@@ -148,10 +148,10 @@ static void on_hotplug(void *user, sd_device *changed)
 
 	/* The event of a node's parent comes before the node is ready. */
 	if (!changed || sd_device_get_devname(changed, &node) >= 0)
-		review_soon(user);
+		schedule_rescan(user);
 }
 
-static int on_review(sd_event_source *timer, uint64_t now_us, void *user)
+static int on_rescan(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct input_devices *devices = user;
 
@@ -172,35 +172,35 @@ static int on_review(sd_event_source *timer, uint64_t now_us, void *user)
 static void on_console_changed(void *user)
 {
 	struct input_devices *devices = user;
-	const struct hands_host *host = devices->context.mixer->host;
+	const struct controls_host *host = devices->context.input->host;
 
 	for (struct input_device *device = devices->first; device; device = device->next)
-		mixer_let_go(devices->context.mixer, &device->hand);
+		input_state_release(devices->context.input, &device->source);
 	host->console(host->user, devices->context.console.at_console);
-	review_soon(devices);
+	schedule_rescan(devices);
 }
 
-int input_devices_new(sd_event *loop, struct mixer *mixer, struct input_devices **result)
+int input_devices_new(sd_event *loop, struct input_state *input, struct input_devices **result)
 {
 	struct input_devices *devices = malloc(sizeof(*devices));
 
 	if (!devices)
 		return -ENOMEM;
 	*devices = (struct input_devices){
-		.context = {.loop = loop, .mixer = mixer},
+		.context = {.loop = loop, .input = input},
 		.state = {.name = "input"},
 	};
 	devices->context.console = (struct console_keys){
-		.settings = mixer->settings, .changed = on_console_changed, .user = devices};
+		.settings = input->settings, .changed = on_console_changed, .user = devices};
 
-	int error = timer_new(loop, on_review, devices, &devices->context.review);
+	int error = timer_new(loop, on_rescan, devices, &devices->context.rescan);
 	if (error >= 0)
 		error = console_keys_open(&devices->context.console, loop);
 	if (error < 0) {
 		input_devices_free(devices);
 		return error;
 	}
-	review_soon(devices);
+	schedule_rescan(devices);
 	*result = devices;
 	return 0;
 }
@@ -211,14 +211,14 @@ void input_devices_free(struct input_devices *devices)
 		return;
 	stop_using_devices(devices);
 	console_keys_close(&devices->context.console);
-	sd_event_source_disable_unref(devices->context.review);
+	sd_event_source_disable_unref(devices->context.rescan);
 	free(devices);
 }
 
 void input_devices_set_covering(struct input_devices *devices, bool covering)
 {
 	if (covering != devices->covering)
-		review_soon(devices);
+		schedule_rescan(devices);
 	devices->covering = covering;
 }
 
@@ -230,7 +230,7 @@ void input_devices_report(const struct input_devices *devices, json_t *report)
 
 	for (struct input_device *device = devices->first; device; device = device->next) {
 		if (device->evdev)
-			json_array_append_new(names, json_string(device->hand.name));
+			json_array_append_new(names, json_string(device->source.name));
 		grabbed += device->grabbed;
 	}
 	json_object_update_new(input, json_pack("{so si sI sb}", "names", names, "grabbed", grabbed,

@@ -1,6 +1,7 @@
-#include "input/hands/keymap.h"
+#include "input/controls/keymap.h"
 
-#include <linux/input-event-codes.h>
+#include <assert.h>
+#include <string.h>
 
 /* A terminal has no modifiers, keypad or mouse, so each of their actions has a plain key too. */
 static const struct {
@@ -97,12 +98,29 @@ static const struct {
 	{BTN_BASE4, "next"},
 };
 
-const char *keymap_action(const struct bindings *configured, unsigned code)
-{
-	const char *action = bindings_find(configured, (int)code);
+static_assert(1 + COUNT_OF(defaults) + BINDINGS_MAX <= KEYMAP_ACTIONS_MAX, "every binding fits");
 
-	for (size_t i = 0; !action && i < COUNT_OF(defaults); i++)
-		if (defaults[i].code == code)
-			action = defaults[i].action;
-	return action ? action : "";
+static void bind_key(struct keymap *keymap, uint8_t at, unsigned code, const char *text)
+{
+	struct problem checked_at_load;
+
+	action_parse(text, &keymap->actions[at], &checked_at_load);
+	keymap->index[code] = at;
+}
+
+void keymap_init(struct keymap *keymap, const struct bindings *configured)
+{
+	uint8_t count = 0;
+
+	memset(keymap, 0, sizeof(*keymap));
+	for (size_t i = 0; i < COUNT_OF(defaults); i++)
+		bind_key(keymap, ++count, defaults[i].code, defaults[i].action);
+	for (int i = 0; i < configured->count; i++)
+		bind_key(keymap, ++count, (unsigned)configured->list[i].code,
+			 configured->list[i].action);
+}
+
+const struct action *keymap_action(const struct keymap *keymap, unsigned code)
+{
+	return &keymap->actions[code < KEY_CNT ? keymap->index[code] : 0];
 }

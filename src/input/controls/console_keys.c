@@ -1,4 +1,4 @@
-#include "input/hands/console_keys.h"
+#include "input/controls/console_keys.h"
 
 #include "base/clock.h"
 #include "base/log.h"
@@ -39,7 +39,7 @@ static void restart_idle_timer(struct console_keys *keys)
 		timer_stop(keys->idle_timer);
 }
 
-static void go(struct console_keys *keys, bool to_console)
+static void switch_to(struct console_keys *keys, bool to_console)
 {
 	log_info(to_console ? "showing the console; Ctrl+Alt+Esc returns" : "leaving the console");
 	keys->at_console = to_console;
@@ -49,13 +49,13 @@ static void go(struct console_keys *keys, bool to_console)
 
 static int on_chord_held(sd_event_source *timer, uint64_t now_us, void *user)
 {
-	go(user, true);
+	switch_to(user, true);
 	return 0;
 }
 
 static int on_idle(sd_event_source *timer, uint64_t now_us, void *user)
 {
-	go(user, false);
+	switch_to(user, false);
 	return 0;
 }
 
@@ -69,7 +69,7 @@ int console_keys_open(struct console_keys *keys, sd_event *loop)
 void console_keys_close(struct console_keys *keys)
 {
 	if (keys->at_console)
-		go(keys, false);
+		switch_to(keys, false);
 	sd_event_source_disable_unref(keys->idle_timer);
 	sd_event_source_disable_unref(keys->chord_timer);
 }
@@ -80,7 +80,7 @@ void console_keys_note(struct console_keys *keys, const struct libevdev *keyboar
 	if (!keyboard || !keys->settings->console || !holds_chord(keyboard))
 		timer_stop(keys->chord_timer);
 	else if (keys->at_console)
-		go(keys, false);
+		switch_to(keys, false);
 	else
 		timer_start_at(keys->chord_timer, clock_now_ns() + CHORD_HOLD_NS);
 }

@@ -1,12 +1,12 @@
 /* Every keyboard, mouse and gamepad, as they come and go. */
 #pragma once
 
-#include "input/hands/mixer.h"
+#include "input/controls/input_state.h"
 
 struct input_devices;
 
-/* Borrows `mixer`, and takes its settings and host from it. Returns 0 or a negative errno. */
-int input_devices_new(sd_event *loop, struct mixer *mixer, struct input_devices **result);
+/* Borrows `input`, and takes its settings and host from it. Returns 0 or a negative errno. */
+int input_devices_new(sd_event *loop, struct input_state *input, struct input_devices **result);
 void input_devices_free(struct input_devices *devices);
 
 /* Takes effect from the event loop, so it is safe to call while a command is being taken. */

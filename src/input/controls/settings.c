@@ -1,4 +1,4 @@
-#include "input/hands/hands_settings.h"
+#include "input/controls/settings.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,13 +14,6 @@ static int index_of(const struct bindings *bindings, int code)
 	while (at < bindings->count && bindings->list[at].code != code)
 		at++;
 	return at;
-}
-
-const char *bindings_find(const struct bindings *bindings, int code)
-{
-	int at = index_of(bindings, code);
-
-	return at < bindings->count ? bindings->list[at].action : NULL;
 }
 
 int bindings_set(struct bindings *bindings, int code, const char *text, struct problem *problem)
@@ -40,8 +33,8 @@ int bindings_set(struct bindings *bindings, int code, const char *text, struct p
 	return 0;
 }
 
-int hands_settings_list_buttons(const struct hands_settings *settings,
-				struct wired_button buttons[BUTTONS_MAX])
+int controls_settings_list_buttons(const struct controls_settings *settings,
+				   struct wired_button buttons[BUTTONS_MAX])
 {
 	int count = 0;
 

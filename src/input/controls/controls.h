@@ -5,12 +5,12 @@
 
 #include "base/device_state.h"
 #include "control/command.h"
-#include "input/hands/hands_settings.h"
+#include "input/controls/settings.h"
 
-struct hands;
+struct controls;
 
 /* What the operator's keys ask of the daemon, beyond commands. */
-struct hands_host {
+struct controls_host {
 	struct command_sink commands;
 	/* The operator wants the text console, or is done with it. */
 	void (*console)(void *user, bool wanted);
@@ -19,18 +19,18 @@ struct hands_host {
 };
 
 /* Missing hardware is no error. Returns 0 or a negative errno. */
-int hands_new(sd_event *loop, const struct hands_settings *settings, const struct hands_host *host,
-	      struct hands **result);
+int controls_new(sd_event *loop, const struct controls_settings *settings,
+		 const struct controls_host *host, struct controls **result);
 
 /* Releases whatever is held first, so the host must still be there. */
-void hands_free(struct hands *hands);
+void controls_free(struct controls *controls);
 
 /* Keyboards and mice are read, and grabbed, only while our picture covers the console. */
-void hands_set_covering_console(struct hands *hands, bool covering);
+void controls_set_covering_console(struct controls *controls, bool covering);
 
 /* Keys, buttons and motion from a window or terminal, as evdev codes. */
-void hands_key(struct hands *hands, unsigned code, bool down);
-void hands_motion(struct hands *hands, unsigned code, int amount);
+void controls_key(struct controls *controls, unsigned code, bool down);
+void controls_motion(struct controls *controls, unsigned code, int amount);
 
 /* Adds "buttons" and "input" to `devices`. */
-void hands_report(const struct hands *hands, json_t *devices);
+void controls_report(const struct controls *controls, json_t *devices);
