@@ -50,6 +50,7 @@ struct chip {
 	const char *title; /* for people */
 	const struct vga_timing *timing;
 	struct point first_pixel; /* where the picture starts, by the chip's own counters */
+	int sync_delay;           /* clocks by which its sync pins come later than `timing` says */
 	size_t state_size;
 	const struct frame_type *frame;
 

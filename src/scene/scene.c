@@ -45,6 +45,11 @@ const struct scene_type *scene_find_built_in(const char *name)
 	return NULL;
 }
 
+const struct scene_type *scene_type_at(size_t index)
+{
+	return index < COUNT_OF(types) ? &types[index] : NULL;
+}
+
 static struct scene built_in(const struct scene_type *type)
 {
 	struct scene scene = {.type = type, .rom = type->rom};

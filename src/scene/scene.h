@@ -29,6 +29,9 @@ struct scene {
 /* The built-in scene of this name, in any letter case, or NULL. */
 const struct scene_type *scene_find_built_in(const char *name);
 
+/* The table's rows from 0 on, and then NULL. */
+const struct scene_type *scene_type_at(size_t index);
+
 /* The first scene in the table, which is the one to show when no other can be. */
 struct scene scene_default(void);
 

@@ -90,7 +90,7 @@ static const struct pin pins[] = {
 
 #define RAYBOX_CHIP(its_title, its_load)                                                           \
 	{                                                                                          \
-		.name = "raybox", .title = (its_title), .timing = &raybox_timing,                  \
+		.name = "raybox", .title = (its_title), .timing = &raybox_timing, .sync_delay = 1, \
 		.state_size = sizeof(struct raybox), .frame = &raybox_frame_type,                  \
 		.output_count = 10, .pin_count = COUNT_OF(pins), .pins = pins,                     \
 		.colour_shift = RAYBOX_UO_COLOUR_SHIFT, .colour_order = ORDER_BBGGRR,              \
