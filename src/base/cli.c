@@ -18,6 +18,14 @@ enum {
 	CODE_FIRST_ROW,
 };
 
+bool cli_has(const struct cli *cli, const char *option)
+{
+	for (int i = 0; cli->options[i].name; i++)
+		if (strcmp(cli->options[i].name, option) == 0)
+			return cli->given[i];
+	return false;
+}
+
 int cli_fail(int status, const struct problem *problem)
 {
 	fflush(stdout);

@@ -30,6 +30,9 @@ struct cli {
  */
 int cli_parse(struct cli *cli, int argc, char **argv, void *settings);
 
+/* Whether cli_parse() found the option of this name. */
+bool cli_has(const struct cli *cli, const char *option);
+
 /* Prints the problem after any output that waits, and returns `status`. */
 int cli_fail(int status, const struct problem *problem);
 

@@ -59,10 +59,8 @@ static const struct field options[] = {
 /* What an option needs of the scene, in order to do anything. */
 enum {
 	MAZE = 1 << 0,
-	ANIMATED = 1 << 1,
-	IMPORTED = 1 << 2,
-	ONE_CHIP = 1 << 3,
-	MOVING = 1 << 4,
+	ONE_CHIP = 1 << 1,
+	MOVING = 1 << 2,
 };
 
 enum {
@@ -75,17 +73,6 @@ static const struct {
 	const char *option;
 	unsigned needs, files;
 } limits[] = {
-	{"--pov", MAZE, ANY_FILE},
-	{"--angle", MAZE, ANY_FILE},
-	{"--zoom", MAZE, ANY_FILE},
-	{"--pov-hex", MAZE, ANY_FILE},
-	{"--sky", MAZE, ANY_FILE},
-	{"--floor", MAZE, ANY_FILE},
-	{"--leak", MAZE, ANY_FILE},
-	{"--debug", MAZE, ANY_FILE},
-	{"--animations", IMPORTED, ANY_FILE},
-	{"--no-tear", ANIMATED, ANY_FILE},
-	{"--all-rows", ANIMATED, ANY_FILE},
 	{"--map", MAZE, PICTURES},
 	{"--tour", MAZE, ANY_FILE},
 	{"--seed", MAZE | MOVING, ANY_FILE},
@@ -97,28 +84,19 @@ static const struct {
 	{"--no-clock", 0, 1 << FILE_VCD},
 };
 
-static bool is_given(const struct cli *cli, const char *option)
-{
-	for (int i = 0; options[i].name; i++)
-		if (strcmp(options[i].name, option) == 0)
-			return cli->given[i];
-	return false;
-}
-
 /* Refuses an option that would do nothing for this scene or file. */
 static int check_limits(const struct cli *cli, const struct render_request *request,
 			struct problem *problem)
 {
 	const struct scene_type *type = request->scene.type;
-	unsigned has = (type->steerable ? MAZE : 0) | (type->chip->images ? ANIMATED : 0) |
-		       (type->load ? IMPORTED : 0) | (type->twin ? 0 : ONE_CHIP) |
+	unsigned has = (type->steerable ? MAZE : 0) | (type->twin ? 0 : ONE_CHIP) |
 		       (request->tour || !type->steerable ? MOVING : 0);
 
 	for (size_t i = 0; i < COUNT_OF(limits); i++) {
 		const char *option = limits[i].option;
 		unsigned lacks = limits[i].needs & ~has;
 
-		if (!is_given(cli, option))
+		if (!cli_has(cli, option))
 			continue;
 		if (lacks & ~MOVING)
 			return problem_set(problem, -EINVAL, "%s does not apply to the scene %s",
@@ -181,7 +159,8 @@ static int complete(const struct cli *cli, struct render_request *request, struc
 			 !view_options_have_pov(&request->view);
 	/* Everything but a sideways chip's own picture stands up already. */
 	request->upright &= type->chip->frame->sideways && !type->twin && !request->beam;
-	if (check_limits(cli, request, problem) < 0 || check_together(request, problem) < 0 ||
+	if (view_options_check(cli, &request->scene, problem) < 0 ||
+	    check_limits(cli, request, problem) < 0 || check_together(request, problem) < 0 ||
 	    view_options_finish(&request->view, problem) < 0)
 		return -EINVAL;
 	return request->beam ? read_beam(request, problem) : 0;

@@ -8,6 +8,33 @@ enum {
 	POV_WORDS_MAX = 12 /* more than a view has, so that pov_parse() is the one to object */
 };
 
+int view_options_check(const struct cli *cli, const struct scene *scene, struct problem *problem)
+{
+	bool is_maze = scene->type->steerable, is_animated = scene->type->chip->images;
+	const struct {
+		const char *option;
+		bool applies;
+	} rows[] = {
+		{"--pov", is_maze},
+		{"--angle", is_maze},
+		{"--zoom", is_maze},
+		{"--pov-hex", is_maze},
+		{"--sky", is_maze},
+		{"--floor", is_maze},
+		{"--leak", is_maze},
+		{"--debug", is_maze},
+		{"--no-tear", is_animated},
+		{"--all-rows", is_animated},
+		{"--animations", scene->type->load},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(rows); i++)
+		if (!rows[i].applies && cli_has(cli, rows[i].option))
+			return problem_set(problem, -EINVAL, "%s does not apply to the scene %s",
+					   rows[i].option, scene->name.text);
+	return 0;
+}
+
 int view_options_finish(struct view_options *view, struct problem *problem)
 {
 	char text[2 * sizeof(view->pov)], *words[POV_WORDS_MAX], *rest;

@@ -1,7 +1,7 @@
 /* The options that choose what a scene shows, for the tools that draw one without a daemon. */
 #pragma once
 
-#include "base/field.h"
+#include "base/cli.h"
 #include "chips/raybox/registers.h"
 #include "scene/scene.h"
 
@@ -38,6 +38,9 @@ static inline bool view_options_have_pov(const struct view_options *view)
 {
 	return view->pov[0] || view->pov_hex;
 }
+
+/* Refuses an option that would do nothing for this scene. Returns 0 or -EINVAL. */
+int view_options_check(const struct cli *cli, const struct scene *scene, struct problem *problem);
 
 /* Call once all options are in. It completes `registers`. Returns 0 or -EINVAL. */
 int view_options_finish(struct view_options *view, struct problem *problem);
