@@ -7,6 +7,17 @@
 #include "kiosk/settings.h"
 #include "link/link.h"
 
+enum {
+	CONFIG_MISTAKE_LINES = 6
+};
+
+/* What a lenient loading left out: "FILE:LINE: why" for the first few, then what is switched off.
+ */
+struct config_mistakes {
+	int count;                             /* of lines; 0 if all is well */
+	char lines[CONFIG_MISTAKE_LINES][240]; /* printable UTF-8 */
+};
+
 struct config {
 	struct kiosk_settings kiosk;
 	struct display_settings display;
@@ -14,12 +25,14 @@ struct config {
 	struct controls_settings controls;
 	struct spi_in_settings spi;
 	struct link_settings chip;
+	struct config_mistakes mistakes;
 };
 
 struct config_sources {
 	const char *file;             /* NULL for the default, which alone may be missing */
 	const char *const *overrides; /* each SECTION.KEY=VALUE */
 	size_t override_count;
+	bool lenient; /* see config/mistakes.h */
 };
 
 /* Padding is zeroed too, so memcmp tells whether a section changed. */
@@ -29,6 +42,6 @@ void config_set_defaults(struct config *config);
 int config_load(struct config *config, const struct config_sources *sources,
 		struct problem *problem);
 
-/* The same, but it refuses a pipe, as in --config <(...), which has been read to its end. */
+/* The same, but never lenient. It refuses a pipe, as in --config <(...), which is used up. */
 int config_reload(struct config *config, const struct config_sources *sources,
 		  struct problem *problem);

@@ -101,7 +101,12 @@ static json_t *on_status(void *user)
 {
 	struct daemon *daemon = user;
 	json_t *status = kiosk_report(frame_loop_kiosk(&daemon->frames));
+	const struct config_mistakes *mistakes = &daemon->config->mistakes;
+	json_t *lines = json_array();
 
+	for (int i = 0; i < mistakes->count; i++)
+		json_array_append_new(lines, json_string(mistakes->lines[i]));
+	json_object_set_new(status, "mistakes", lines);
 	json_object_set_new(status, "socket", json_string(server_path(daemon->server)));
 	json_object_set_new(status, "devices", devices_report(&daemon->devices));
 	return status;

@@ -13,6 +13,7 @@ static const char usage[] =
 	"  --config FILE            read FILE in place of " BEAMD_CONFIG_DIR "/beamd.conf\n"
 	"  --set SECTION.KEY=VALUE  override one setting; may be repeated\n"
 	"  --check-config           check the configuration and exit\n"
+	"  --lenient                start in spite of mistakes in it, as the service does\n"
 	"  --socket PATH            listen there for commands\n"
 	"  --output NAME            auto, drm, fbdev, window, terminal or none\n"
 	"  --scene NAME             show one scene from reset, with no tour or playlist:\n"
@@ -56,6 +57,7 @@ static const struct field rows[] = {
 	{"--config", field_string, MEMBER(struct options, config.file)},
 	{"--set", .parse = parse_override},
 	{"--check-config", field_flag, MEMBER(struct options, check_config)},
+	{"--lenient", field_flag, MEMBER(struct options, config.lenient)},
 	{"--socket", field_string, MEMBER(struct options, socket)},
 	{"--output", .parse = parse_output},
 	{"--scene", field_scene_name, MEMBER(struct options, scene)},
@@ -74,6 +76,7 @@ int options_parse(struct options *options, int argc, char **argv)
 	int status = cli_parse(&cli, argc, argv, options);
 
 	options->config.overrides = options->overrides;
+	options->config.lenient &= !options->check_config;
 	if (status == CLI_RUN && cli.operand_count > 0)
 		return cli_refuse(&cli, "'%s' is not an option; commands go to beamctl",
 				  cli.operands[0]);

@@ -12,6 +12,7 @@
 /* A key that asks for something that only one may have: a line of a GPIO chip, or a device. */
 struct claim {
 	char key[32];
+	unsigned section;   /* as struct mistakes has them */
 	const char *holder; /* the chip's label, or the device's path */
 	int *line;          /* NULL for a device */
 	const char *place;  /* NULL for a default */
@@ -34,6 +35,7 @@ static struct claim *add_claim(struct claims *claims, const char *section, const
 	struct claim *claim = &claims->list[claims->count++];
 
 	*claim = (struct claim){.holder = holder, .line = line};
+	claim->section = mistakes_sections_of(section, key);
 	snprintf(claim->key, sizeof(claim->key), "%s.%s", section, key);
 	claim->place = place_of(claims->places, claim->key);
 	return claim;
@@ -135,19 +137,29 @@ static int check_spi_lines(const struct spi_in_settings *spi, const json_t *plac
 			   place_of(places, given), missing, given);
 }
 
-int config_settle_conflicts(struct config *config, const json_t *places, struct problem *problem)
+int config_settle_conflicts(struct mistakes *mistakes, const json_t *places,
+			    struct problem *problem)
 {
+	struct config *config = mistakes->config;
 	struct claims claims = {.places = places};
+	unsigned spi = mistakes_sections_of("spi", "sclk");
+	int error = 0;
 
 	for (const struct config_section *section = config_sections; section->name; section++)
 		claim_keys(&claims, config, section);
 	claim_bound_lines(&claims, &config->controls);
 
-	int error = check_spi_lines(&config->spi, places, problem);
-	for (int i = 0; i < claims.count && error == 0; i++) {
-		error = check_not_virtual(&claims.list[i], problem);
-		for (int j = 0; j < i && error == 0; j++)
-			error = settle(&claims.list[j], &claims.list[i], problem);
+	/* A line that is missing because of a mistake is not a second mistake. */
+	if (!(mistakes->sections & spi))
+		error = mistakes_add(mistakes, check_spi_lines(&config->spi, places, problem), spi,
+				     problem);
+	for (const struct claim *second = claims.list;
+	     second < claims.list + claims.count && error == 0; second++) {
+		error = mistakes_add(mistakes, check_not_virtual(second, problem), second->section,
+				     problem);
+		for (const struct claim *first = claims.list; first < second && error == 0; first++)
+			error = mistakes_add(mistakes, settle(first, second, problem),
+					     first->section | second->section, problem);
 	}
 	return error;
 }

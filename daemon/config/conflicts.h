@@ -3,10 +3,11 @@
 
 #include <jansson.h>
 
-#include "config.h"
+#include "config/mistakes.h"
 
 /*
  * `places` maps each SECTION.KEY that was set to where. A button left at its default gives up a
- * line that another key asks for. Returns 0, or -EINVAL with the places and the fix.
+ * line that another key asks for. Returns as mistakes_add() does.
  */
-int config_settle_conflicts(struct config *config, const json_t *places, struct problem *problem);
+int config_settle_conflicts(struct mistakes *mistakes, const json_t *places,
+			    struct problem *problem);

@@ -1,22 +1,31 @@
 #include "config/ini_file.h"
 
-#include <errno.h>
 #include <ini.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text_file.h"
+#include "base/text.h"
 #include "control/command.h"
+
+#define NOT_A_SETTING "expected [section], key = value, or a comment after #"
 
 struct reading {
 	char *rest;
 	int line_number, error;
 	const char *path;
-	char place[256];
+	char place[256], section[64];
 	ini_entry_handler *handler;
 	void *user;
-	struct problem *problem;
 };
+
+static void refuse_line(struct reading *reading, const char *line, const char *mistake)
+{
+	char word[64];
+
+	snprintf(word, sizeof(word), "%.*s", (int)strcspn(line, " \t=:"), line);
+	reading->error =
+		reading->handler(reading->user, &(struct ini_entry){reading->section, word, "",
+								    reading->place, mistake});
+}
 
 /* Text that was copied from a web page has them, and nobody can see them. */
 static void replace_no_break_spaces(char *line)
@@ -25,22 +34,49 @@ static void replace_no_break_spaces(char *line)
 		line[0] = line[1] = ' ';
 }
 
+static bool is_blank_or_comment(const char *text)
+{
+	return strchr("#;", text[strspn(text, " \t")]);
+}
+
+/*
+ * inih ignores whatever follows a heading, and after a broken one it would put the next keys in the
+ * section before. So headings never reach it.
+ */
+static void take_heading(struct reading *reading, char *name)
+{
+	char *end = strchrnul(name, ']');
+
+	snprintf(reading->section, sizeof(reading->section), "%.*s", (int)(end - name), name);
+	if (!*end)
+		refuse_line(reading, "", NOT_A_SETTING);
+	else if (!is_blank_or_comment(end + 1))
+		refuse_line(reading, text_trim(end + 1),
+			    "a [section] needs a line of its own; move the rest to the next line");
+}
+
 /* inih's own reader would cut a long line in two. */
 static char *give_line(char *room, int size, void *user)
 {
 	struct reading *reading = user;
 	char *line = strsep(&reading->rest, "\n");
 
-	snprintf(reading->place, sizeof(reading->place), "%.240s:%d", reading->path,
-		 ++reading->line_number);
-	if (line && strlen(line) > INI_LINE_MAX)
-		reading->error =
-			problem_set(reading->problem, -EMSGSIZE,
-				    "the line is longer than the limit, %d bytes", INI_LINE_MAX);
 	if (!line || reading->error < 0)
 		return NULL;
+
+	bool is_too_long = strlen(line) > INI_LINE_MAX;
+	snprintf(reading->place, sizeof(reading->place), "%.240s:%d", reading->path,
+		 ++reading->line_number);
 	replace_no_break_spaces(line);
-	snprintf(room, (size_t)size, "%s\n", line);
+	/* Files that were joined together have a byte order mark at each seam. */
+	line = text_trim(text_skip_bom(line));
+	room[0] = '\0';
+	if (is_too_long)
+		refuse_line(reading, line, "the line is longer than the limit, 8192 bytes");
+	else if (line[0] == '[')
+		take_heading(reading, line + 1);
+	else
+		snprintf(room, (size_t)size, "%s", line);
 	return room;
 }
 
@@ -48,50 +84,42 @@ static char *give_line(char *room, int size, void *user)
 static char *without_quotes_or_comment(char *value)
 {
 	char *closing = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
-	const char *after = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
 
-	if (!after || (*after != '\0' && *after != '#'))
-		return command_strip(value);
-	*closing = '\0';
-	return value + 1;
+	if (closing && is_blank_or_comment(closing + 1)) {
+		*closing = '\0';
+		return value + 1;
+	}
+	for (char *at = value; *at; at++)
+		if (*at == ';' && (at == value || at[-1] == ' ' || at[-1] == '\t'))
+			*at = '\0';
+	return command_strip(value);
 }
 
-static int take_entry(void *user, const char *section, const char *key, const char *value)
+static int take_entry(void *user, const char *no_section, const char *key, const char *value)
 {
 	struct reading *reading = user;
 	char text[INI_LINE_MAX + 1];
 
-	snprintf(text, sizeof(text), "%s", value);
+	snprintf(text, sizeof(text), "%s", value ? value : "");
 
-	struct ini_entry entry = {section, key, without_quotes_or_comment(text), reading->place};
-	reading->error = reading->handler(reading->user, &entry, reading->problem);
-	return reading->error == 0;
+	struct ini_entry entry = {reading->section, key, without_quotes_or_comment(text),
+				  .place = reading->place};
+	if (value)
+		reading->error = reading->handler(reading->user, &entry);
+	else
+		refuse_line(reading, key, NOT_A_SETTING);
+	return true;
 }
 
-static int parse(struct reading *reading)
+int ini_text_parse(char *text, const char *path, ini_entry_handler *handler, void *user)
 {
+	struct reading reading = {.rest = text, .path = path, .handler = handler, .user = user};
+
 	/* Debian's inih takes its options at run time. */
 	ini_max_line = INI_LINE_MAX + 3;
-	ini_allow_multiline = false; /* or an indented key would continue the one before it */
-	ini_stop_on_first_error = true;
-
-	if (ini_parse_stream(give_line, reading, take_entry, reading) != 0 && reading->error == 0)
-		return problem_set(reading->problem, -EINVAL,
-				   "expected [section], key = value, or a comment after #");
-	return reading->error;
-}
-
-int ini_file_read(const char *path, ini_entry_handler *handler, void *user, struct problem *problem)
-{
-	struct reading reading = {
-		.path = path, .handler = handler, .user = user, .problem = problem};
-	char *text;
-	int error = text_file_read(path, INI_FILE_MIB_MAX, &text, problem);
-
-	if (error < 0)
-		return error;
-	reading.rest = text;
-	error = parse(&reading);
-	free(text);
-	return error < 0 ? problem_set(problem, error, "%s: %s", reading.place, problem->text) : 0;
+	ini_allow_multiline = false;       /* or an indented key would continue the one before it */
+	ini_allow_inline_comments = false; /* it would find them between quotes too */
+	ini_allow_no_value = true;         /* so that take_entry() hears of such lines */
+	ini_parse_stream(give_line, &reading, take_entry, &reading);
+	return reading.error;
 }

@@ -11,11 +11,11 @@ enum {
 struct ini_entry {
 	const char *section, *key, *value; /* as typed */
 	const char *place;                 /* FILE:LINE */
+	const char *mistake; /* why the line is no setting, or NULL; `key` is then its first word */
 };
 
-/* Returns 0, or a negative errno with `problem`, which need not name the place. */
-typedef int ini_entry_handler(void *user, const struct ini_entry *entry, struct problem *problem);
+/* Returns 0, or a negative errno, which ends the reading. */
+typedef int ini_entry_handler(void *user, const struct ini_entry *entry);
 
-/* Stops at the first mistake. Returns 0, or a negative errno with the place in `problem`. */
-int ini_file_read(const char *path, ini_entry_handler *handler, void *user,
-		  struct problem *problem);
+/* Cuts up `text`, which is from text_file_read(). Returns 0 or the handler's error. */
+int ini_text_parse(char *text, const char *path, ini_entry_handler *handler, void *user);

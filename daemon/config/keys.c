@@ -119,7 +119,7 @@ static const struct field animations_keys[] = {
 };
 
 static const struct field buttons_keys[] = {
-	{"chip", NAME(controls.chip)},
+	{"chip", NAME(controls.chip), .safe = "none"},
 	{"inc_px", LINE(controls.named_lines[0]), .initial = "22"},
 	{"inc_py", LINE(controls.named_lines[1]), .initial = "23"},
 	{"debug", LINE(controls.named_lines[2]), .initial = "24"},
@@ -129,14 +129,17 @@ static const struct field buttons_keys[] = {
 	 .hint = "a switch to ground, or to 3.3 V", .initial = "low"},
 	{"pull", field_switch, AT(controls.pull), .initial = "on"},
 	{"debounce", NUMBER(controls.debounce_ms, 0, 1000, "milliseconds"), .initial = "5"},
-	{"line0 to line511", parse_binding, AT(controls.lines), .word = "none", .code_of = line_of},
+	{"line0 to line511", parse_binding, AT(controls.lines), .word = "none", .safe = "none",
+	 .code_of = line_of},
 	{0},
 };
 
 static const struct field input_keys[] = {
+	/* Off is not the safer value here: it leaves the keys to the login prompt behind us. */
 	{"keyboards", field_choice, AT(controls.keyboards), LISTENING, .initial = "auto"},
-	{"gamepads", field_choice, AT(controls.gamepads), LISTENING, .initial = "auto"},
-	{"console", field_switch, AT(controls.console), .initial = "on"},
+	{"gamepads", field_choice, AT(controls.gamepads), LISTENING, .initial = "auto",
+	 .safe = "off"},
+	{"console", field_switch, AT(controls.console), .initial = "on", .safe = "off"},
 	{"console_idle", NUMBER(controls.console_idle_seconds, 1, 86400, "seconds"),
 	 .initial = "600"},
 	{"flipped", field_switch, AT(controls.flipped), .initial = "off"},
@@ -144,7 +147,7 @@ static const struct field input_keys[] = {
 	{"mouse_speed", NUMBER(controls.mouse_percent, 0, 1000, "percent"), .initial = "100"},
 	{"dead_zone", NUMBER(controls.dead_zone_percent, 1, 90, "percent"), .initial = "20"},
 	{"key names as evtest shows them, such as key_f1 or btn_south", parse_binding,
-	 AT(controls.keys), .word = "none", .code_of = evdev_code_of},
+	 AT(controls.keys), .word = "none", .safe = "none", .code_of = evdev_code_of},
 	{0},
 };
 
@@ -179,10 +182,11 @@ const struct config_section config_sections[] = {
 	{"kiosk", .keys = kiosk_keys},
 	{"display", .keys = display_keys},
 	{"animations", .keys = animations_keys},
-	{"buttons", buttons_keys, .gpio_chip = offsetof(struct config, controls.chip)},
-	{"input", .keys = input_keys},
-	{"spi", spi_keys, .gpio_chip = offsetof(struct config, spi.chip)},
-	{"chip", chip_keys, .gpio_chip = offsetof(struct config, chip.gpio)},
+	{"buttons", buttons_keys, .gpio_chip = offsetof(struct config, controls.chip),
+	 .is_hardware = true},
+	{"input", .keys = input_keys, .guarded_key = "console"},
+	{"spi", spi_keys, .gpio_chip = offsetof(struct config, spi.chip), .is_hardware = true},
+	{"chip", chip_keys, .gpio_chip = offsetof(struct config, chip.gpio), .is_hardware = true},
 	{0},
 };
 
@@ -197,16 +201,37 @@ void config_set_defaults(struct config *config)
 				field_set(row, row->initial, config, &never);
 }
 
-static int set_in_section(struct config *config, const struct config_section *section,
-			  const char *key, const char *value, struct problem *problem)
+const struct config_section *config_find_section(const char *name)
 {
-	for (const struct field *row = section->keys; row->name; row++) {
-		struct field named = *row;
+	for (const struct config_section *section = config_sections; section->name; section++)
+		if (strcmp(section->name, name) == 0)
+			return section;
+	return NULL;
+}
 
-		named.name = key;
+const struct field *config_find_key(const struct config_section *section, const char *key)
+{
+	for (const struct field *row = section->keys; row->name; row++)
 		if (row->code_of ? row->code_of(key) >= 0 : strcmp(row->name, key) == 0)
-			return field_set(&named, value, config, problem);
-	}
+			return row;
+	return NULL;
+}
+
+static int refuse_section(const char *section, const char *key, struct problem *problem)
+{
+	if (section[0])
+		problem_set(problem, 0, "there is no section [%.40s];", section);
+	else
+		problem_set(problem, 0, "'%.40s' needs a [section] above it;", key);
+	for (const struct config_section *known = config_sections; known->name; known++)
+		problem_set(problem, 0, "%s%s %s", problem->text,
+			    known > config_sections ? "," : " the sections are", known->name);
+	return -EINVAL;
+}
+
+static int refuse_key(const struct config_section *section, const char *key,
+		      struct problem *problem)
+{
 	problem_set(problem, 0, "[%s] has no key '%.40s'; it takes", section->name, key);
 	for (const struct field *row = section->keys; row->name; row++)
 		problem_set(problem, 0, "%s%s %s%s", problem->text, row > section->keys ? "," : "",
@@ -217,15 +242,14 @@ static int set_in_section(struct config *config, const struct config_section *se
 int config_set_key(struct config *config, const char *section, const char *key, const char *value,
 		   struct problem *problem)
 {
-	for (const struct config_section *known = config_sections; known->name; known++)
-		if (strcmp(known->name, section) == 0)
-			return set_in_section(config, known, key, value, problem);
-	if (section[0])
-		problem_set(problem, 0, "there is no section [%.40s];", section);
-	else
-		problem_set(problem, 0, "'%.40s' needs a [section] above it;", key);
-	for (const struct config_section *known = config_sections; known->name; known++)
-		problem_set(problem, 0, "%s%s %s", problem->text,
-			    known > config_sections ? "," : " the sections are", known->name);
-	return -EINVAL;
+	const struct config_section *known = config_find_section(section);
+	const struct field *row = known ? config_find_key(known, key) : NULL;
+
+	if (!row)
+		return known ? refuse_key(known, key, problem)
+			     : refuse_section(section, key, problem);
+
+	struct field named = *row;
+	named.name = key;
+	return field_set(&named, value, config, problem);
 }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "config/conflicts.h"
 #include "config/ini_file.h"
 #include "config/keys.h"
@@ -23,8 +24,16 @@ enum {
 
 struct loading {
 	struct config config;
-	json_t *places;
+	json_t *places; /* where each SECTION.KEY was set */
+	struct mistakes mistakes;
+	struct problem *problem;
 };
+
+/* A file that can't be read may have held any setting. */
+static int lose_file(struct loading *loading, int error)
+{
+	return mistakes_add(&loading->mistakes, error, ALL_SECTIONS, loading->problem);
+}
 
 static const char *tidy_name(const char *name, char room[NAME_SIZE])
 {
@@ -34,24 +43,38 @@ static const char *tidy_name(const char *name, char room[NAME_SIZE])
 	return text_trim(room);
 }
 
-static int take_entry(void *user, const struct ini_entry *entry, struct problem *problem)
+static int take_entry(void *user, const struct ini_entry *entry)
 {
 	struct loading *loading = user;
+	struct problem *problem = loading->problem;
 	char section_room[NAME_SIZE], key_room[NAME_SIZE], name[2 * NAME_SIZE];
 	const char *section = tidy_name(entry->section, section_room);
 	const char *key = tidy_name(entry->key, key_room);
-	int error = config_set_key(&loading->config, section, key, entry->value, problem);
+	int error = entry->mistake
+			    ? problem_set(problem, -EINVAL, "%s", entry->mistake)
+			    : config_set_key(&loading->config, section, key, entry->value, problem);
 
 	snprintf(name, sizeof(name), "%s.%s", section, key);
 	if (error == 0 && json_object_set_new_nocheck(loading->places, name,
 						      json_string_nocheck(entry->place)) < 0)
 		return problem_set(problem, -ENOMEM, "out of memory");
-	return error;
+	mistakes_follow_line(&loading->mistakes, section, key, error == 0);
+	if (error == 0)
+		return 0;
+	problem_set(problem, error, "%s: %s", entry->place, problem->text);
+	return mistakes_add(&loading->mistakes, error, mistakes_sections_of(section, key), problem);
 }
 
-static int is_drop_in(const struct dirent *entry)
+static int read_file(struct loading *loading, const char *path)
 {
-	return fnmatch("*.conf", entry->d_name, FNM_PERIOD) == 0;
+	char *text;
+	int error = text_file_read(path, INI_FILE_MIB_MAX, &text, loading->problem);
+
+	if (error < 0)
+		return lose_file(loading, error);
+	error = ini_text_parse(text, path, take_entry, loading);
+	free(text);
+	return error;
 }
 
 /* Opening one would stop a running daemon. Other special files pass, so that /dev/null masks. */
@@ -65,59 +88,65 @@ static int refuse_pipe(const char *path, struct problem *problem)
 	return 0;
 }
 
-static int read_drop_in(struct loading *loading, const char *folder, const char *name,
-			struct problem *problem)
+static int read_drop_in(struct loading *loading, const char *folder, const char *name)
 {
 	char path[PATH_MAX + NAME_MAX + 2];
 
 	snprintf(path, sizeof(path), "%s/%s", folder, name);
-	if (refuse_pipe(path, problem) < 0)
-		return -EINVAL;
-	return ini_file_read(path, take_entry, loading, problem);
+
+	int error = refuse_pipe(path, loading->problem);
+	return error < 0 ? lose_file(loading, error) : read_file(loading, path);
 }
 
-static int read_drop_ins(struct loading *loading, const char *main_file, struct problem *problem)
+static int is_drop_in(const struct dirent *entry)
 {
-	const char *slash = strrchr(main_file, '/');
-	char folder[PATH_MAX];
+	return fnmatch("*.conf", entry->d_name, FNM_PERIOD) == 0;
+}
+
+static int read_folder(struct loading *loading, const char *folder,
+		       int (*is_wanted)(const struct dirent *),
+		       int (*compare)(const struct dirent **, const struct dirent **))
+{
 	struct dirent **entries;
-	int error = 0;
+	int count = scandir(folder, &entries, is_wanted, compare), error = 0;
 
-	snprintf(folder, sizeof(folder), "%.*sconf.d", slash ? (int)(slash + 1 - main_file) : 0,
-		 main_file);
-
-	int count = scandir(folder, &entries, is_drop_in, alphasort);
+	if (count < 0 && errno == ENOENT)
+		return 0;
 	if (count < 0)
-		return errno == ENOENT ? 0
-				       : problem_set(problem, -errno, "cannot read %s: %s", folder,
-						     strerror(errno));
+		return lose_file(loading,
+				 problem_set(loading->problem, -errno, "cannot read %s: %s", folder,
+					     strerror(errno)));
 	if (count > DROP_INS_MAX)
-		error = problem_set(problem, -E2BIG, "%s has %d .conf files; the limit is %d",
-				    folder, count, DROP_INS_MAX);
+		error = lose_file(loading, problem_set(loading->problem, -E2BIG,
+						       "%s has %d .conf files; the limit is %d",
+						       folder, count, DROP_INS_MAX));
 	for (int i = 0; i < count; i++) {
-		if (error == 0)
-			error = read_drop_in(loading, folder, entries[i]->d_name, problem);
+		if (error == 0 && count <= DROP_INS_MAX)
+			error = read_drop_in(loading, folder, entries[i]->d_name);
 		free(entries[i]);
 	}
 	free(entries);
 	return error;
 }
 
-static int read_files(struct loading *loading, const char *file, struct problem *problem)
+static int read_files(struct loading *loading, const char *file)
 {
 	const char *path = file ? file : BEAMD_CONFIG_DIR "/beamd.conf";
 	bool is_missing_default = !file && access(path, F_OK) < 0 && errno == ENOENT;
-	int error = is_missing_default ? 0 : ini_file_read(path, take_entry, loading, problem);
+	int error = is_missing_default ? 0 : read_file(loading, path);
+	char folder[PATH_MAX];
 
-	return error < 0 ? error : read_drop_ins(loading, path, problem);
+	snprintf(folder, sizeof(folder), "%.*sconf.d", (int)(basename(path) - path), path);
+	return error < 0 ? error : read_folder(loading, folder, is_drop_in, alphasort);
 }
 
-static int take_override(struct loading *loading, const char *override, struct problem *problem)
+static int take_override(struct loading *loading, const char *override)
 {
 	char text[INI_LINE_MAX + 1], place[NAME_SIZE * 2], *rest = text;
 
 	if (snprintf(text, sizeof(text), "%s", override) >= (int)sizeof(text))
-		return problem_set(problem, -EINVAL, "--set may have %d bytes", INI_LINE_MAX);
+		return problem_set(loading->problem, -EINVAL, "--set may have %d bytes",
+				   INI_LINE_MAX);
 
 	char *key = strsep(&rest, "=");
 	snprintf(place, sizeof(place), "--set %s", key);
@@ -125,29 +154,33 @@ static int take_override(struct loading *loading, const char *override, struct p
 	const char *section = strsep(&key, ".");
 	if (!key || !rest)
 		return problem_set(
-			problem, -EINVAL,
+			loading->problem, -EINVAL,
 			"--set takes SECTION.KEY=VALUE, such as kiosk.idle=60, not '%.60s'",
 			override);
-
-	int error = take_entry(loading, &(struct ini_entry){section, key, text_trim(rest), place},
-			       problem);
-	return error < 0 ? problem_set(problem, error, "%s: %s", place, problem->text) : 0;
+	return take_entry(loading,
+			  &(struct ini_entry){section, key, text_trim(rest), .place = place});
 }
 
 int config_load(struct config *config, const struct config_sources *sources,
 		struct problem *problem)
 {
-	struct loading loading = {.places = json_object()};
+	struct loading loading = {
+		.places = json_object(),
+		.mistakes = {.lenient = sources->lenient, .config = &loading.config},
+		.problem = problem,
+	};
 
 	config_set_defaults(&loading.config);
 
-	int error = read_files(&loading, sources->file, problem);
+	int error = read_files(&loading, sources->file);
 	for (size_t i = 0; i < sources->override_count && error == 0; i++)
-		error = take_override(&loading, sources->overrides[i], problem);
+		error = take_override(&loading, sources->overrides[i]);
 	if (error == 0)
-		error = config_settle_conflicts(&loading.config, loading.places, problem);
-	if (error == 0)
+		error = config_settle_conflicts(&loading.mistakes, loading.places, problem);
+	if (error == 0) {
+		mistakes_finish(&loading.mistakes);
 		memcpy(config, &loading.config, sizeof(*config));
+	}
 	json_decref(loading.places);
 	return error;
 }
@@ -155,7 +188,10 @@ int config_load(struct config *config, const struct config_sources *sources,
 int config_reload(struct config *config, const struct config_sources *sources,
 		  struct problem *problem)
 {
+	struct config_sources strict = *sources;
+
+	strict.lenient = false;
 	if (sources->file && refuse_pipe(sources->file, problem) < 0)
 		return -EINVAL;
-	return config_load(config, sources, problem);
+	return config_load(config, &strict, problem);
 }

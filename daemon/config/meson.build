@@ -6,6 +6,7 @@ config_dep = declare_dependency(
     'ini_file.c',
     'keys.c',
     'load.c',
+    'mistakes.c',
     'playlist_text.c',
     include_directories: '..',
     dependencies: config_deps,

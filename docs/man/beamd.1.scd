@@ -32,6 +32,10 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 	Check the configuration and exit, touching no device or socket. An animation
 	that the playlist would skip gets a warning, and is no mistake.
 
+*--lenient*
+	Start in spite of mistakes in the configuration, as the service does. See
+	*MISTAKES* in *beamd.conf*(5).
+
 *--socket* _PATH_
 	Listen there for commands. See *THE SOCKET*.
 

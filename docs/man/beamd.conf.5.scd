@@ -10,14 +10,12 @@ beamd.conf - the configuration of beamd
 order of their names, then each *--set*. A later setting replaces an earlier one.
 No file and no setting is required.
 
-A file has *[section]* headings and *key = value* lines, in any letter case. A #
-or ; starts a comment, at the start of a line or after a space. A switch is *on*
-or *off*. Wherever they appear, *on* and *yes* are one word, and so are *off*,
+A file has *[section]* headings and *key = value* lines, in any letter case, as
+UTF-8 or UTF-16. A # or ; starts a comment, at the start of a line or after a
+space; put a value in quotes to keep them. A switch is *on* or *off*.
+Wherever they appear, *on* and *yes* are one word, and so are *off*,
 *no* and *none*. A _LINE_ is a GPIO line, 0..511, or *none*: on a
 Raspberry Pi, the number in "GPIO 22", not the number of the header's pin.
-
-A mistake is reported with its file, its line and the fix. The daemon then does
-not start, or on a reload keeps the configuration that it has.
 
 No two keys may name one GPIO line or one device. A button that is left at its
 default gives up its line to a key that asks for it, and the log says so.
@@ -173,6 +171,24 @@ An _ACTION_ is one of:
 - a command of *beamctl*(1) that moves the view or chooses what shows, of up to
   127 bytes, such as *scene nyancat* or *sky #ff0000*
 - *none*
+
+# MISTAKES
+
+A mistake is reported with its file, its line and the fix. *beamd* then does not
+start, *--check-config* fails, and a reload keeps the running configuration.
+
+The service starts with *--lenient*, and so runs without the bad line. It lists
+the first four mistakes on the screen, in the log, in *beamctl status* and in
+*beamctl doctor*. Until they are corrected and reloaded:
+
+- A mistake in *[buttons]*, *[spi]* or *[chip]* switches that section off. Two keys
+  that want one line or device switch off both sections.
+- A mistake in *[input]* sets *console* to *off*, unless a later line sets it. A bad
+  binding does nothing, and a bad *gamepads* is *off*. Keyboards are still read,
+  or their keys would reach the login prompt.
+- A line under the wrong heading counts for each section that has its key too,
+  and a line under an unknown heading or none counts for *[input]*.
+- A file that can't be read counts for every section.
 
 # SEE ALSO
 

@@ -33,6 +33,7 @@ struct field {
 
 	/* For configuration keys only. */
 	const char *initial; /* the default, as it would be typed */
+	const char *safe;    /* what a mistake gives it, if the default is less safe */
 	/* Makes the row stand for every key that this does not give -1; `name` describes them. */
 	int (*code_of)(const char *key);
 

@@ -7,11 +7,20 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 
 enum {
-	MESSAGE_SIZE = 600
+	MESSAGE_SIZE = 600,
+	REPEAT_INTERVAL_S = 60,
 };
+
+static struct {
+	char message[MESSAGE_SIZE];
+	int priority;
+	unsigned repeats; /* not yet reported */
+	uint64_t emitted_ns;
+} last;
 
 static bool holding;
 static char held_lines[8192];
@@ -19,7 +28,7 @@ static size_t held_length;
 
 static void emit(int priority, const char *message)
 {
-	char line[MESSAGE_SIZE + 64];
+	char line[MESSAGE_SIZE + 96];
 
 	/* A shell that systemd started passes JOURNAL_STREAM on to programs in its terminal. */
 	if (getenv("JOURNAL_STREAM") && !isatty(STDERR_FILENO))
@@ -36,20 +45,40 @@ static void emit(int priority, const char *message)
 	}
 }
 
+/* Also at exit, so that no count is lost. */
+__attribute__((destructor)) static void emit_repeats(void)
+{
+	char message[MESSAGE_SIZE + 32];
+
+	if (last.repeats == 0)
+		return;
+	snprintf(message, sizeof(message), "repeated %u time%s: %s", last.repeats,
+		 last.repeats == 1 ? "" : "s", last.message);
+	emit(last.priority, message);
+	last.repeats = 0;
+}
+
 void log_message(int priority, const char *format, ...)
 {
-	static char previous[MESSAGE_SIZE];
 	char message[MESSAGE_SIZE];
+	uint64_t now_ns = clock_now_ns();
 	va_list arguments;
 
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
 	text_make_printable(message);
-	if (strcmp(message, previous) == 0)
+
+	bool is_repeat = strcmp(message, last.message) == 0;
+	last.repeats += is_repeat;
+	if (is_repeat && now_ns - last.emitted_ns < REPEAT_INTERVAL_S * NS_PER_S)
 		return;
-	memcpy(previous, message, sizeof(previous));
-	emit(priority, message);
+	emit_repeats();
+	if (!is_repeat)
+		emit(priority, message);
+	memcpy(last.message, message, sizeof(message));
+	last.priority = priority;
+	last.emitted_ns = now_ns;
 }
 
 void log_hold(bool held)

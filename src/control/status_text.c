@@ -66,6 +66,14 @@ static void print_device(FILE *out, const char *device_name, json_t *device)
 	fputc('\n', out);
 }
 
+static void print_lines(FILE *out, json_t *texts)
+{
+	for (size_t i = 0; i < json_array_size(texts); i++) {
+		fputs(i ? "\n          " : "", out);
+		print_value(out, json_array_get(texts, i));
+	}
+}
+
 static void print_entry(FILE *out, const char *entry_name, json_t *entry)
 {
 	const char *name, *gap = "";
@@ -75,7 +83,9 @@ static void print_entry(FILE *out, const char *entry_name, json_t *entry)
 	if (json_is_false(json_object_get(entry, "on")))
 		entry = json_false();
 	fprintf(out, "%-9s ", entry_name);
-	if (!json_is_object(entry))
+	if (json_string_length(json_array_get(entry, 0)) > 0)
+		print_lines(out, entry);
+	else if (!json_is_object(entry))
 		print_value(out, entry);
 	json_object_foreach (entry, name, value)
 		print_pair(out, &gap, name, value);

@@ -21,6 +21,8 @@ def check(path, *arguments, status):
         ("[screen]\nrotate = 90", 2, "the sections are kiosk, display"),
         ("idle = 5", 1, "needs a [section]"),
         ("[kiosk\nidle = 5", 1, "expected [section]"),
+        ("[display] upright = ja", 1, "a line of its own"),
+        ("[display]\n[kiosk] idle\n", 2, "a line of its own"),
         ("[kiosk]\nidle 5\nidle = x", 2, "key = value"),
         ("[kiosk]\nidle = 5m", 2, "1..86400 (seconds)"),
         ("[kiosk]\nplaylist =", 2, "needs a scene"),
@@ -118,3 +120,46 @@ def test_a_piped_file_is_read_once_and_stays_in_force():
 def test_an_override_beats_the_files():
     with Daemon("--set", "Kiosk.Playlist = nyancat", config="[kiosk]\nplaylist=compare") as daemon:
         assert daemon.status()["scene"] == "nyancat"
+
+
+TYPOS = "[kiosk]\nplaylist = compare\nidle = soon\n[chip]\npov = /dev/null\nspeed = fast\n"
+
+
+def test_a_lenient_start_runs_without_the_bad_lines_and_says_so():
+    with Daemon("--lenient", config=TYPOS) as daemon:
+        path = daemon.folder / "beamd.conf"
+        status = daemon.status()
+        assert status["scene"] == "compare" and status["devices"]["chip"]["state"] == "off"
+        first, second, summary = status["mistakes"]
+        assert first.startswith(f"{path}:3: ") and second.startswith(f"{path}:6: ")
+        assert summary.endswith("[chip]")
+        page, report = daemon.ctl("status").stdout, daemon.ctl("doctor", status=1).stdout
+        for line in status["mistakes"]:
+            assert line in page and line in report and daemon.log().count(line) == 1
+
+        check(path, "--lenient", status=1)
+        daemon.ctl("reload", status=1)
+        assert daemon.status()["mistakes"] == status["mistakes"]
+        path.write_text("[kiosk]\nplaylist = compare\n")
+        daemon.ctl("reload")
+        assert daemon.status()["mistakes"] == []
+
+
+def test_a_start_by_hand_fails_on_a_mistake(tmp_path):
+    (tmp_path / "beamd.conf").write_text(TYPOS)
+    command = [BEAMD, "--config", "beamd.conf", "--output", "none", "--socket", "s", "--frames=1"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
+
+
+def test_repeated_log_lines_are_counted():
+    with Daemon() as daemon:
+        for _ in range(4):
+            daemon.ask("reload")
+        assert daemon.log().count("configuration reloaded") == 1
+        (daemon.folder / "beamd.conf").write_text("?")
+        daemon.ctl("reload", status=1)
+        assert "repeated 3 times: configuration reloaded" in daemon.log()
+        daemon.ctl("reload", status=1)
+        daemon.process.terminate()
+        daemon.process.wait()
+        assert "repeated 1 time: keeping the running" in daemon.log()

@@ -12,6 +12,7 @@ static void load(const struct config_sources *sources)
 	int result = config_load(&config, sources, &problem);
 
 	fuzz_check_refusal(result, &problem);
+	assert(result == 0 || !sources->lenient);
 	if (result < 0)
 		return;
 	assert(config.kiosk.playlist_length >= 1 && config.kiosk.playlist_length <= PLAYLIST_MAX);
@@ -25,8 +26,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *line = fuzz_text(data, size);
 
 	load(&(struct config_sources){.file = fuzz_file(data, size)});
+	load(&(struct config_sources){.file = fuzz_file(data, size), .lenient = true});
 	line[strcspn(line, "\n")] = '\0';
-	load(&(struct config_sources){fuzz_file(data, 0), (const char *[]){line}, 1});
+	load(&(struct config_sources){fuzz_file(data, 0), (const char *[]){line},
+				      .override_count = 1});
 	free(line);
 	return 0;
 }

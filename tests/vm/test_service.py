@@ -142,6 +142,17 @@ def test_reload_applies_a_good_file_and_refuses_a_bad_one():
     beamd.configure("")
 
 
+def test_starts_in_spite_of_a_typo():
+    DROP_IN.write_text("[kiosk]\nplaylist = compare\n[input]\nconsole = of\n")
+    systemctl("restart", "beamd")
+    status = beamd.status()
+    assert status["scene"] == "compare" and "test.conf:4: console" in status["mistakes"][0]
+    assert beamd.log().count("test.conf:4: console") == 1
+    beamd.configure("")
+    assert beamd.status()["mistakes"] == []
+    beamd.stand_still()
+
+
 def test_uses_a_gpio_chip_that_comes_late():
     beamd.configure(BUTTONS_CONFIG)
     with guest.GpioChip() as chip:

@@ -54,11 +54,10 @@ static int connect_without_starting(const char *chosen, const struct service *se
 static void ask_daemon(struct report *report, struct client *client)
 {
 	struct problem problem;
-	json_t *status;
 
 	report->about_service = strcmp(client_path(client), SOCKET_PATH_SYSTEM) == 0;
 	client_set_timeout(client, TIMEOUT_S);
-	if (client_ask_status(client, &status, &problem) < 0) {
+	if (client_ask_status(client, &report->status, &problem) < 0) {
 		report_add(report, SEVERITY_WRONG, "daemon", "%s", problem.text);
 		report_advise("%s",
 			      report->about_service
@@ -66,9 +65,8 @@ static void ask_daemon(struct report *report, struct client *client)
 				      : "check that the socket is beamd's, and restart beamd");
 		return;
 	}
-	report->devices = json_incref(json_object_get(status, "devices"));
+	report->devices = json_object_get(report->status, "devices");
 	report_add(report, SEVERITY_OK, "daemon", "answers at %s", client_path(client));
-	json_decref(status);
 }
 
 static void explain_no_daemon(struct report *report, const char *chosen,
@@ -111,10 +109,25 @@ void check_daemon(struct report *report)
 	client_close(client);
 }
 
+static void list_mistakes(struct report *report, const json_t *mistakes, bool are_corrected)
+{
+	const json_t *line;
+	size_t at;
+
+	json_array_foreach (mistakes, at, line)
+		if (json_is_string(line))
+			report_add(report, SEVERITY_WRONG, "configuration", "%s",
+				   json_string_value(line));
+	report_advise("%s, then run 'beamctl reload'",
+		      are_corrected
+			      ? "the daemon started with these mistakes; see that they are gone"
+			      : "correct them with the help of 'man beamd.conf'");
+}
+
 /* The beamd beside this program is of the same build, whatever PATH holds. */
 void check_configuration(struct report *report, const char *file)
 {
-	char self[PATH_MAX] = "", beamd[PATH_MAX + 8], output[500];
+	char self[PATH_MAX] = "", beamd[PATH_MAX + 8], output[1000];
 	const char *argv[] = {beamd, "--check-config", file ? "--config" : NULL, file, NULL};
 
 	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
@@ -122,7 +135,10 @@ void check_configuration(struct report *report, const char *file)
 	snprintf(beamd, sizeof(beamd), "%.*sbeamd", (int)(basename(self) - self), self);
 
 	int status = program_run(argv, output, sizeof(output));
-	if (status == 0) {
+	const json_t *mistakes = json_object_get(report->status, "mistakes");
+	if (json_array_size(mistakes) > 0) {
+		list_mistakes(report, mistakes, status == 0);
+	} else if (status == 0) {
 		report_add(report, SEVERITY_OK, "configuration", "no mistakes in %s",
 			   file ? file : BEAMD_CONFIG_DIR);
 	} else if (status > 0) {

@@ -21,7 +21,7 @@ static bool run_checks(const char *config)
 	check_gpio(&report);
 	check_spi(&report);
 	check_boards(&report);
-	json_decref(report.devices);
+	json_decref(report.status);
 	puts(report.anything_wrong ? "\nTake the step under each WRONG, and run this again."
 				   : "\nNothing is wrong.");
 	return report.anything_wrong;

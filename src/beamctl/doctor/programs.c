@@ -14,17 +14,15 @@
 #include "base/text.h"
 #include "base/util.h"
 
-/* Reads to the end, so that a program never waits on a full pipe. */
-static void read_first_line(int fd, char *line, size_t size)
+static void read_last_line(int fd, char *line, size_t size)
 {
 	FILE *stream = fdopen(fd, "r");
 
 	line[0] = '\0';
 	if (!stream)
 		return;
-	if (fgets(line, (int)size, stream))
-		while (getc(stream) != EOF)
-			continue;
+	while (fgets(line, (int)size, stream))
+		continue;
 	line[strcspn(line, "\n")] = '\0';
 	fclose(stream);
 }
@@ -45,7 +43,7 @@ int program_run(const char *const *argv, char *line, size_t size)
 	int error = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	close(ends[1]);
-	read_first_line(ends[0], line, size);
+	read_last_line(ends[0], line, size);
 	if (error)
 		return -error;
 	return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status)
@@ -81,7 +79,7 @@ static void add_holder(struct holders *holders, int pid)
 	char path[32], name[32];
 
 	snprintf(path, sizeof(path), "/proc/%d/comm", pid);
-	read_first_line(open(path, O_RDONLY | O_CLOEXEC), name, sizeof(name));
+	read_last_line(open(path, O_RDONLY | O_CLOEXEC), name, sizeof(name));
 	if (name[0] && text_find_name(name, expected, COUNT_OF(expected)) < 0)
 		snprintf(holders->names + used, sizeof(holders->names) - used, "%s%s (pid %d)",
 			 holders->count++ ? ", " : "", name, pid);

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 /*
- * Runs argv, with no shell, and keeps the first line that it prints on either stream. Returns its
+ * Runs argv, with no shell, and keeps the last line that it prints on either stream. Returns its
  * exit status, or a negative errno.
  */
 int program_run(const char *const *argv, char *line, size_t size);

@@ -13,7 +13,8 @@ enum severity {
 };
 
 struct report {
-	json_t *devices;    /* from the daemon's status, and owned; NULL if none answered */
+	json_t *status;     /* the daemon's, and owned; NULL if none answered */
+	json_t *devices;    /* within it */
 	bool about_service; /* so this user's own rights to devices don't matter */
 	bool anything_wrong;
 };

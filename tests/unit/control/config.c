@@ -13,7 +13,7 @@
 static struct config config;
 static struct problem problem;
 
-static int load(const char *text)
+static int load_as(bool lenient, const char *text)
 {
 	int fd = memfd_create("beamd.conf", 0);
 	char path[32];
@@ -21,9 +21,15 @@ static int load(const char *text)
 	assert_int_equal(write(fd, text, strlen(text)), strlen(text));
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
 
-	int error = config_load(&config, &(struct config_sources){.file = path}, &problem);
+	int error = config_load(&config, &(struct config_sources){.file = path, .lenient = lenient},
+				&problem);
 	close(fd);
 	return error;
+}
+
+static int load(const char *text)
+{
+	return load_as(false, text);
 }
 
 static void load_well(const char *text)
@@ -310,6 +316,63 @@ static void a_mistake_changes_nothing(void **state)
 	assert_int_equal(config.kiosk.idle_seconds, 5);
 }
 
+/* Each pair is a file with mistakes, and a good file that must come to the same. */
+static void a_lenient_load_is_never_less_safe(void **state)
+{
+#define NO_CONSOLE "[input]\nconsole=off\n"
+#define NO_BUTTONS "[buttons]\nchip=none\n"
+	static const char *const cases[][2] = {
+		{"[kiosk]\nidle=5\nidle=x\nplaylist=nyancat\nplaylist=compare,a b\n",
+		 "[kiosk]\nidle=5\nplaylist=nyancat\n"},
+		{"[display] upright = yes\nrotate=90\n", "[display]\nrotate=90\n"},
+		{"[display]\nmode=huge\n[spi]\ntarget=/t\n", "[spi]\ntarget=/t\n"},
+		{"[input]\nconsole=of\nflipped=on\n", NO_CONSOLE "flipped=on\n"},
+		{"[input]\nconsole=on\nconsol=off\n", NO_CONSOLE},
+		{"[input]\nconsole off\n", NO_CONSOLE},
+		{"[input] console = off\n", NO_CONSOLE},
+		{"[inptu]\nconsol=off\n", NO_CONSOLE},
+		{"[kiosk]\nconsole=off\n", NO_CONSOLE},
+		{"console=off\n", NO_CONSOLE},
+		{"[input]\nconsole=of\nconsole=on\n", "[input]\nconsole=on\n"},
+		{"[input]\nkey_r=non\ngamepads=of\n", NO_CONSOLE "key_r=none\ngamepads=off\n"},
+		{"[buttons]\nreset=non\nline5=next\nchip=auto\n", NO_BUTTONS},
+		{"[butons]\nchip=none\n", NO_BUTTONS NO_CONSOLE},
+		{"[chip]\ngpoi=expander\nreset=5\npov=/p\nboard=e6\n", ""},
+		{"[buttons]\nnext=5\n[chip\nreset=6\n", "[buttons]\nnext=5\n"},
+		{"[spi]\nsclk=4x\nmosi=5\nselect=25\n", "[buttons]\nreset=none\n"},
+		{"[spi]\nsclk=4\n", ""},
+		{"[buttons]\nnext=5\n[chip]\nreset=5\n", NO_BUTTONS},
+		{"[chip]\npov=/dev/spidev9.0\nreset=5\n", ""},
+		{"\xff\xfe[", NO_BUTTONS NO_CONSOLE},
+	};
+	static struct config equal;
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		load_well(cases[i][1]);
+		memcpy(&equal, &config, sizeof(equal));
+		assert_true(load(cases[i][0]) < 0);
+		assert_int_equal(load_as(true, cases[i][0]), 0);
+		find(config.mistakes.lines[0], "/proc/self/fd/");
+		memset(&config.mistakes, 0, sizeof(config.mistakes));
+		if (memcmp((char *)&config, (char *)&equal, sizeof(equal)) != 0)
+			fail_msg("%s", cases[i][0]);
+	}
+}
+
+static void the_first_mistakes_are_kept_with_a_summary(void **state)
+{
+	const struct config_mistakes *mistakes = &config.mistakes;
+
+	assert_int_equal(load_as(true, "[input]\na\nb\nc\nd\ne\n[spi]\nmode=\x1b\n"), 0);
+	assert_int_equal(mistakes->count, 6);
+	find(mistakes->lines[3], ":5: expected");
+	assert_string_equal(mistakes->lines[4], "and 2 more");
+	assert_string_equal(mistakes->lines[5],
+			    "switched off until this is corrected: [input] console, [spi]");
+	assert_int_equal(load_as(true, "[kiosk]\nidle=5\n"), 0);
+	assert_int_equal(mistakes->count, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -326,6 +389,8 @@ int main(void)
 		cmocka_unit_test(an_untidy_file_reads_like_a_clean_one),
 		cmocka_unit_test(a_default_button_gives_way),
 		cmocka_unit_test(a_mistake_changes_nothing),
+		cmocka_unit_test(a_lenient_load_is_never_less_safe),
+		cmocka_unit_test(the_first_mistakes_are_kept_with_a_summary),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

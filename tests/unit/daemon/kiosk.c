@@ -21,7 +21,7 @@ static const struct raybox_frame *frame(void)
 static int start(const char *playlist)
 {
 	const char *overrides[] = {playlist, "kiosk.idle=5", "animations.folder=/nonexistent"};
-	struct config_sources sources = {"/dev/null", overrides, COUNT_OF(overrides)};
+	struct config_sources sources = {.file = "/dev/null", overrides, COUNT_OF(overrides)};
 	struct problem problem;
 
 	kiosk_finish(&kiosk);
