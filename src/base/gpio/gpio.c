@@ -23,6 +23,7 @@ static bool label_matches(const char *label, const char *wanted)
 static int open_if_labelled(struct gpio_chip *chip, const char *path, const char *label)
 {
 	struct gpiochip_info info = {0};
+	char node[sizeof("/sys/bus/gpio/devices//of_node") + GPIO_MAX_NAME_SIZE];
 
 	chip->fd = open(path, O_RDWR | O_CLOEXEC);
 	if (chip->fd < 0)
@@ -33,6 +34,8 @@ static int open_if_labelled(struct gpio_chip *chip, const char *path, const char
 		return -ENODEV;
 	}
 	memcpy(chip->label, info.label, sizeof(chip->label));
+	snprintf(node, sizeof(node), "/sys/bus/gpio/devices/%s/of_node", info.name);
+	pinctrl_read(&chip->pinctrl, "/sys/firmware/devicetree/base", node);
 	return 0;
 }
 
@@ -68,8 +71,13 @@ int gpio_chip_line_user(const struct gpio_chip *chip, int line, char user[GPIO_L
 
 	if (ioctl(chip->fd, GPIO_V2_GET_LINEINFO_IOCTL, &info) < 0)
 		return -errno;
-	snprintf(user, GPIO_LABEL_SIZE, "%s", *info.consumer ? info.consumer : "the kernel");
-	return (info.flags & GPIO_V2_LINE_FLAG_USED) != 0;
+	if (info.flags & GPIO_V2_LINE_FLAG_USED)
+		snprintf(user, GPIO_LABEL_SIZE, "%s",
+			 *info.consumer ? info.consumer : "the kernel");
+	else
+		snprintf(user, GPIO_LABEL_SIZE, "%s",
+			 line < PINCTRL_PINS ? chip->pinctrl.users[line] : "");
+	return *user != '\0';
 }
 
 int gpio_chip_request(const struct gpio_chip *chip, const struct gpio_line *lines, size_t count,

@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/gpio/pinctrl.h"
+
 enum {
 	GPIO_NONE = -1, /* in settings: no line */
 	GPIO_LINE_MAX = 511,
@@ -41,6 +43,7 @@ struct gpio_edge {
 struct gpio_chip {
 	int fd; /* -1 while closed */
 	char label[GPIO_LABEL_SIZE];
+	struct pinctrl pinctrl;
 };
 
 /*
@@ -51,8 +54,8 @@ int gpio_chip_open(struct gpio_chip *chip, const char *label);
 void gpio_chip_close(struct gpio_chip *chip);
 
 /*
- * Returns 1 and names the user if the line is taken, or 0 if it is free. -EINVAL if the chip has no
- * such line, and -ENODEV if the chip has gone.
+ * Returns 1 and names the user if a program, a driver or the device tree has taken the line, or 0
+ * if it is free. -EINVAL if the chip has no such line, and -ENODEV if the chip has gone.
  */
 int gpio_chip_line_user(const struct gpio_chip *chip, int line, char user[GPIO_LABEL_SIZE]);
 

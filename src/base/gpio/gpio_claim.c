@@ -203,7 +203,8 @@ static void request_lines(struct gpio_claim *claim)
 	struct problem problem = {""};
 	bool gained = false;
 
-	for (size_t group = 0; group < claim->plan.count / claim->group_size; group++)
+	/* Backwards, so that the problem which stays is that of the first line. */
+	for (size_t group = claim->plan.count / claim->group_size; group-- > 0;)
 		if (!claim->requests[group] && request_group(claim, group, &problem) == 0)
 			gained = true;
 	report_lines(claim, &problem);
