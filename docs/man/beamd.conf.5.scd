@@ -53,7 +53,7 @@ A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
 	which does so only in a window or a terminal.
 
 *fullscreen* = _SWITCH_
-	A window starts by filling the screen. F11 switches. Default: no.
+	A window starts by filling the screen. F10 switches. Default: no.
 
 # [animations]
 

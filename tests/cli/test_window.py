@@ -156,10 +156,10 @@ def test_fullscreen_is_a_setting_and_a_key(desktop):
     with desktop.fullscreen_requests() as next_request:
         with desktop.daemon(config="[display]\nfullscreen = yes\n") as daemon:
             assert next_request() and daemon.device("display")["fullscreen"]
-            desktop.do("key F11")
+            desktop.do("key F10")
             wait_for(lambda: not next_request())
             assert not daemon.device("display")["fullscreen"]
-            desktop.do("key F11")
+            desktop.do("key F10")
             wait_for(next_request)
             assert daemon.device("display")["fullscreen"]
 

@@ -16,7 +16,7 @@ static const uint8_t evdev_keys[] = {
 	SAME(S), SAME(T), SAME(U), SAME(V), SAME(W), SAME(X), SAME(Y), SAME(Z),
 	SAME(1), SAME(2), SAME(3), SAME(4), SAME(5), SAME(6), SAME(7), SAME(8), SAME(9), SAME(0),
 	SAME(F1), SAME(F2), SAME(F3), SAME(F4), SAME(F5), SAME(F6),
-	SAME(F7), SAME(F8), SAME(F9), SAME(F10), SAME(F12),
+	SAME(F7), SAME(F8), SAME(F9), SAME(F11), SAME(F12),
 	SAME(UP), SAME(DOWN), SAME(LEFT), SAME(RIGHT), SAME(PAUSE),
 	SAME(INSERT), SAME(DELETE), SAME(HOME), SAME(END), SAME(PAGEUP), SAME(PAGEDOWN),
 	SAME(SPACE), SAME(TAB), SAME(BACKSPACE), SAME(MINUS), SAME(BACKSLASH),
@@ -146,7 +146,7 @@ static void handle(struct window_output *output, const SDL_Event *event)
 	} else if (event->type == SDL_QUIT) {
 		host_notify(output->base.host, NOTIFY_CLOSED);
 	} else if ((event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) &&
-		   event->key.keysym.scancode == SDL_SCANCODE_F11) {
+		   event->key.keysym.scancode == SDL_SCANCODE_F10) {
 		if (event->type == SDL_KEYDOWN && !event->key.repeat)
 			sdl.SetWindowFullscreen(output->window,
 						fullscreen_flag(!is_fullscreen(output)));
@@ -246,7 +246,7 @@ static void window_probe(void *self, bool routine, struct probe_result *result)
 {
 	result->presence = PRESENCE_PRESENT;
 	problem_set(&result->detail, 0,
-		    "on %s; F11 fills the screen, p saves a PNG, Esc resets, q quits",
+		    "on %s; F10 fills the screen, p saves a PNG, Esc resets, q quits",
 		    sdl.GetCurrentVideoDriver());
 }
 
