@@ -203,7 +203,8 @@ static int add_outputs(struct display *display, struct problem *problem)
 	if (error < 0)
 		return error;
 	probe(display->outputs[0], false);
-	if (has_screen(display->outputs[0]) || !tty_is_interactive())
+	if (has_screen(display->outputs[0]) || display->outputs[0]->probed.unfinished ||
+	    !tty_is_interactive())
 		return add_output(display, OUTPUT_FBDEV, problem);
 	log_info("no drm: %s", display->outputs[0]->probed.detail.text);
 	remove_outputs(display);

@@ -62,8 +62,9 @@ struct display_listener {
 
 /* When the screen refreshes. */
 struct display_refresh {
-	uint64_t period_ns; /* 0 if it has no rate of its own */
-	uint64_t vblank_ns; /* a recent vblank on clock_now_ns(); 0 if it has no real vblanks */
+	uint64_t period_ns;   /* 0 if it has no rate of its own */
+	uint64_t vblank_ns;   /* a recent vblank on clock_now_ns(); 0 if it has no real vblanks */
+	uint64_t blanking_ns; /* how long a vblank lasts; `vblank_ns` marks its end */
 };
 
 enum display_show_result {

@@ -213,7 +213,7 @@ static void search(struct fbdev_output *fbdev, struct probe_result *result)
 	result->presence = PRESENCE_ABSENT;
 	problem_set(&result->detail, 0, "no framebuffer /dev/%s; waiting for one",
 		    strncasecmp(wanted, "fb", 2) == 0 ? wanted : "fbN");
-	host_list_devices(fbdev->base.host, "fb", &paths);
+	list_devices(fbdev->base.host->root, "fb", &paths);
 	for (size_t i = 0; i < paths.gl_pathc && !fbdev->mapping; i++) {
 		const char *path = paths.gl_pathv[i];
 		int error = 0;

@@ -30,12 +30,12 @@ struct rect output_paint(const struct output *output, const struct painter *fron
 	return damage;
 }
 
-void host_list_devices(const struct display_host *host, const char *stem, glob_t *paths)
+void list_devices(const char *root, const char *stem, glob_t *paths)
 {
 	char pattern[PATH_MAX];
 
 	*paths = (glob_t){0};
-	snprintf(pattern, sizeof(pattern), "%s/dev/%s[0-9]*", host->root, stem);
+	snprintf(pattern, sizeof(pattern), "%s/dev/%s[0-9]*", root, stem);
 	glob(pattern, 0, NULL, paths);
 }
 

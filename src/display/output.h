@@ -34,6 +34,7 @@ struct probe_result {
 	struct problem detail;
 	bool covers_console;
 	bool keep_trying; /* the result may change with no udev event */
+	bool unfinished;  /* the backend is still probing, and will send NOTIFY_PROBE */
 };
 
 /* The first member of each backend's own struct. */
@@ -84,7 +85,7 @@ struct rect output_paint(const struct output *output, const struct painter *fron
 			 struct painter *back, const struct picture *picture);
 
 /* Lists the files /dev/STEM0, /dev/STEM1 and so on, perhaps none. End with globfree(). */
-void host_list_devices(const struct display_host *host, const char *stem, glob_t *paths);
+void list_devices(const char *root, const char *stem, glob_t *paths);
 
 /* Records that opening `path` failed with a negative errno, unless the device has simply gone. */
 void probe_result_set_error(struct probe_result *result, const char *path, int error);

@@ -1,27 +1,26 @@
-/*
- * The drm output. It holds a card whose screen is unplugged or off, even from the start, so that
- * the text console neither gets the keyboard meanwhile nor takes the screen when it comes.
- */
+/* The drm output: what joins a KMS device to the event loop. */
 #include <errno.h>
-#include <string.h>
 #include <xf86drm.h>
 
 #include "base/clock.h"
 #include "base/timer.h"
-#include "display/kms/scanout.h"
+#include "display/kms/probe_thread.h"
 
 /* Well above the time that a whole frame takes to reach a slow SPI panel. */
 #define FLIP_TIMEOUT_NS (500 * NS_PER_MS)
 
+/* A probe that ends within this time is simply waited for. Most take a few milliseconds. */
+#define PROBE_WAIT_MS 1000
+
 struct drm_output {
 	struct output base;
-	struct card *card;
-	struct scanout *scanout;
-	struct screen screen; /* as it was when `scanout` was made */
-	const char *reason;   /* for the mode */
-	bool active;
+	struct probe_thread *probe;
+	struct kms_device *device; /* the probe's */
+	bool probe_is_late;        /* we stopped waiting, and have not yet taken its result */
+	bool probe_is_stale;       /* something has changed since it began */
 
-	sd_event_source *events, *flip_timeout;
+	sd_event_source *io; /* on the card, or on the probe while that is late */
+	sd_event_source *flip_timeout;
 	bool flip_pending;
 	uintptr_t flip_id; /* of the latest flip, to tell its event from a late one */
 };
@@ -31,6 +30,8 @@ static struct drm_output *reading;
 
 static void finish_flip(struct drm_output *drm, uint64_t when_ns)
 {
+	if (!drm->flip_pending)
+		return;
 	drm->flip_pending = false;
 	timer_stop(drm->flip_timeout);
 	drm->base.host->shown_ns = when_ns;
@@ -41,7 +42,7 @@ static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned us, vo
 {
 	uint64_t stamp = seconds * NS_PER_S + us * NS_PER_US;
 
-	if (reading->flip_pending && (uintptr_t)flip_id == reading->flip_id)
+	if ((uintptr_t)flip_id == reading->flip_id)
 		finish_flip(reading, stamp ? stamp : clock_now_ns());
 }
 
@@ -63,158 +64,124 @@ static int on_flip_timeout(sd_event_source *timer, uint64_t now_us, void *user)
 	struct drm_output *drm = user;
 
 	/* The event may have come while this process was held up. */
-	on_readable(drm->events, drm->card->fd, 0, drm);
+	on_readable(drm->io, drm->device->card->fd, 0, drm);
 	if (!drm->flip_pending)
 		return 0;
-	drm->scanout->buffers[drm->scanout->front].painter.painted = false;
+	drm->device->scanout->buffers[drm->device->scanout->front].painter.painted = false;
 	drm->base.host->lost_flips++;
 	finish_flip(drm, clock_now_ns());
 	host_notify(drm->base.host, NOTIFY_PROBE | NOTIFY_CHANGED);
 	return 0;
 }
 
-static int watch_flips(struct drm_output *drm)
+static int on_probe_done(sd_event_source *source, int fd, uint32_t events, void *user)
 {
-	sd_event *loop = drm->base.host->loop;
-	int error = timer_new(loop, on_flip_timeout, drm, &drm->flip_timeout);
+	struct drm_output *drm = user;
 
-	if (error < 0)
-		return error;
-	return sd_event_add_io(loop, &drm->events, drm->card->fd, EPOLLIN, on_readable, drm);
+	probe_thread_wait(drm->probe, 0);
+	host_notify(drm->base.host, NOTIFY_PROBE);
+	return 0;
 }
 
 static void drm_close(void *self)
 {
 	struct drm_output *drm = self;
 
-	if (drm->flip_pending)
-		finish_flip(drm, clock_now_ns());
-	sd_event_source_disable_unref(drm->events);
+	finish_flip(drm, clock_now_ns());
+	sd_event_source_disable_unref(drm->io);
 	sd_event_source_disable_unref(drm->flip_timeout);
-	if (drm->scanout)
-		card_restore_console(drm->card);
-	scanout_free(drm->scanout);
-	card_free(drm->card);
+	probe_thread_free(drm->probe);
 	*drm = (struct drm_output){.base = drm->base};
 }
 
-/* The old buffers go only once the new ones show, as removing those on screen switches it off. */
-static int start_scanout(struct drm_output *drm, const struct screen *screen,
-			 const struct mode_option *option)
+static int start_probe(struct drm_output *drm, bool routine)
 {
-	struct scanout *old = drm->scanout;
-	struct pipeline pipeline;
-	int error = pipeline_init(&pipeline, drm->card, screen, &option->mode);
+	const struct display_host *host = drm->base.host;
 
-	if (error == 0)
-		error = scanout_new(&drm->base, &pipeline, &drm->scanout);
-	if (error < 0)
-		return error;
-	scanout_free(old);
-	drm->screen = *screen;
-	drm->reason = option->reason;
-	drm->base.screen = &drm->scanout->screen;
-	host_notify(drm->base.host, NOTIFY_CHANGED);
+	if (!drm->probe) {
+		drm->probe = probe_thread_new();
+		if (!drm->probe ||
+		    timer_new(host->loop, on_flip_timeout, drm, &drm->flip_timeout) < 0)
+			return -ENOMEM;
+		drm->device = &drm->probe->device;
+	}
+	drm->device->wanted = (struct screen_request){host->root, host->settings, host->timing};
+	drm->device->switched_off = host->switched_off;
+	probe_thread_start(drm->probe, routine);
 	return 0;
 }
 
-/* Sets the best mode that the driver takes, unless the screen and its best mode are as before. */
-static int ensure_mode(struct drm_output *drm, const struct screen *screen)
+static int take_result(struct drm_output *drm, struct probe_result *result)
 {
-	const struct mode_option *best = &screen->modes.options[0];
-	int error = -ENXIO;
+	struct display_host *host = drm->base.host;
+	struct kms_device *device = drm->device;
 
-	if (drm->active && screen->connector == drm->screen.connector && screen->modes.count &&
-	    mode_equal(&best->mode, &drm->screen.modes.options[0].mode)) {
-		if (mode_equal(&best->mode, &drm->scanout->pipeline.mode))
-			drm->reason = best->reason;
-		if (!drm->scanout->failure && !screen_is_running(drm->card, &drm->screen))
-			scanout_set_mode(drm->scanout);
-		return drm->scanout->failure;
+	*result = drm->probe->result;
+	if (device->scanout_changed) {
+		finish_flip(drm, clock_now_ns());
+		host_notify(host, NOTIFY_CHANGED);
 	}
-	card_remember_console(drm->card, screen->crtc, screen->connector);
-	for (int i = 0; screen->crtc && i < screen->modes.count && error < 0; i++)
-		error = start_scanout(drm, screen, &screen->modes.options[i]);
-	return error;
+	if (drm->probe_is_late && (drm->probe_is_stale || device->wanted.timing != host->timing ||
+				   device->switched_off != host->switched_off))
+		host_notify(host, NOTIFY_PROBE);
+	host->mode_sets += device->mode_sets;
+	device->mode_sets = 0;
+	device->scanout_changed = drm->probe_is_late = drm->probe_is_stale = false;
+	if (!device->scanout)
+		return 0;
+	drm->base.screen = &device->scanout->screen;
+	return sd_event_add_io(host->loop, &drm->io, device->card->fd, EPOLLIN, on_readable, drm);
 }
 
-static void use_screen(struct drm_output *drm, const struct screen *screen,
-		       struct probe_result *result)
+/* The output is not active until the probe is done, so nothing else calls on the card. */
+static int leave_probe_running(struct drm_output *drm, struct probe_result *result)
 {
-	bool certain = screen->status == SCREEN_CONNECTED;
-	int error = drm->scanout ? 0 : watch_flips(drm);
-
-	if (error == 0)
-		error = ensure_mode(drm, screen);
-	drm->active = error == 0;
-	result->presence = error ? PRESENCE_BLOCKED : certain ? PRESENCE_PRESENT : PRESENCE_UNKNOWN;
-	result->keep_trying = !drm->active;
-	if (drm->active)
-		problem_set(&result->detail, 0, "%s of %s (%s) at %s, %s%s", screen->name,
-			    drm->card->path, drm->card->driver,
-			    mode_name(&drm->scanout->pipeline.mode).text, drm->reason,
-			    certain ? "" : "; this connector can't tell whether it has a screen");
-	else if (screen->modes.count)
-		problem_set(&result->detail, error, "the %s driver refuses %s on %s (%s); %s",
-			    drm->card->driver, mode_name(&screen->modes.options[0].mode).text,
-			    screen->name, strerror(-error),
-			    drm->base.host->settings.mode.kind == MODE_AUTO
-				    ? "trying again"
-				    : "try display.mode = auto");
-	else
-		problem_set(
-			&result->detail, error,
-			"the screen on %s lacks the configured mode; display.mode can be auto%s%s",
-			screen->name, screen->listed[0] ? ", " : "", screen->listed);
-	if (!drm->scanout || drm->scanout->failure)
-		drm_close(drm);
+	drm->probe_is_late = true;
+	finish_flip(drm, clock_now_ns());
+	result->presence = PRESENCE_BLOCKED;
+	result->covers_console = result->unfinished = true;
+	problem_set(&result->detail, 0,
+		    "the driver is slow to probe the screen, as with a bad cable; waiting for it");
+	return sd_event_add_io(drm->base.host->loop, &drm->io, drm->probe->done_fd, EPOLLIN,
+			       on_probe_done, drm);
 }
 
 static void drm_probe(void *self, bool routine, struct probe_result *result)
 {
 	struct drm_output *drm = self;
-	bool off = drm->base.host->switched_off;
-	struct screen_search search = {drm->base.host, drm->card, drm->screen.connector,
-				       .reread = !routine || !(drm->active || off)};
-	struct screen screen;
-	struct card *better = screen_find(search, &screen, result);
+	bool late = drm->probe_is_late;
 
-	if (better) {
+	/* The probe may close the card. */
+	drm->io = sd_event_source_disable_unref(drm->io);
+	drm->probe_is_stale |= late && drm->probe->running && !routine;
+
+	int error = late ? 0 : start_probe(drm, routine);
+	if (error == 0)
+		error = probe_thread_wait(drm->probe, late ? 0 : PROBE_WAIT_MS)
+				? take_result(drm, result)
+				: leave_probe_running(drm, result);
+	if (error < 0) {
 		drm_close(drm);
-		drm->card = better;
+		*result = (struct probe_result){0};
+		probe_result_set_error(result, "/dev/dri", error);
 	}
-	if (screen.status >= SCREEN_UNKNOWN && !off) {
-		use_screen(drm, &screen, result);
-	} else {
-		/* A card that we can't have may show a desktop, whose keyboard is not ours. */
-		bool may_be_a_desktop = !drm->scanout && result->presence == PRESENCE_BLOCKED;
-
-		drm->active = false;
-		if (screen.status < SCREEN_UNPLUGGED || may_be_a_desktop)
-			drm_close(drm);
-	}
-	if (drm->card && off) {
-		card_switch_off(drm->card);
-		*result = (struct probe_result){.presence = PRESENCE_OFF};
-	}
-	result->covers_console = drm->card;
 }
 
 static enum display_show_result drm_show(void *self, const struct picture *picture)
 {
 	struct drm_output *drm = self;
 
-	if (drm->scanout->failure)
+	if (drm->device->scanout->failure)
 		return SHOW_DONE;
 
 	enum display_show_result result =
-		scanout_show(drm->scanout, picture, (void *)(drm->flip_id + 1));
+		scanout_show(drm->device->scanout, self, picture, (void *)(drm->flip_id + 1));
 	if (result == SHOW_PENDING) {
 		drm->flip_id++;
 		drm->flip_pending = true;
 		timer_start_at(drm->flip_timeout, clock_now_ns() + FLIP_TIMEOUT_NS);
 	}
-	if (drm->scanout->failure)
+	if (drm->device->scanout->failure)
 		host_notify(drm->base.host, NOTIFY_PROBE);
 	return result;
 }
@@ -222,12 +189,17 @@ static enum display_show_result drm_show(void *self, const struct picture *pictu
 static struct display_refresh drm_refresh(void *self)
 {
 	const struct drm_output *drm = self;
-	const struct pipeline *pipeline = &drm->scanout->pipeline;
-	struct display_refresh refresh = {.period_ns = mode_period_ns(&pipeline->mode)};
+	const struct pipeline *pipeline = &drm->device->scanout->pipeline;
+	const drmModeModeInfo *mode = &pipeline->mode;
+	struct display_refresh refresh = {.period_ns = mode_period_ns(mode)};
 	uint64_t sequence;
 
-	if (drmCrtcGetSequence(drm->card->fd, pipeline->crtc, &sequence, &refresh.vblank_ns) != 0)
+	if (drmCrtcGetSequence(drm->device->card->fd, pipeline->crtc, &sequence,
+			       &refresh.vblank_ns) != 0)
 		refresh.vblank_ns = 0;
+	if (refresh.period_ns)
+		refresh.blanking_ns = (uint32_t)refresh.period_ns / mode->vtotal *
+				      (uint32_t)(mode->vtotal - mode->vdisplay);
 	return refresh;
 }
 
@@ -235,12 +207,13 @@ static void drm_report(const void *self, json_t *report)
 {
 	const struct drm_output *drm = self;
 
-	json_object_update_new(report,
-			       json_pack("{ss ss ss ss sb sb}", "mode",
-					 mode_name(&drm->scanout->pipeline.mode).text, "device",
-					 drm->card->path, "driver", drm->card->driver, "connector",
-					 drm->screen.name, "atomic", drm->card->atomic,
-					 "plane_scales", drm->scanout->plane_scales));
+	json_object_update_new(
+		report,
+		json_pack("{ss ss ss ss sb sb}", "mode",
+			  mode_name(&drm->device->scanout->pipeline.mode).text, "device",
+			  drm->device->card->path, "driver", drm->device->card->driver, "connector",
+			  drm->device->screen.name, "atomic", drm->device->card->atomic,
+			  "plane_scales", drm->device->scanout->plane_scales));
 }
 
 const struct backend drm_backend = {

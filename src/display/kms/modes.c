@@ -100,12 +100,19 @@ static const drmModeModeInfo *find_like(struct mode_list list, const drmModeMode
 			    mode_hz(mode) / 100);
 }
 
-static const drmModeModeInfo *find_preferred(struct mode_list list)
+static const drmModeModeInfo *find_type(struct mode_list list, uint32_t type)
 {
 	for (int i = 0; i < list.count; i++)
-		if (list.modes[i].type & DRM_MODE_TYPE_PREFERRED)
+		if (list.modes[i].type & type)
 			return &list.modes[i];
-	return list.modes;
+	return NULL;
+}
+
+static const drmModeModeInfo *find_preferred(struct mode_list list)
+{
+	const drmModeModeInfo *preferred = find_type(list, DRM_MODE_TYPE_PREFERRED);
+
+	return preferred ? preferred : list.modes;
 }
 
 static void offer(struct mode_choices *choices, const drmModeModeInfo *mode, const char *reason)
@@ -147,12 +154,19 @@ static void offer_automatic(struct mode_choices *choices, const drmModeModeInfo 
 }
 
 void modes_choose(struct mode_choices *choices, struct display_mode wanted,
-		  const struct vga_timing *chip, const drmModeModeInfo *listed, int count)
+		  const struct vga_timing *chip, const drmModeConnector *connector, bool has_edid)
 {
-	struct mode_list list = {count ? listed : &(drmModeModeInfo){0}, count};
+	int count = connector->count_modes;
+	struct mode_list list = {count ? connector->modes : &(drmModeModeInfo){0}, count};
 	drmModeModeInfo own = mode_of_chip(chip);
 
 	choices->count = 0;
+	/*
+	 * For a screen without an EDID the kernel makes up a list. The only mode known to work is
+	 * then the one that the operator booted with, which it marks as user-defined.
+	 */
+	if (!has_edid && (wanted.kind == MODE_AUTO || wanted.kind == MODE_PREFERRED))
+		offer(choices, find_type(list, DRM_MODE_TYPE_USERDEF), "the kernel's video= mode");
 	if (wanted.kind == MODE_AUTO)
 		offer_automatic(choices, &own, list);
 	else if (wanted.kind == MODE_EXACT)

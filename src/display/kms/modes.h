@@ -12,13 +12,13 @@ struct mode_option {
 
 /* The best comes first. The others are tried if the driver refuses it. */
 struct mode_choices {
-	struct mode_option options[4];
+	struct mode_option options[5];
 	int count;
 };
 
 /* Leaves `choices` empty if `wanted` is an exact mode that can't be had. */
 void modes_choose(struct mode_choices *choices, struct display_mode wanted,
-		  const struct vga_timing *chip, const drmModeModeInfo *listed, int count);
+		  const struct vga_timing *chip, const drmModeConnector *connector, bool has_edid);
 
 /* Whether both give the same signal. */
 bool mode_equal(const drmModeModeInfo *a, const drmModeModeInfo *b);

@@ -82,9 +82,9 @@ static bool plane_can_scale(const struct scanout *scanout, int width, int height
 
 /* Where the plane scales, the picture is drawn pixel for pixel into a corner of the buffer. */
 static void choose_drawn_size(const struct scanout *scanout, struct painter *painter,
-			      const struct picture *picture)
+			      struct orientation orientation, const struct picture *picture)
 {
-	bool turned = orientation_turns(scanout->output->orientation, picture) % 2;
+	bool turned = orientation_turns(orientation, picture) % 2;
 	int width = turned ? VGA_HEIGHT : VGA_WIDTH, height = turned ? VGA_WIDTH : VGA_HEIGHT;
 
 	if (!scanout->plane_scales || !is_enlarged(scanout, width, height)) {
@@ -97,11 +97,11 @@ static void choose_drawn_size(const struct scanout *scanout, struct painter *pai
 	painter->surface.height = height;
 }
 
-void scanout_set_mode(struct scanout *scanout)
+bool scanout_set_mode(struct scanout *scanout)
 {
 	scanout->failure = commit_mode(&scanout->pipeline,
 				       placement_of(scanout, &scanout->buffers[scanout->front]));
-	scanout->output->host->mode_sets += scanout->failure == 0;
+	return scanout->failure == 0;
 }
 
 static int start(struct scanout *scanout, enum pixel_format format)
@@ -125,7 +125,7 @@ static int start(struct scanout *scanout, enum pixel_format format)
 	return scanout->failure;
 }
 
-int scanout_new(struct output *output, const struct pipeline *pipeline, struct scanout **result)
+int scanout_new(const struct pipeline *pipeline, struct scanout **result)
 {
 	static const enum pixel_format formats[] = {PIXEL_XRGB8888, PIXEL_RGB565};
 	int error = -ENXIO;
@@ -135,7 +135,6 @@ int scanout_new(struct output *output, const struct pipeline *pipeline, struct s
 
 		if (!scanout)
 			return -ENOMEM;
-		scanout->output = output;
 		scanout->pipeline = *pipeline;
 		error = start(scanout, formats[i]);
 		if (error < 0)
@@ -159,11 +158,12 @@ void scanout_free(struct scanout *scanout)
  * A busy card gets a while to recover. Any other refusal, such as for a CRTC that was switched off,
  * won't pass by itself, so the picture goes out with a mode set instead.
  */
-static enum display_show_result handle_refusal(struct scanout *scanout, int error)
+static enum display_show_result handle_refusal(struct scanout *scanout, struct display_host *host,
+					       int error)
 {
 	uint64_t now = clock_now_ns();
 
-	scanout->output->host->refused_flips++;
+	host->refused_flips++;
 	if (!scanout->refused_since_ns)
 		scanout->refused_since_ns = now;
 	if (error == -EBUSY && now - scanout->refused_since_ns < BUSY_TIMEOUT_NS)
@@ -171,50 +171,49 @@ static enum display_show_result handle_refusal(struct scanout *scanout, int erro
 	scanout->cannot_flip =
 		!scanout->pipeline.card->atomic && !scanout->has_flipped && error == -EINVAL;
 	scanout->front = !scanout->front;
-	scanout_set_mode(scanout);
+	host->mode_sets += scanout_set_mode(scanout);
 	return SHOW_DONE;
 }
 
-static enum display_show_result flip(struct scanout *scanout, const struct buffer *back,
-				     struct rect damage, void *flip_id)
+static enum display_show_result flip(struct scanout *scanout, struct display_host *host,
+				     const struct buffer *back, struct rect damage, void *flip_id)
 {
 	int error = commit_flip(&scanout->pipeline, placement_of(scanout, back), damage, flip_id);
 
 	if (error < 0)
-		return handle_refusal(scanout, error);
-	scanout->output->host->flips++;
+		return handle_refusal(scanout, host, error);
+	host->flips++;
 	scanout->has_flipped = true;
 	scanout->front = !scanout->front;
 	return SHOW_PENDING;
 }
 
 /* It fails on cards that scan the buffer out directly, which have no need of it. */
-static enum display_show_result mark_dirty(struct scanout *scanout, const struct buffer *buffer,
-					   struct rect damage)
+static enum display_show_result mark_dirty(struct scanout *scanout, struct display_host *host,
+					   const struct buffer *buffer, struct rect damage)
 {
 	drmModeClip clip = {(uint16_t)damage.x, (uint16_t)damage.y,
 			    (uint16_t)(damage.x + damage.width),
 			    (uint16_t)(damage.y + damage.height)};
 
 	drmModeDirtyFB(scanout->pipeline.card->fd, buffer->framebuffer, &clip, 1);
-	scanout->output->host->flips++;
+	host->flips++;
 	return SHOW_DONE;
 }
 
-enum display_show_result scanout_show(struct scanout *scanout, const struct picture *picture,
-				      void *flip_id)
+enum display_show_result scanout_show(struct scanout *scanout, const struct output *output,
+				      const struct picture *picture, void *flip_id)
 {
 	struct buffer *front = &scanout->buffers[scanout->front];
 	struct buffer *back = scanout->cannot_flip ? front : &scanout->buffers[!scanout->front];
 	enum display_show_result result = SHOW_DONE;
 
-	choose_drawn_size(scanout, &back->painter, picture);
+	choose_drawn_size(scanout, &back->painter, output->orientation, picture);
 
-	struct rect damage =
-		output_paint(scanout->output, &front->painter, &back->painter, picture);
+	struct rect damage = output_paint(output, &front->painter, &back->painter, picture);
 	if (!rect_is_empty(damage))
-		result = back == front ? mark_dirty(scanout, front, damage)
-				       : flip(scanout, back, damage, flip_id);
+		result = back == front ? mark_dirty(scanout, output->host, front, damage)
+				       : flip(scanout, output->host, back, damage, flip_id);
 	if (result != SHOW_RETRY)
 		scanout->refused_since_ns = 0;
 	return result;

@@ -10,7 +10,6 @@ struct buffer {
 };
 
 struct scanout {
-	struct output *output;
 	struct pipeline pipeline;
 	struct surface screen; /* the size and format of a whole buffer */
 	bool plane_scales;
@@ -24,12 +23,12 @@ struct scanout {
 };
 
 /* Sets the mode, showing black. The card is borrowed. Returns 0 or a negative errno. */
-int scanout_new(struct output *output, const struct pipeline *pipeline, struct scanout **result);
+int scanout_new(const struct pipeline *pipeline, struct scanout **result);
 void scanout_free(struct scanout *scanout);
 
 /* After SHOW_PENDING, the card sends a page flip event that carries `flip_id`. */
-enum display_show_result scanout_show(struct scanout *scanout, const struct picture *picture,
-				      void *flip_id);
+enum display_show_result scanout_show(struct scanout *scanout, const struct output *output,
+				      const struct picture *picture, void *flip_id);
 
-/* Sets the mode again, with the front buffer. The result is left in `failure`. */
-void scanout_set_mode(struct scanout *scanout);
+/* Sets the mode again, with the front buffer. Returns false after setting `failure`. */
+bool scanout_set_mode(struct scanout *scanout);

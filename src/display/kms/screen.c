@@ -38,12 +38,24 @@ static void choose_crtc(const struct card *card, const drmModeRes *resources,
 	drmModeFreeEncoder(encoder);
 }
 
+static bool read_edid(const struct card *card, struct screen *screen)
+{
+	uint64_t id = card_property(card, screen->connector, "EDID").value;
+	drmModePropertyBlobRes *blob = id ? drmModeGetPropertyBlob(card->fd, (uint32_t)id) : NULL;
+	bool found = blob && blob->length >= sizeof(screen->edid);
+
+	memset(screen->edid, 0, sizeof(screen->edid));
+	if (found)
+		memcpy(screen->edid, blob->data, sizeof(screen->edid));
+	drmModeFreePropertyBlob(blob);
+	return found;
+}
+
 static void consider(const struct screen_search *search, const drmModeRes *resources,
 		     const drmModeConnector *connector, struct screen *screen)
 {
-	const struct display_host *host = search->host;
 	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
-	const char *wanted = host->settings.connector;
+	const char *wanted = search->wanted->settings.connector;
 	enum screen_status status = status_of(connector);
 	char name[sizeof(screen->name)];
 
@@ -57,8 +69,10 @@ static void consider(const struct screen_search *search, const drmModeRes *resou
 	screen->connector = connector->connector_id;
 	memcpy(screen->name, name, sizeof(name));
 	choose_crtc(search->card, resources, connector, screen);
-	modes_choose(&screen->modes, host->settings.mode, host->timing, connector->modes,
-		     connector->count_modes);
+
+	bool has_edid = read_edid(search->card, screen);
+	modes_choose(&screen->modes, search->wanted->settings.mode, search->wanted->timing,
+		     connector, has_edid);
 	screen->listed[0] = '\0';
 	for (int i = 0; i < connector->count_modes && !screen->modes.count; i++)
 		list_add(screen->listed, sizeof(screen->listed),
@@ -93,13 +107,13 @@ static struct card *search_other_cards(const struct screen_search *search, struc
 	struct card *best = NULL;
 	glob_t paths;
 
-	host_list_devices(search->host, "dri/card", &paths);
+	list_devices(search->wanted->root, "dri/card", &paths);
 	for (size_t i = 0; i < paths.gl_pathc && screen->status < SCREEN_CONNECTED; i++) {
 		const char *path = paths.gl_pathv[i];
 		struct card *card = NULL;
 		int error = strcmp(path, skip) == 0 ? 0 : card_open(path, &card);
 		struct screen found =
-			best_on_card(&(struct screen_search){search->host, card, .reread = true});
+			best_on_card(&(struct screen_search){search->wanted, card, .reread = true});
 
 		if (error < 0)
 			probe_result_set_error(result, path, error);
@@ -140,7 +154,7 @@ struct card *screen_find(struct screen_search search, struct screen *screen,
 
 	struct card *card = search_other_cards(&search, screen, result);
 	if (screen->status < SCREEN_UNKNOWN && result->presence != PRESENCE_BLOCKED)
-		explain_absence(screen, search.host->settings.connector, result);
+		explain_absence(screen, search.wanted->settings.connector, result);
 	return card;
 }
 

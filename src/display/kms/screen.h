@@ -23,12 +23,19 @@ struct screen {
 	uint32_t crtc; /* 0 if none can drive it */
 	uint32_t crtc_bit;
 	char name[32];
+	uint8_t edid[128]; /* its first block, which tells monitors apart; zeros for none */
 	struct mode_choices modes;
 	char listed[100]; /* the names of its first few modes, if there is no choice */
 };
 
+struct screen_request {
+	const char *root; /* what precedes /dev */
+	struct display_settings settings;
+	const struct vga_timing *timing;
+};
+
 struct screen_search {
-	const struct display_host *host;
+	const struct screen_request *wanted;
 	const struct card *card; /* the one that is open already, or NULL */
 	uint32_t connector;      /* the one in use on that card, which wins a tie */
 	bool reread;             /* ask the monitors again, which is slow */

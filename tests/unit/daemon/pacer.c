@@ -18,7 +18,7 @@ static struct pacer started(const struct vga_timing *chip, double hz)
 
 	if (hz > 0)
 		pacer.refresh =
-			(struct display_refresh){(uint64_t)(NS_PER_S / hz), START_NS - 12345};
+			(struct display_refresh){(uint64_t)(NS_PER_S / hz), START_NS - 12345, 0};
 	pacer_start(&pacer, START_NS);
 	assert_int_not_equal(pacer_take_frames(&pacer, START_NS), 0);
 	return pacer;

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <semaphore.h>
 #include <stdbool.h>
 #include <xf86drmMode.h>
 
@@ -35,6 +36,7 @@ enum fake_property {
 	FAKE_CONNECTOR_CRTC,
 	FAKE_DPMS,
 	FAKE_LINK_STATUS,
+	FAKE_EDID, /* a number that stands for a monitor, or 0 */
 	FAKE_PROPERTIES,
 };
 
@@ -57,6 +59,7 @@ struct fake_drm {
 	/* Faults to come. */
 	int flips_to_refuse, events_to_lose;
 	bool refuses_everything;
+	sem_t *probe_waits_for;
 
 	/* What it has seen. */
 	int mode_sets, switch_offs, flips, probes, flushes;

@@ -12,12 +12,28 @@ static uint32_t connectors[] = {FIRST_CONNECTOR, FIRST_CONNECTOR + 1};
 static uint32_t crtcs[] = {FIRST_CRTC, FIRST_CRTC + 1};
 static uint32_t planes[] = {FIRST_PLANE, FIRST_PLANE + 1};
 
-static const char *const property_names[FAKE_PROPERTIES] = {
-	"",           "FB_ID",   "CRTC_ID",   "SRC_X",           "SRC_Y",
-	"SRC_W",      "SRC_H",   "CRTC_X",    "CRTC_Y",          "CRTC_W",
-	"CRTC_H",     "type",    "rotation",  "FB_DAMAGE_CLIPS", "SCALING_FILTER",
-	"ACTIVE",     "MODE_ID", "GAMMA_LUT", "CRTC_ID",         "DPMS",
-	"link-status"};
+static const char *const property_names[FAKE_PROPERTIES] = {"",
+							    "FB_ID",
+							    "CRTC_ID",
+							    "SRC_X",
+							    "SRC_Y",
+							    "SRC_W",
+							    "SRC_H",
+							    "CRTC_X",
+							    "CRTC_Y",
+							    "CRTC_W",
+							    "CRTC_H",
+							    "type",
+							    "rotation",
+							    "FB_DAMAGE_CLIPS",
+							    "SCALING_FILTER",
+							    "ACTIVE",
+							    "MODE_ID",
+							    "GAMMA_LUT",
+							    "CRTC_ID",
+							    "DPMS",
+							    "link-status",
+							    "EDID"};
 
 bool fake_has_property(uint32_t object, uint32_t property)
 {
@@ -68,6 +84,10 @@ drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t id)
 
 drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t connectorId)
 {
+	if (fake.probe_waits_for) {
+		sem_wait(fake.probe_waits_for);
+		sem_post(fake.probe_waits_for);
+	}
 	fake.probes++;
 	return drmModeGetConnectorCurrent(fd, connectorId);
 }
@@ -137,6 +157,14 @@ drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id)
 	return property;
 }
 
+drmModePropertyBlobPtr drmModeGetPropertyBlob(int fd, uint32_t blob_id)
+{
+	static uint8_t edid[128];
+
+	edid[8] = (uint8_t)blob_id;
+	return COPY_OF(drmModePropertyBlobRes, .length = sizeof(edid), .data = edid);
+}
+
 int drmCrtcGetSequence(int fd, uint32_t id, uint64_t *sequence, uint64_t *ns)
 {
 	*ns = FAKE_VBLANK_NS;
@@ -157,4 +185,5 @@ FREES(drmModeFreeCrtc, drmModeCrtcPtr)
 FREES(drmModeFreePlaneResources, drmModePlaneResPtr)
 FREES(drmModeFreePlane, drmModePlanePtr)
 FREES(drmModeFreeObjectProperties, drmModeObjectPropertiesPtr)
+FREES(drmModeFreePropertyBlob, drmModePropertyBlobPtr)
 FREES(drmModeFreeProperty, drmModePropertyPtr)

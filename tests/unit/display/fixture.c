@@ -137,11 +137,21 @@ void fixture_settle(void)
 		assert_true(turns < 100);
 }
 
-void fixture_wait_until_shown(void)
+static void wait_for_more(const int *count)
 {
-	for (int before = fixture.showings; fixture.showings == before;)
+	for (int before = *count; *count == before;)
 		assert_true(sd_event_run(events, 20 * US_PER_S) > 0);
 	fixture_settle();
+}
+
+void fixture_wait_until_shown(void)
+{
+	wait_for_more(&fixture.showings);
+}
+
+void fixture_wait_until_changed(void)
+{
+	wait_for_more(&fixture.changes);
 }
 
 const struct picture *fixture_picture(int number)

@@ -31,6 +31,7 @@ void fixture_start(void);
 /* Runs the loop until it has nothing to do. */
 void fixture_settle(void);
 void fixture_wait_until_shown(void);
+void fixture_wait_until_changed(void);
 
 /* A udev event, or the retry that comes each second. */
 void fixture_hotplug(void);

@@ -236,6 +236,75 @@ static void a_monitor_swapped_for_another_gets_its_own_mode(void **state)
 	fixture_show(0, fixture_picture(1));
 }
 
+static void another_monitor_in_the_same_mode_has_the_signal_stopped_first(void **state)
+{
+	fake.pipes[0].values[FAKE_EDID] = 1;
+	start_and_show();
+	fixture_hotplug();
+	assert_int_equal(fake.switch_offs, 0);
+
+	fake.pipes[0].values[FAKE_EDID] = 2;
+	fixture_hotplug();
+	assert_int_equal(fake.switch_offs, 1);
+	fixture_show(0, fixture_picture(1));
+
+	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
+	fixture_hotplug();
+	fake.pipes[0].connection = DRM_MODE_CONNECTED;
+	fixture_hotplug();
+	assert_int_equal(fake.switch_offs, 2);
+	fixture_show(0, fixture_picture(1));
+}
+
+static sem_t monitor_answers;
+
+static void start_a_slow_probe(void)
+{
+	start_and_show();
+	sem_init(&monitor_answers, 0, 0);
+	fake.probe_waits_for = &monitor_answers;
+	fixture_hotplug();
+	assert_state(PRESENCE_BLOCKED, "slow to probe");
+}
+
+static void a_slow_probe_leaves_the_loop_running_and_the_card_alone(void **state)
+{
+	start_a_slow_probe();
+	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_int_equal(display_refresh(fixture.display).vblank_ns, 0);
+	assert_int_equal(fixture_count("flips"), 1);
+	assert_true(display_covers_console(fixture.display));
+	fixture_retry();
+
+	sem_post(&monitor_answers);
+	fixture_wait_until_changed();
+	assert_state(PRESENCE_PRESENT, "HDMI-A-1");
+	assert_int_equal(fake.mode_sets, 1);
+	fixture_show(0, fixture_picture(2));
+}
+
+static void what_is_asked_during_a_slow_probe_is_done_after_it(void **state)
+{
+	start_a_slow_probe();
+	display_set_power(fixture.display, false);
+	fixture_settle();
+	sem_post(&monitor_answers);
+	fixture_wait_until_changed();
+	assert_false(fake.pipes[0].values[FAKE_ACTIVE]);
+}
+
+static void a_slow_probe_lets_the_card_go_when_nobody_waits_for_it(void **state)
+{
+	start_a_slow_probe();
+	display_suspend(fixture.display, true);
+	assert_int_not_equal(fake_drm_objects_alive(), 0);
+	sem_post(&monitor_answers);
+	for (int tries = 0; fake_drm_objects_alive(); tries++) {
+		assert_true(tries < 2000);
+		usleep(10000);
+	}
+}
+
 static void the_console_stays_covered_while_the_screen_is_unplugged(void **state)
 {
 	start_and_show();
@@ -323,6 +392,10 @@ int main(void)
 		FIXTURE_TEST(a_sleeping_screen_on_a_legacy_card_is_woken_too),
 		FIXTURE_TEST(a_driver_that_refuses_everything_is_tried_until_it_relents),
 		FIXTURE_TEST(a_monitor_swapped_for_another_gets_its_own_mode),
+		FIXTURE_TEST(another_monitor_in_the_same_mode_has_the_signal_stopped_first),
+		FIXTURE_TEST(a_slow_probe_leaves_the_loop_running_and_the_card_alone),
+		FIXTURE_TEST(what_is_asked_during_a_slow_probe_is_done_after_it),
+		FIXTURE_TEST(a_slow_probe_lets_the_card_go_when_nobody_waits_for_it),
 		FIXTURE_TEST(the_console_stays_covered_while_the_screen_is_unplugged),
 		FIXTURE_TEST(the_console_is_covered_before_the_first_screen_comes),
 		FIXTURE_TEST(a_screen_that_is_switched_off_stays_off_through_hotplug_unpolled),

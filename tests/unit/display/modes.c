@@ -47,6 +47,20 @@ static void a_screen_without_640x480_gets_its_preferred_mode(void **state)
 	fixture_show(0, fixture_picture(1));
 }
 
+static void the_boot_mode_wins_only_on_a_screen_without_an_edid(void **state)
+{
+	fixture_list_modes(0, &xga, &vga60, &full_hd_50, NULL);
+	fake.pipes[0].listed[0].type = DRM_MODE_TYPE_DRIVER;
+	fake.pipes[0].listed[2].type = DRM_MODE_TYPE_USERDEF;
+	fixture_start();
+	assert_mode(0, &full_hd_50);
+	assert_state(PRESENCE_PRESENT, "video= mode");
+
+	fake.pipes[0].values[FAKE_EDID] = 1;
+	fixture_hotplug();
+	assert_mode(0, &vga60);
+}
+
 static void a_televisions_60_00_hz_counts_as_the_chips_mode(void **state)
 {
 	drmModeModeInfo television = vga60;
@@ -128,6 +142,7 @@ static void the_refresh_is_the_modes(void **state)
 	fixture_start();
 	assert_int_equal(display_refresh(fixture.display).period_ns, 20000000);
 	assert_int_equal(display_refresh(fixture.display).vblank_ns, FAKE_VBLANK_NS);
+	assert_in_range(display_refresh(fixture.display).blanking_ns, 799900, 800000);
 	fake.no_vblanks = true;
 	assert_int_equal(display_refresh(fixture.display).vblank_ns, 0);
 }
@@ -254,6 +269,7 @@ int main(void)
 		FIXTURE_TEST(a_screen_that_lists_nothing_gets_the_chips_mode),
 		FIXTURE_TEST(a_screen_without_72_hz_gets_60),
 		FIXTURE_TEST(a_screen_without_640x480_gets_its_preferred_mode),
+		FIXTURE_TEST(the_boot_mode_wins_only_on_a_screen_without_an_edid),
 		FIXTURE_TEST(a_televisions_60_00_hz_counts_as_the_chips_mode),
 		FIXTURE_TEST(a_mode_that_the_driver_refuses_gives_way_to_the_next),
 		FIXTURE_TEST(each_kind_of_mode_can_be_forced),
