@@ -2,12 +2,15 @@
 
 #include "base/clock.h"
 
-/* For the kernel's part of a flip, and for a frame that costs more than those before it. */
-#define MARGIN_NS (2 * NS_PER_MS)
+/* For the kernel's part of a flip, which goes on after the call returns: up to 2 ms on a Pi 4. */
+#define MARGIN_NS (2500 * NS_PER_US)
 
-/* The cost rises by a step at most and falls slowly, so that one slow frame does not rule it. */
-#define RISE_NS NS_PER_MS
-#define FALL_NS (RISE_NS / 16)
+/* The cost is the peak of the last two windows, so a slow frame counts for 5 to 10 s at 60 Hz. */
+#define WINDOW_FRAMES 300
+
+/* Each missed vblank widens the margin by a step, which takes four windows to wear off. */
+#define PENALTY_STEP_NS NS_PER_MS
+#define PENALTY_MAX_NS (4 * PENALTY_STEP_NS)
 
 static uint64_t period(const struct pacer *pacer)
 {
@@ -20,16 +23,25 @@ static bool is_locked(const struct pacer *pacer)
 	       100 * period(pacer) <= 101 * pacer->chip_frame_ns;
 }
 
+/* Any earlier, and the previous flip might not be known to have ended. */
+static uint64_t longest_lead(const struct pacer *pacer)
+{
+	return period(pacer) * 29 / 32;
+}
+
 static uint64_t lead(const struct pacer *pacer)
 {
 	if (!pacer->refresh.vblank_ns)
 		return 0;
-	return u64_min(pacer->cost_ns + MARGIN_NS, period(pacer) * 3 / 4);
+	return u64_min(pacer->cost_ns + MARGIN_NS + pacer->penalty_ns + pacer->refresh.blanking_ns,
+		       longest_lead(pacer));
 }
 
 void pacer_start(struct pacer *pacer, uint64_t now_ns)
 {
-	pacer->served_ns = now_ns;
+	/* Until it has been measured, a frame may take any time. */
+	pacer->cost_ns = longest_lead(pacer);
+	pacer->ready_ns = pacer->served_ns = now_ns;
 	pacer->served_ns = pacer_vblank_by(pacer, now_ns + lead(pacer)) - period(pacer);
 	pacer->owed_ns =
 		period(pacer) < pacer->chip_frame_ns ? pacer->chip_frame_ns - period(pacer) : 0;
@@ -85,24 +97,25 @@ void pacer_rest_after(struct pacer *pacer, uint64_t from_ns, uint64_t until_ns)
 	pacer->ready_ns = until_ns + u64_min((until_ns - from_ns) / 4, period(pacer));
 }
 
-static void allow_more_time(struct pacer *pacer, uint64_t more_ns)
-{
-	pacer->cost_ns = u64_min(pacer->cost_ns + u64_min(more_ns, RISE_NS), period(pacer) * 3 / 4);
-}
-
 void pacer_drew(struct pacer *pacer, uint64_t now_ns)
 {
 	uint64_t due_ns = u64_max(pacer->served_ns - lead(pacer), pacer->ready_ns);
 
-	pacer->was_hurried = due_ns == pacer->ready_ns;
-	if (now_ns > due_ns + pacer->cost_ns)
-		allow_more_time(pacer, now_ns - due_ns - pacer->cost_ns);
-	else
-		pacer->cost_ns -= u64_min(pacer->cost_ns, FALL_NS);
+	pacer->started_late = due_ns == pacer->ready_ns;
+	/* After a stall, no lead would have been enough. It counts only as the miss that follows.
+	 */
+	if (now_ns > due_ns && now_ns - due_ns < longest_lead(pacer))
+		pacer->window_cost_ns = u64_max(pacer->window_cost_ns, now_ns - due_ns);
+	pacer->cost_ns = u64_max(pacer->cost_ns, pacer->window_cost_ns);
+	if (++pacer->window_frames == WINDOW_FRAMES) {
+		pacer->cost_ns = pacer->window_cost_ns;
+		pacer->window_cost_ns = pacer->window_frames = 0;
+		pacer->penalty_ns -= u64_min(pacer->penalty_ns, PENALTY_STEP_NS / 4);
+	}
 }
 
 void pacer_shown(struct pacer *pacer, uint64_t meant_ns, uint64_t shown_ns)
 {
-	if (shown_ns > meant_ns + period(pacer) / 2 && !pacer->was_hurried)
-		allow_more_time(pacer, RISE_NS);
+	if (shown_ns > meant_ns + period(pacer) / 2 && !pacer->started_late)
+		pacer->penalty_ns = u64_min(pacer->penalty_ns + PENALTY_STEP_NS, PENALTY_MAX_NS);
 }

@@ -1,4 +1,5 @@
 unit_tests += {
+  'missed-flips': [files('missed_flips.c'), [frame_loop_dep, config_dep]],
   'pacer': [files('pacer.c'), [frame_loop_dep]],
   'kiosk': [files('kiosk.c'), [frame_loop_dep, config_dep]],
   'soak': [files('soak.c'), [frame_loop_dep, config_dep]],

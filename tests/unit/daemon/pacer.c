@@ -8,7 +8,7 @@
 
 #define START_NS (1000 * NS_PER_S)
 
-struct tally {
+struct totals {
 	uint64_t frames, vblanks, most_at_once;
 };
 
@@ -25,9 +25,9 @@ static struct pacer started(const struct vga_timing *chip, double hz)
 }
 
 /* Wakes a little late for each frame, as a real timer does. */
-static struct tally run_for(struct pacer *pacer, uint64_t seconds)
+static struct totals run_for(struct pacer *pacer, uint64_t seconds)
 {
-	struct tally tally = {0};
+	struct totals totals = {0};
 	uint64_t seed = 1;
 
 	for (uint64_t due; (due = pacer_next_draw(pacer)) < START_NS + seconds * NS_PER_S;) {
@@ -35,11 +35,11 @@ static struct tally run_for(struct pacer *pacer, uint64_t seconds)
 		uint64_t frames = pacer_take_frames(pacer, now);
 
 		pacer_drew(pacer, now);
-		tally.frames += frames;
-		tally.vblanks++;
-		tally.most_at_once = frames > tally.most_at_once ? frames : tally.most_at_once;
+		totals.frames += frames;
+		totals.vblanks++;
+		totals.most_at_once = frames > totals.most_at_once ? frames : totals.most_at_once;
 	}
-	return tally;
+	return totals;
 }
 
 static void the_chip_keeps_its_rate_on_any_display(void **state)
@@ -63,11 +63,11 @@ static void within_one_percent_a_vblank_is_a_frame(void **state)
 
 	for (size_t i = 0; i < COUNT_OF(rates); i++) {
 		struct pacer pacer = started(&raybox_timing, rates[i]);
-		struct tally tally = run_for(&pacer, 1000);
+		struct totals totals = run_for(&pacer, 1000);
 
-		assert_int_equal(tally.frames, tally.vblanks);
-		assert_int_equal(tally.most_at_once, 1);
-		assert_in_range(tally.frames, (uint64_t)(rates[i] * 1000) - 2,
+		assert_int_equal(totals.frames, totals.vblanks);
+		assert_int_equal(totals.most_at_once, 1);
+		assert_in_range(totals.frames, (uint64_t)(rates[i] * 1000) - 2,
 				(uint64_t)(rates[i] * 1000) + 2);
 	}
 }
@@ -89,19 +89,20 @@ static uint64_t lead_ns(const struct pacer *pacer)
 	return pacer_vblank_after(pacer, pacer->served_ns) - pacer_next_draw(pacer);
 }
 
-static void drawing_is_late_but_earlier_after_a_miss(void **state)
+static void drawing_is_late_but_earlier_for_seconds_after_a_miss(void **state)
 {
 	struct pacer pacer = started(&raybox_timing, 60);
 
-	run_for(&pacer, 10);
+	run_for(&pacer, 9);
 
 	uint64_t usual = lead_ns(&pacer);
 	assert_in_range(usual, 2 * NS_PER_MS, 4 * NS_PER_MS);
 	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns);
 	assert_int_equal(lead_ns(&pacer), usual);
 	pacer_shown(&pacer, pacer.served_ns, pacer.served_ns + pacer.refresh.period_ns);
-	assert_true(lead_ns(&pacer) >= usual + NS_PER_MS);
-	run_for(&pacer, 20);
+	run_for(&pacer, 14);
+	assert_true(lead_ns(&pacer) >= usual + NS_PER_MS / 2);
+	run_for(&pacer, 40);
 	assert_in_range(lead_ns(&pacer), 2 * NS_PER_MS, 4 * NS_PER_MS);
 }
 
@@ -127,6 +128,9 @@ static void frames_that_outlast_the_period_leave_time_for_the_rest(void **state)
 static void a_still_picture_tries_for_the_nearest_vblank(void **state)
 {
 	struct pacer pacer = started(&raybox_timing, 60);
+
+	run_for(&pacer, 9);
+
 	uint64_t usual = lead_ns(&pacer), period = pacer.refresh.period_ns;
 	uint64_t vblank = pacer.served_ns + 100 * period, now = vblank - usual / 2;
 
@@ -147,7 +151,7 @@ int main(void)
 		cmocka_unit_test(the_chip_keeps_its_rate_on_any_display),
 		cmocka_unit_test(within_one_percent_a_vblank_is_a_frame),
 		cmocka_unit_test(a_long_sleep_loses_no_frames),
-		cmocka_unit_test(drawing_is_late_but_earlier_after_a_miss),
+		cmocka_unit_test(drawing_is_late_but_earlier_for_seconds_after_a_miss),
 		cmocka_unit_test(frames_that_outlast_the_period_leave_time_for_the_rest),
 		cmocka_unit_test(a_still_picture_tries_for_the_nearest_vblank),
 	};
