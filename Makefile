@@ -1,11 +1,13 @@
 # Thin wrappers over meson. Each first installs the Debian packages that it lacks.
 WINDOW = $(if $(DISPLAY)$(WAYLAND_DISPLAY),window)
+# Only from the command line, as some shells export an ARCH of their own.
+CROSS = $(if $(filter command,$(origin ARCH)),$(ARCH))
 
 # What each goal needs of packaging/packages.txt, besides `build`.
 NEEDS_run = $(WINDOW)
 NEEDS_check = window test
 NEEDS_check-vm = vm vm-tools
-NEEDS_deb = deb
+NEEDS_deb = deb $(if $(CROSS),cross)
 
 .PHONY: all programs run check check-vm deb bench packages setup window
 .NOTPARALLEL:
@@ -27,7 +29,7 @@ check-vm: all
 	tests/vm/run $(ARGS)
 
 deb: packages
-	packaging/build-deb build-deb
+	packaging/build-deb build-deb $(CROSS)
 
 bench: all
 	build/beamctl bench

@@ -16,7 +16,7 @@ install_subdir(
   '.',
   install_dir: get_option('datadir') / 'doc/beamd',
   strip_directory: true,
-  exclude_directories: ['examples', 'man'],
+  exclude_directories: 'examples',
   exclude_files: 'meson.build',
 )
 subdir('examples')

@@ -40,6 +40,26 @@ def test_units_name_installed_programs_and_manuals(root):
     assert pages and all(any(root.glob(f"**/man{n}/{name}.{n}")) for name, n in pages)
 
 
+def test_the_installed_manual_links_only_to_what_is_installed(root):
+    pages = list(root.glob("**/doc/beamd/*.md"))
+    assert pages
+    for page in pages:
+        for target in re.findall(r"]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+@pytest.mark.parametrize(("options", "tests"), [(None, "false"), ("", "true")])
+def test_the_package_is_built_without_the_unit_tests_unless_asked(tmp_path, options, tests):
+    """The stand-in for dpkg-buildpackage prints how debian/rules would set the build up."""
+    stand_in = tmp_path / "dpkg-buildpackage"
+    stand_in.write_text("#!/bin/sh\nexec make -n -f debian/rules override_dh_auto_configure\n")
+    stand_in.chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    env |= {} if options is None else {"DEB_BUILD_OPTIONS": options}
+    command = [ROOT / "packaging/build-deb", tmp_path]
+    assert f"-Dtests={tests}" in subprocess.check_output(command, env=env, text=True)
+
+
 def test_installing_again_keeps_an_edited_configuration(root):
     config = root / "etc/beamd/beamd.conf"
     config.write_text("[kiosk]\nidle = 99\n")
