@@ -87,12 +87,10 @@ struct writer {
 static int write_new(const struct writer *writer, int i, const void *contents,
 		     struct problem *problem)
 {
-	char path[PATH_MAX];
 	struct new_file file;
+	int result = new_file_open_public(&file, writer->fd, writer->folder, writer->new_names[i],
+					  problem);
 
-	snprintf(path, sizeof(path), "%s/%s", writer->folder, writer->new_names[i]);
-
-	int result = new_file_open(&file, path, problem);
 	if (result < 0)
 		return result;
 	writer->pair[i].write(file.stream, contents);
@@ -104,9 +102,12 @@ static bool put_in_place(const struct writer *writer)
 {
 	const struct pair_file *pair = writer->pair;
 	int fd = writer->fd;
+	struct stat status;
 
-	if (faccessat(fd, writer->new_names[1], F_OK, 0) < 0)
+	if (fstatat(fd, writer->new_names[1], &status, AT_SYMLINK_NOFOLLOW) < 0)
 		return errno == ENOENT;
+	if (!S_ISREG(status.st_mode))
+		return unlinkat(fd, writer->new_names[1], 0) == 0;
 	return fsync(fd) == 0 && (unlinkat(fd, pair[1].name, 0) == 0 || errno == ENOENT) &&
 	       (renameat(fd, writer->new_names[0], fd, pair[0].name) == 0 || errno == ENOENT) &&
 	       fsync(fd) == 0 && renameat(fd, writer->new_names[1], fd, pair[1].name) == 0 &&
@@ -116,12 +117,12 @@ static bool put_in_place(const struct writer *writer)
 /* With the lock held, a temporary file can only be one that a crash left. */
 static void remove_temporaries(const struct writer *writer)
 {
-	DIR *listing = opendir(writer->folder);
+	DIR *listing = fdopendir(openat(writer->fd, ".", O_RDONLY | O_CLOEXEC));
 
 	if (!listing)
 		return;
 	for (const struct dirent *entry; (entry = readdir(listing));)
-		if (fnmatch("*.hex.new.part-??????", entry->d_name, 0) == 0)
+		if (fnmatch("*.hex.new" NEW_FILE_TEMPORARY, entry->d_name, 0) == 0)
 			unlinkat(writer->fd, entry->d_name, 0);
 	closedir(listing);
 }
@@ -144,33 +145,18 @@ static int replace_pair(const struct writer *writer, const void *contents, struc
 	return put_in_place(writer) ? 0 : fail("rename the .new files in", writer->folder, problem);
 }
 
-static int make_folders(const char *folder, struct problem *problem)
-{
-	char path[PATH_MAX];
-
-	for (const char *end = folder; *end;) {
-		end = strchrnul(end + 1, '/');
-		snprintf(path, sizeof(path), "%.*s", (int)(end - folder), folder);
-		if (mkdir(path, 0777) < 0 && errno != EEXIST)
-			return fail("make", path, problem);
-	}
-	return 0;
-}
-
 int file_pair_write(const struct pair_file pair[2], const char *folder, const void *contents,
 		    struct problem *problem)
 {
-	struct writer writer = {.pair = pair, .folder = folder};
-	int result = make_folders(folder, problem);
+	struct writer writer = {
+		.pair = pair, .folder = folder, .fd = path_make_folder(folder, problem)};
 
-	if (result < 0)
-		return result;
-	writer.fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (writer.fd < 0)
-		return fail("write in", folder, problem);
+		return writer.fd;
 	for (int i = 0; i < 2; i++)
 		snprintf(writer.new_names[i], sizeof(writer.new_names[i]), "%s.new", pair[i].name);
-	result = replace_pair(&writer, contents, problem);
+
+	int result = replace_pair(&writer, contents, problem);
 	close(writer.fd);
 	return result;
 }

@@ -16,6 +16,9 @@ struct pair_file {
 int file_pair_read(const struct pair_file pair[2], const char *folder, void *contents,
 		   struct problem *problem);
 
-/* Makes the folder if need be, and touches nothing else in it. Returns 0 or a negative errno. */
+/*
+ * Makes the folder as path_make_folder() does, follows no link in it, and touches nothing else
+ * there. Returns 0 or a negative errno.
+ */
 int file_pair_write(const struct pair_file pair[2], const char *folder, const void *contents,
 		    struct problem *problem);

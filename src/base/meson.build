@@ -9,6 +9,7 @@ base_dep = declare_dependency(
     'line_reader.c',
     'log.c',
     'new_file.c',
+    'path.c',
     'problem.c',
     'text.c',
     'text_file.c',

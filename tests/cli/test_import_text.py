@@ -196,9 +196,9 @@ def test_a_write_that_fails_leaves_the_folder_as_it_was(pair, out):
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
 def test_a_fault_at_any_step_leaves_the_old_animation_or_the_new(pair, out, tmp_path, fault):
-    """Every change to the folder but the removal is followed by an fsync, so those are the steps."""
+    """Every change to the folder but the removal comes with an fsync or a rename."""
     outcomes = []
-    for call, number in [("fsync", n) for n in range(1, 7)] + [("renameat", 1), ("renameat", 2)]:
+    for call, number in [("fsync", n) for n in range(1, 7)] + [("renameat", n) for n in range(1, 5)]:
         shutil.rmtree(out, ignore_errors=True)
         write_pair(out, *OLD)
         (out / "notes.txt").write_text("mine")
@@ -213,7 +213,7 @@ def test_a_fault_at_any_step_leaves_the_old_animation_or_the_new(pair, out, tmp_
         beamctl("import", pair, "-o", out)
         assert rom(out) == ROM
         assert set(os.listdir(out)) == {COLOURS, FRAMES, "notes.txt"}
-    assert outcomes == [0, 0, 0, 1, 1, 1, 1, 1]
+    assert outcomes == [0, 0, 0, 1, 1, 1] + [0, 0, 1, 1]
 
 
 def test_imports_at_the_same_time_do_not_mix(pair, out, tmp_path):

@@ -121,6 +121,12 @@ def test_the_group_may_add_animations():
     assert as_user(*command, groups=["beamd"]).returncode == 0
     beamd.ask("scene dot")
     assert beamd.status()["scene"] == "dot"
+
+    by_root = *command[:-1], "/var/lib/beamd/animations/roots"
+    subprocess.run(by_root, check=True, umask=0o077)
+    beamd.ask("scene roots")
+    assert as_user(*by_root, groups=["beamd"], umask=0o077).returncode == 0
+    beamd.ask("scene roots")
     beamd.stand_still()
 
 

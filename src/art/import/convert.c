@@ -173,7 +173,7 @@ static void note_source(const struct job *job)
 static void note_fit(const struct job *job)
 {
 	const struct fit *fit = &job->fit;
-	int across = job->width / fit->block, down = job->height / fit->block;
+	int block = int_max(fit->block, 1), across = job->width / block, down = job->height / block;
 	bool same_size = fit->to.width == fit->from.width * fit->block &&
 			 fit->to.height == fit->from.height * fit->block;
 	bool padded = fit->to.width * fit->to.height < IMAGE_CELLS;

@@ -82,6 +82,8 @@ static bool is_same_file(const char *path, const char *other)
 
 static int check_request(const struct request *request, struct problem *problem)
 {
+	struct stat old;
+
 	if (request->count == 0 || (!request->folder && !request->preview))
 		return problem_set(problem, -EINVAL,
 				   "import needs a FILE and -o FOLDER; see beamctl import --help");
@@ -90,6 +92,12 @@ static int check_request(const struct request *request, struct problem *problem)
 			return problem_set(problem, -EINVAL,
 					   "the preview would replace %s; give it another name",
 					   request->paths[i]);
+	/* It often goes beside the animation, where others can write. */
+	if (request->preview && lstat(request->preview, &old) == 0 && !S_ISREG(old.st_mode))
+		return problem_set(
+			problem, -EINVAL,
+			"%s is a link, or not a plain file; give the preview another name",
+			request->preview);
 	return request->preview ? preview_check_name(request->preview, problem) : 0;
 }
 
