@@ -1,4 +1,4 @@
-/* Draws and does nothing else, for counting instructions. */
+/* Draws and does nothing else, for counting instructions. It prints where its buffers are. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +20,12 @@ static int draw(const struct workload *workload, long long frames, const char *p
 	struct bench_run *bench_run = bench_run_new(workload, &views);
 	if (!bench_run)
 		return 1;
+	for (int i = 0; i < 2; i++) {
+		const struct surface *surface = bench_run_surface(bench_run, i);
+
+		printf("screen %zu %zu\n", (size_t)surface->pixels,
+		       surface->pitch * (size_t)surface->height);
+	}
 	bench_run_repaint(bench_run);
 	while (frames-- > 0)
 		bench_run_draw(bench_run);

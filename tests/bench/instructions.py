@@ -1,18 +1,17 @@
 #!/usr/bin/python3
-"""Counts the ARM instructions in a frame, from qemu-user's log of each block that it runs.
+"""Counts the ARM instructions in a frame, and the bytes that it writes, under qemu-user."""
 
-usage: instructions.py [WORKLOAD...]. Run `tests/cross arm64` and `tests/cross armhf` first.
-"""
-
+import argparse
 import re
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-# Sixteen of the recorded views, evenly spread.
-VIEWS = (ROOT / "tests/vectors/raybox-frames.tsv").read_bytes().splitlines()[1::64]
+PLUGIN = ROOT / "build/count-plugin.so"
+RECORDED = (ROOT / "tests/vectors/raybox-frames.tsv").read_text().splitlines()[1:]
 FRAMES = {
     "raybox": 16,
     "silicon": 16,
@@ -22,62 +21,92 @@ FRAMES = {
     "raybox_1080p": 2,
     "compare_1080p": 2,
 }
-# The title, the build, the emulator and the width.
+
+
+class Target(NamedTuple):
+    title: str
+    architecture: str
+    emulator: str
+    lanes: int
+
+
 TARGETS = [
-    ("arm64", "arm64", "qemu-aarch64", 16),
-    ("armhf NEON", "armhf", "qemu-arm", 16),
-    ("ARMv6", "armv6", "qemu-arm", 1),
+    Target("arm64", "arm64", "qemu-aarch64", 16),
+    Target("armhf NEON", "armhf", "qemu-arm", 16),
+    Target("ARMv6", "armel", "qemu-arm", 1),
 ]
-# As Raspberry Pi OS compiles. The C library stays Debian's, which is for ARMv7.
-ARMV6 = "[binaries]\nc = ['arm-linux-gnueabihf-gcc', '-marm', '-march=armv6', '-mfpu=vfp']\n"
 
 
-def build(name: str) -> Path:
-    folder = ROOT / f"build-{name}"
-    if name == "armv6" and not folder.exists():
-        folder.mkdir()
-        (folder / "cross.ini").write_text((ROOT / "build-armhf/cross.ini").read_text())
-        (folder / "armv6.ini").write_text(ARMV6)
-        files = [f"--cross-file={folder / file}" for file in ("cross.ini", "armv6.ini")]
-        setup = ["meson", "setup", str(folder), str(ROOT), "-Dwindow=disabled", *files]
-        subprocess.run(setup, check=True, stdout=sys.stderr)
-    subprocess.run(["ninja", "-C", folder, "tests/bench-frames"], check=True, stdout=sys.stderr)
-    return folder
+class Count(NamedTuple):
+    instructions: Counter[str]  # by function
+    written: Counter[str]  # bytes, to the "screen" and to "other" memory
 
 
-def count(folder: Path, emulator: str, *arguments: object) -> int:
+def build(targets: list[Target]) -> None:
+    about = subprocess.check_output(["qemu-arm", "--version"], text=True)
+    major = int(re.findall(r"\d+", about)[0])
+    PLUGIN.parent.mkdir(exist_ok=True)
+    flags = ["-O2", "-shared", "-fPIC", f"-DPLUGIN_VERSION={1 if major < 9 else 2}"]
+    subprocess.run(["cc", *flags, ROOT / "tests/bench/count_plugin.c", "-o", PLUGIN], check=True)
+    for target in targets:
+        command = [str(ROOT / "tests/cross"), target.architecture, "tests/bench-frames"]
+        subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def count(target: Target, workload: str, frames: int, views: list[str]) -> Count:
+    folder = ROOT / f"build-{target.architecture}"
     sysroot = (folder / "cross.ini").read_text().split("'")[1]
-    command = [emulator, "-L", sysroot, "-d", "in_asm,exec,nochain", "-D", "/dev/stdout"]
-    command += [str(folder / "tests/bench-frames"), *map(str, arguments), "/dev/stdin"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
-        assert run.stdin and run.stdout
-        run.stdin.write(b"\n".join(VIEWS))
-        run.stdin.close()
-        runs: Counter[bytes] = Counter()
-        lengths: dict[bytes, int] = {}
-        listed = 0
-        # A block's listing comes just before its first run.
-        for line in run.stdout:
-            if line.startswith(b"Trace"):
-                runs[line] += 1
-                if listed:
-                    lengths[line], listed = listed, 0
-            elif re.match(rb"0x[0-9a-f]+:", line):
-                listed += 1
-    assert run.returncode == 0
-    return sum(lengths[block] * times for block, times in runs.items())
+    command = [target.emulator, "-L", sysroot, "-plugin", str(PLUGIN)]
+    command += [str(folder / "tests/bench-frames"), workload, str(target.lanes), str(frames)]
+    output = subprocess.check_output([*command, "/dev/stdin"], input="\n".join(views), text=True)
+    result = Count(Counter(), Counter())
+    screens = []
+    for kind, *fields in map(str.split, output.splitlines()):
+        address, *numbers = map(int, fields[:3])
+        if kind == "screen":
+            screens.append(range(address, address + numbers[0]))
+        elif kind == "block":
+            result.instructions[fields[3]] += numbers[0] * numbers[1]
+        elif any(address in screen for screen in screens):
+            assert numbers[0] == 0, "the screen's memory was read"
+            result.written["screen"] += numbers[1]
+        else:
+            result.written["other"] += numbers[1]
+    return result
+
+
+def count_frames(target: Target, workload: str, frames: int, views: list[str]) -> Count:
+    without, whole = (count(target, workload, n, views) for n in (0, frames))
+    return Count(whole.instructions - without.instructions, whole.written - without.written)
+
+
+def print_row(title: str, cells: list[int], frames: int) -> None:
+    print(f"{title:32}", *(f"{cell / frames / 1000:11.0f}" for cell in cells), flush=True)
 
 
 def main() -> None:
-    folders = [build(name) for _, name, _, _ in TARGETS]
-    print(f"{'Thousands a frame':20}", *(f"{title:>11}" for title, *_ in TARGETS))
-    for workload in sys.argv[1:] or FRAMES:
-        print(f"{workload:20}", end="")
-        for folder, (_, _, emulator, lanes) in zip(folders, TARGETS):
-            frames = FRAMES[workload]
-            without, whole = (count(folder, emulator, workload, lanes, n) for n in (0, frames))
-            print(f"{(whole - without) / frames / 1000:12.0f}", end="", flush=True)
-        print()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(FRAMES))
+    parser.add_argument("--functions", action="store_true", help="break each row down")
+    parser.add_argument("--only", choices=[target.architecture for target in TARGETS])
+    parser.add_argument("--views", type=Path, help="draw every view of this file instead")
+    options = parser.parse_args()
+    targets = [target for target in TARGETS if options.only in (None, target.architecture)]
+    # By default sixteen of the recorded views, evenly spread.
+    views = options.views.read_text().splitlines() if options.views else RECORDED[::64]
+
+    build(targets)
+    titles = [target.title for target in targets] + ["Screen, B", "Other, B"]
+    print(f"{'Thousands a frame':32}", *(f"{title:>11}" for title in titles))
+    for workload in options.workloads or FRAMES:
+        frames = len(views) if options.views else FRAMES[workload]
+        counts = [count_frames(target, workload, frames, views) for target in targets]
+        written = [counts[-1].written[where] for where in ("screen", "other")]
+        print_row(workload, [each.instructions.total() for each in counts] + written, frames)
+        functions = sum((each.instructions for each in counts), Counter[str]())
+        for name, total in functions.most_common() if options.functions else []:
+            if total >= 1000 * frames:
+                print_row(f"  {name:.30}", [each.instructions[name] for each in counts], frames)
 
 
 if __name__ == "__main__":

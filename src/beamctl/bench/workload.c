@@ -97,6 +97,11 @@ void bench_run_free(struct bench_run *bench_run)
 	free(bench_run);
 }
 
+const struct surface *bench_run_surface(const struct bench_run *bench_run, int which)
+{
+	return &bench_run->painters[which].surface;
+}
+
 static struct picture next_picture(struct bench_run *bench_run)
 {
 	const struct view *view =

@@ -33,6 +33,9 @@ struct bench_run;
 struct bench_run *bench_run_new(const struct workload *workload, const struct views *views);
 void bench_run_free(struct bench_run *bench_run);
 
+/* One of its two buffers. */
+const struct surface *bench_run_surface(const struct bench_run *bench_run, int which);
+
 /* Draws the next frame. */
 void bench_run_draw(struct bench_run *bench_run);
 
