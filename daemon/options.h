@@ -16,7 +16,7 @@ struct options {
 	bool check_config;
 	const char *socket;
 	struct scene_name scene; /* empty for the playlist */
-	uint64_t frames;         /* 0 runs for good */
+	uint64_t frames;         /* 0 runs without end */
 	const char *save_png;
 };
 

@@ -33,27 +33,27 @@ struct script {
 	struct request last; /* of line `lines_read` */
 	struct problem last_problem;
 	bool last_is_refused; /* by beamctl, which says so in its turn */
-	bool wants_input, at_end, watches_for_good, failed;
+	bool wants_input, at_end, watches_without_end, failed;
 	size_t outgoing_length;
 	char outgoing[OUTGOING_SIZE];
 	char input_buffer[COMMAND_LINE_MAX + 1];
 };
 
-static bool is_owed_replies(const struct script *script)
+static bool awaits_replies(const struct script *script)
 {
 	return script->lines_answered < script->lines_read;
 }
 
 static bool is_done(const struct script *script)
 {
-	return script->at_end && !is_owed_replies(script) && !script->watches_for_good;
+	return script->at_end && !awaits_replies(script) && !script->watches_without_end;
 }
 
 static bool may_queue(const struct script *script)
 {
-	bool last_needs_us = script->last_is_refused || script->last.kind != REQUEST_PLAIN;
+	bool last_needs_its_reply = script->last_is_refused || script->last.kind != REQUEST_PLAIN;
 
-	return !script->at_end && !(last_needs_us && is_owed_replies(script)) &&
+	return !script->at_end && !(last_needs_its_reply && awaits_replies(script)) &&
 	       script->outgoing_length + REQUEST_SIZE_MAX <= OUTGOING_SIZE;
 }
 
@@ -75,7 +75,7 @@ static int queue_watch(struct script *script, const char *line)
 	snprintf(copy, sizeof(copy), "%s", line);
 	if (command_parse(copy, &parsed, &script->last_problem) < 0)
 		return -EINVAL;
-	script->watches_for_good = parsed.command.watch_count == 0;
+	script->watches_without_end = parsed.command.watch_count == 0;
 	queue(script, line);
 	queue(script, "");
 	return 0;
@@ -141,7 +141,7 @@ static int finish_line(struct script *script, const char *reply, struct problem 
 {
 	static const struct request plain = {.kind = REQUEST_PLAIN};
 
-	if (is_owed_replies(script))
+	if (awaits_replies(script))
 		return request_finish(&plain, reply, problem);
 	if (script->last_is_refused)
 		return problem_set(problem, -EINVAL, "%s", script->last_problem.text);
@@ -157,7 +157,7 @@ static int take_reply(struct script *script, const char *line, struct problem *p
 		puts(reply);
 		return 0;
 	}
-	if (error == -EPROTO || !is_owed_replies(script))
+	if (error == -EPROTO || !awaits_replies(script))
 		return error;
 	script->lines_answered++;
 	if (error < 0 || finish_line(script, reply, problem) < 0) {
@@ -183,13 +183,13 @@ static int take_replies(struct script *script, struct problem *problem)
 	return result;
 }
 
-static int take_turn(struct script *script, struct problem *problem)
+static int poll_once(struct script *script, struct problem *problem)
 {
 	struct pollfd daemon_and_input[] = {
 		{client_fd(script->client), script->outgoing_length ? POLLIN | POLLOUT : POLLIN, 0},
 		{script->wants_input ? STDIN_FILENO : -1, POLLIN, 0},
 	};
-	int timeout_ms = is_owed_replies(script) ? CLIENT_TIMEOUT_S * 1000 : -1;
+	int timeout_ms = awaits_replies(script) ? CLIENT_TIMEOUT_S * 1000 : -1;
 	int ready = poll(daemon_and_input, COUNT_OF(daemon_and_input), timeout_ms);
 	int error = 0;
 
@@ -211,7 +211,7 @@ int script_main(int argc, char **argv)
 	struct problem problem;
 	int error = 0;
 
-	/* With standard input closed, the socket would take its place and be waited on for good. */
+	/* With standard input closed, the socket would take its place and be waited on for ever. */
 	if (argc > 1 || fcntl(STDIN_FILENO, F_GETFD) < 0) {
 		problem_set(&problem, -EINVAL, "usage: beamctl - < FILE");
 		return cli_fail(EXIT_USAGE, &problem);
@@ -222,7 +222,7 @@ int script_main(int argc, char **argv)
 					    .size = sizeof(script.input_buffer)};
 	script.wants_input = true;
 	while (error == 0 && !is_done(&script) && fflush(stdout) == 0)
-		error = take_turn(&script, &problem);
+		error = poll_once(&script, &problem);
 	client_close(script.client);
 	if (error < 0)
 		return cli_fail(EXIT_FAILURE, &problem);
