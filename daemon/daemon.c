@@ -11,6 +11,7 @@
 #include "base/timer.h"
 #include "control/server.h"
 #include "devices.h"
+#include "opening_hours.h"
 
 struct daemon {
 	const struct options *options;
@@ -20,6 +21,7 @@ struct daemon {
 	struct server *server;
 	struct frame_loop frames;
 	struct devices devices;
+	struct opening_hours hours;
 	char service_status[512]; /* as systemd was last told */
 };
 
@@ -102,13 +104,14 @@ static json_t *on_status(void *user)
 	struct daemon *daemon = user;
 	json_t *status = kiosk_report(frame_loop_kiosk(&daemon->frames));
 	const struct config_mistakes *mistakes = &daemon->config->mistakes;
-	json_t *lines = json_array();
+	json_t *lines = json_array(), *devices = devices_report(&daemon->devices);
 
 	for (int i = 0; i < mistakes->count; i++)
 		json_array_append_new(lines, json_string(mistakes->lines[i]));
 	json_object_set_new(status, "mistakes", lines);
 	json_object_set_new(status, "socket", json_string(server_path(daemon->server)));
-	json_object_set_new(status, "devices", devices_report(&daemon->devices));
+	device_state_report(&daemon->hours.state, devices);
+	json_object_set_new(status, "devices", devices);
 	return status;
 }
 
@@ -136,6 +139,7 @@ static int use_config(struct daemon *daemon, const struct config *next, struct p
 	/* All stop before any starts, as a GPIO line may be moving from one to another. */
 	devices_stop(&daemon->devices, next);
 	memcpy(daemon->config, next, sizeof(*next));
+	opening_hours_check(&daemon->hours);
 	return devices_start(&daemon->devices, problem);
 }
 
@@ -205,6 +209,8 @@ static int start_loop(struct daemon *daemon)
 	if (error >= 0)
 		error = sd_event_source_set_priority(daemon->frame_timer,
 						     SD_EVENT_PRIORITY_IMPORTANT);
+	if (error >= 0)
+		error = opening_hours_start(&daemon->hours, daemon->loop);
 	return error >= 0 ? sd_event_set_watchdog(daemon->loop, true) : error;
 }
 
@@ -247,6 +253,7 @@ int daemon_run(const struct options *options, struct config *config, struct kios
 	struct daemon daemon = {
 		.options = options,
 		.config = config,
+		.hours = {.settings = &config->kiosk, .frames = &daemon.frames},
 		.frames =
 			{
 				.host = {on_now, on_wake_at, on_refresh, on_show, on_frame_ran,
@@ -263,6 +270,7 @@ int daemon_run(const struct options *options, struct config *config, struct kios
 	frame_loop_stop(&daemon.frames);
 	server_free(daemon.server);
 	devices_stop(&daemon.devices, NULL);
+	opening_hours_stop(&daemon.hours);
 	sd_event_source_disable_unref(daemon.frame_timer);
 	sd_event_unref(daemon.loop);
 	return error;

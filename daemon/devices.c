@@ -4,9 +4,20 @@
 
 #include "operator_keys.h"
 
+/* Whether it shows in a window or a terminal. */
+static bool is_attended(const struct devices *devices)
+{
+	return display_state(devices->display)->presence == PRESENCE_PRESENT &&
+	       !display_covers_console(devices->display) &&
+	       devices->config->display.output != OUTPUT_NONE;
+}
+
 static void on_changed(void *user)
 {
-	frame_loop_display_changed(((struct devices *)user)->frames);
+	struct devices *devices = user;
+
+	frame_loop_set_attended(devices->frames, is_attended(devices));
+	frame_loop_display_changed(devices->frames);
 }
 
 static void on_shown(void *user, uint64_t when_ns)
@@ -62,9 +73,11 @@ static int start_display(struct devices *devices, struct problem *problem)
 	int error = display_new(devices->loop, &devices->config->display, devices->timing,
 				&listener, &devices->display, problem);
 
-	if (error == 0)
-		frame_loop_display_replaced(devices->frames);
-	return error;
+	if (error < 0)
+		return error;
+	frame_loop_set_attended(devices->frames, is_attended(devices));
+	frame_loop_display_replaced(devices->frames);
+	return 0;
 }
 
 static int start_devices(struct devices *devices)
@@ -152,6 +165,7 @@ void devices_follow(struct devices *devices, const struct kiosk *kiosk)
 		.in_reset = !stage->inputs.rst_n,
 	};
 
+	display_set_power(devices->display, kiosk_screen_is_on(kiosk));
 	link_show(devices->link, &view);
 	if (devices->covers_console != display_covers_console(devices->display)) {
 		devices->covers_console = !devices->covers_console;

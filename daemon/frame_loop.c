@@ -34,8 +34,7 @@ static void run_frames(struct frame_loop *loop, uint64_t due)
 		due = u64_min(due, loop->frame_limit - loop->kiosk->frame);
 	if (due == 0)
 		return;
-	loop->show_is_owed |= kiosk_still_for_ns(loop->kiosk) == 0;
-	kiosk_advance(loop->kiosk, due);
+	loop->show_is_owed |= kiosk_advance(loop->kiosk, due);
 }
 
 static void report_shown(struct frame_loop *loop)
@@ -142,6 +141,21 @@ void frame_loop_configure(struct frame_loop *loop, const struct kiosk_settings *
 			  const struct animation_settings *animations)
 {
 	kiosk_configure(frame_loop_kiosk(loop), settings, animations);
+	wake(loop);
+}
+
+void frame_loop_set_closed(struct frame_loop *loop, bool closed)
+{
+	if (loop->kiosk->is_closed == closed)
+		return;
+	frame_loop_kiosk(loop)->is_closed = closed;
+	loop->kiosk->generation++;
+	wake(loop);
+}
+
+void frame_loop_set_attended(struct frame_loop *loop, bool attended)
+{
+	frame_loop_kiosk(loop)->is_attended = attended;
 	wake(loop);
 }
 

@@ -62,6 +62,10 @@ struct command_sink frame_loop_sink(struct frame_loop *loop);
 void frame_loop_configure(struct frame_loop *loop, const struct kiosk_settings *settings,
 			  const struct animation_settings *animations);
 
+/* See struct kiosk. */
+void frame_loop_set_closed(struct frame_loop *loop, bool closed);
+void frame_loop_set_attended(struct frame_loop *loop, bool attended);
+
 /* Returns the generation that shown() will reach once all commands so far are on screen. */
 uint64_t frame_loop_sync(struct frame_loop *loop);
 

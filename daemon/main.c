@@ -1,7 +1,9 @@
 #include <errno.h>
 #include <stdlib.h>
+#include <systemd/sd-journal.h>
 
 #include "base/clock.h"
+#include "base/event.h"
 #include "base/log.h"
 #include "daemon.h"
 #include "video/files/still_file.h"
@@ -10,6 +12,21 @@ static int fail(int status, const struct problem *problem)
 {
 	log_error("%s", problem->text);
 	return status;
+}
+
+/* As one structured entry where the log is the journal, so that visits can be counted from there.
+ */
+static void log_visit(double seconds, const char *source, const char *scene)
+{
+	struct problem message;
+
+	problem_set(&message, 0, "a visit of %.0f s has ended; it began with %s", seconds, source);
+	if (!log_is_journal() ||
+	    sd_journal_send("MESSAGE=%s", message.text,
+			    "MESSAGE_ID=5b1f0c6e9a7d4c28b3e1f7a04d6c92e5", "PRIORITY=%d", LOG_INFO,
+			    "BEAMD_EVENT=visit", "BEAMD_SECONDS=%.1f", seconds, "BEAMD_SOURCE=%s",
+			    source, "BEAMD_SCENE=%s", scene, NULL) < 0)
+		log_info("%s", message.text);
 }
 
 static int save_last_frame(struct stage *stage, const char *path, struct problem *problem)
@@ -26,9 +43,10 @@ static int run(const struct options *options, struct config *config)
 	/* So that an exhibit does not open with the same walk every morning. */
 	uint64_t seed = (uint64_t)time(NULL) ^ clock_now_ns();
 	struct problem problem;
-	int error = kiosk_init(&kiosk, (struct kiosk_host){scene_load, log_message}, &config->kiosk,
-			       &config->animations, options->scene.text[0] ? &options->scene : NULL,
-			       seed, &problem);
+	int error = kiosk_init(&kiosk,
+			       (struct kiosk_host){scene_load, log_message, event_post, log_visit},
+			       &config->kiosk, &config->animations,
+			       options->scene.text[0] ? &options->scene : NULL, seed, &problem);
 
 	if (error < 0)
 		return fail(error == -ENOENT ? EXIT_USAGE : EXIT_FAILURE, &problem);

@@ -9,5 +9,5 @@ frame_loop_dep = declare_dependency(
   dependencies: kiosk_dep,
 )
 
-beamd_sources = files('daemon.c', 'devices.c', 'main.c', 'operator_keys.c', 'options.c')
+beamd_sources = files('daemon.c', 'devices.c', 'main.c', 'opening_hours.c', 'operator_keys.c', 'options.c')
 beamd_deps = [config_dep, display_dep, files_dep, frame_loop_dep, controls_dep, link_dep, spi_in_dep]

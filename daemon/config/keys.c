@@ -90,8 +90,14 @@ static int parse_binding(const struct field *field, const char *text, void *memb
 
 static const struct field kiosk_keys[] = {
 	{"playlist", playlist_text_parse, AT(kiosk),
-	 .initial = "raybox:60, silicon:60, compare:60, nyancat:60"},
+	 .initial = "raybox:60, silicon:30, compare:30, nyancat:20, raybox:25:beam"},
 	{"idle", NUMBER(kiosk.idle_seconds, 1, 86400, "seconds"), .initial = "30"},
+	{"script_idle", NUMBER(kiosk.script_idle_seconds, 1, 86400, "seconds"), .word = "never",
+	 .initial = "600"},
+	{"sky", field_colour, AT(kiosk.sky), .initial = "0x39"},
+	{"floor", field_colour, AT(kiosk.floor), .initial = "0x15"},
+	{"hours", field_hours, AT(kiosk.hours), .word = "always", .initial = "always"},
+	{"trust_clock", field_switch, AT(kiosk.trust_clock), .initial = "no"},
 	{0},
 };
 

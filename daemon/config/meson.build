@@ -1,4 +1,4 @@
-config_deps = [control_dep, display_dep, controls_dep, link_dep, scene_dep, dependency('inih')]
+config_deps = [control_dep, display_dep, controls_dep, kiosk_dep, link_dep, dependency('inih')]
 config_dep = declare_dependency(
   link_with: static_library(
     'config',

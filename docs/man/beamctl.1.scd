@@ -17,8 +17,8 @@ Commands take any letter case. A value that is out of range is refused with the
 range, and changes nothing.
 
 Writes take effect when the chip next latches its registers, once a frame. Any
-command but *next* that changes the picture takes over from the playlist until
-*tour*.
+command but *next* that changes the picture takes over from the playlist, until
+*tour* or for ten minutes after the last one (*kiosk.script_idle*).
 
 # OPTIONS
 
@@ -76,6 +76,13 @@ command but *next* that changes the picture takes over from the playlist until
 
 *tour*
 	Hand back to the playlist and its tour.
+
+*hold*
+	Keep the screen until *tour*, however long nothing is written.
+
+*screen* off|on|auto
+	Switch the signal off or on, or follow *kiosk.hours*. A visitor's touch wakes
+	the screen for the visit.
 
 *beam* on|off|toggle
 	Show the whole raster, blanking included, as the beam draws it. The other

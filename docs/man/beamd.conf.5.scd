@@ -27,10 +27,28 @@ A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
 *playlist* = _SCENE_[:_SECONDS_][:beam], ...
 	Up to 64 scenes to show in turn, each for 1..86400 seconds (60 if left out),
 	and with *beam* in the beam view. A scene is *raybox*, *silicon*, *compare*,
-	*nyancat* or the name of an imported animation. Default: those four.
+	*nyancat* or the name of an imported animation. Default:
+	raybox:60, silicon:30, compare:30, nyancat:20, raybox:25:beam
 
 *idle* = _SECONDS_
-	From a visitor's last touch until the playlist resumes, 1..86400. Default: 30.
+	From a visitor's last touch until the screen goes back to the playlist, or to
+	the script that had it, 1..86400. Default: 30.
+
+*script_idle* = _SECONDS_|never
+	From a script's last write until the playlist resumes, 1..86400. Default: 600.
+
+*sky*, *floor* = _COLOUR_
+	Of the tour: 0..63, 0x2a, or the nearest to "#rrggbb", which needs its quotes.
+	Defaults: 0x39 and 0x15.
+
+*hours* = [_DAYS_] _FROM_-_TO_, ...|always
+	When the screen is on, in local time, such as Tue-Fri 10:00-18:00, Sat
+	22:00-02:00. A time is for the days named last, or for every day. The screen
+	stays on until the clock is synchronised. Default: always.
+
+*trust_clock* = _SWITCH_
+	Keep to *hours* though nothing has synchronised the clock. Only for a machine
+	with a battery clock. Default: no.
 
 # [display]
 

@@ -26,12 +26,17 @@ static bool holding;
 static char held_lines[8192];
 static size_t held_length;
 
+/* A shell that systemd started passes JOURNAL_STREAM on to programs in its terminal. */
+bool log_is_journal(void)
+{
+	return getenv("JOURNAL_STREAM") && !isatty(STDERR_FILENO);
+}
+
 static void emit(int priority, const char *message)
 {
 	char line[MESSAGE_SIZE + 96];
 
-	/* A shell that systemd started passes JOURNAL_STREAM on to programs in its terminal. */
-	if (getenv("JOURNAL_STREAM") && !isatty(STDERR_FILENO))
+	if (log_is_journal())
 		snprintf(line, sizeof(line), "<%d>%s\n", priority, message);
 	else
 		snprintf(line, sizeof(line), "%.32s: %s\n", program_invocation_short_name, message);

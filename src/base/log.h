@@ -18,3 +18,5 @@ PRINTF_LIKE(2) void log_message(int priority, const char *format, ...);
 
 /* While held, messages wait in a small buffer, so that they don't tear a picture in a terminal. */
 void log_hold(bool held);
+
+bool log_is_journal(void);

@@ -22,6 +22,8 @@ static const char help[] =
 	"  scene NAME                  %s\n"
 	"  next                        the playlist's next scene\n"
 	"  tour                        hand back to the playlist and its tour\n"
+	"  hold                        keep the screen until tour, and not just for ten minutes\n"
+	"  screen off|on|auto          switch the signal; auto follows kiosk.hours\n"
 	"  beam on|off|pause|run|step|speed ...   watch the beam draw\n"
 	"\n"
 	"Ask the daemon:\n"

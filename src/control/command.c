@@ -31,6 +31,12 @@ const char *const command_pin_names[PINS] = {
 	[PIN_REG] = "reg",     [PIN_RESET] = "reset",
 };
 
+const char *const screen_mode_names[SCREEN_MODES] = {
+	[SCREEN_AUTO] = "auto",
+	[SCREEN_ON] = "on",
+	[SCREEN_OFF] = "off",
+};
+
 static int become_write(struct parsed_command *parsed, enum raybox_port port, size_t bits)
 {
 	parsed->command.spi = (struct spi_command){port, bits, parsed->spi_bytes};
@@ -124,6 +130,18 @@ static int parse_scene(int argc, char **argv, struct parsed_command *parsed,
 	return scene_name_parse(argv[0], &parsed->command.scene, problem);
 }
 
+static int parse_screen(int argc, char **argv, struct parsed_command *parsed,
+			struct problem *problem)
+{
+	int mode = text_find_name(argv[0], screen_mode_names, SCREEN_MODES);
+
+	if (mode < 0)
+		return problem_set(problem, -EINVAL, "the screen is off, on or auto, not '%.40s'",
+				   argv[0]);
+	parsed->command.screen = (enum screen_mode)mode;
+	return 0;
+}
+
 static int parse_beam(int argc, char **argv, struct parsed_command *parsed, struct problem *problem)
 {
 	return beam_command_parse(argc, argv, &parsed->command.beam, problem);
@@ -168,6 +186,8 @@ static const struct verb verbs[] = {
 	{"scene", COMMAND_SCENE, 1, 1, " NAME", parse_scene},
 	{"next", COMMAND_NEXT, 0, 0, "", NULL},
 	{"tour", COMMAND_TOUR, 0, 0, "", NULL},
+	{"hold", COMMAND_HOLD, 0, 0, "", NULL},
+	{"screen", COMMAND_SCREEN, 1, 1, " off|on|auto", parse_screen},
 	{"beam", COMMAND_BEAM, 0, WORDS_MAX, "", parse_beam},
 	{"play", COMMAND_PLAY, 0, WORDS_MAX, "", parse_play},
 	{"reload", COMMAND_RELOAD, 0, 0, "", NULL},

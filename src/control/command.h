@@ -19,6 +19,8 @@ enum command_kind {
 	COMMAND_SCENE,
 	COMMAND_NEXT,
 	COMMAND_TOUR,
+	COMMAND_HOLD,
+	COMMAND_SCREEN,
 	COMMAND_BEAM,
 	COMMAND_PLAY,
 	/* These are answered by the socket, and mean nothing elsewhere. */
@@ -53,12 +55,27 @@ struct pin_command {
 	bool toggle; /* in place of `on`: the opposite of its level now */
 };
 
+enum screen_mode {
+	SCREEN_AUTO, /* on within the opening hours */
+	SCREEN_ON,
+	SCREEN_OFF,
+	SCREEN_MODES,
+};
+
+extern const char *const screen_mode_names[SCREEN_MODES];
+
 struct command {
 	enum command_kind kind;
+	/*
+	 * For a pin or a level of the game: which key, line, axis or finger holds it, and will let
+	 * it go again. Each has its own number. 0 is a setting, which lasts until it is changed.
+	 */
+	uint32_t control;
 	union {
 		struct spi_command spi;
 		struct pin_command pin;
 		struct scene_name scene;
+		enum screen_mode screen;
 		struct beam_command beam;
 		struct play_command play;
 		bool status_as_json;
@@ -66,10 +83,10 @@ struct command {
 	};
 };
 
-/* Who is asking decides how long the playlist stays away. */
+/* Who is asking decides for how long they have the screen. */
 enum command_origin {
-	ORIGIN_VISITOR, /* until `idle` seconds pass */
-	ORIGIN_SCRIPT,  /* until `tour` */
+	ORIGIN_VISITOR,
+	ORIGIN_SCRIPT,
 };
 
 /* Where inputs send their commands. Call it from the event loop's thread only. */

@@ -10,7 +10,7 @@ enum {
 	STEPS_MAX = 63,
 };
 
-static const char *const names[PLAY_ACTIONS] = {
+const char *const play_action_names[PLAY_ACTIONS] = {
 	[PLAY_FORWARD] = "forward",
 	[PLAY_BACK] = "back",
 	[PLAY_LEFT] = "left",
@@ -34,7 +34,7 @@ static const char *const names[PLAY_ACTIONS] = {
 
 int play_action_find(const char *name)
 {
-	return text_find_name(name, names, COUNT_OF(names));
+	return text_find_name(name, play_action_names, COUNT_OF(play_action_names));
 }
 
 static bool read_level(const char *text, struct play_command *command)
@@ -89,6 +89,7 @@ int play_command_parse(int argc, char **argv, struct play_command *command, stru
 	*command = (struct play_command){.action = (enum play_action)action};
 
 	const char *expected = read_amount(argc - 1, argv + 1, command);
-	return expected ? problem_set(problem, -EINVAL, "play %s takes %s", names[action], expected)
+	return expected ? problem_set(problem, -EINVAL, "play %s takes %s",
+				      play_action_names[action], expected)
 			: 0;
 }

@@ -35,6 +35,8 @@ enum {
 	PLAY_LEVELS = PLAY_NOCLIP + 1,
 };
 
+extern const char *const play_action_names[PLAY_ACTIONS];
+
 struct play_command {
 	enum play_action action;
 	bool toggle; /* a level goes off if it is on, and to `amount` if not */

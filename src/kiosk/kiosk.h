@@ -1,27 +1,70 @@
-/* Who is in charge of the stage: the playlist, a visitor or a script. It reads no clock. */
+/*
+ * Who has the screen, and what they may do with it. Commands and time go in; it reads no clock.
+ *
+ * Home is the playlist. A script borrows the screen from home, and a visitor borrows it from
+ * whoever has it. Every loan ends by itself and takes its changes with it, unless a script holds
+ * the screen. `--scene` is such a hold.
+ */
 #pragma once
 
+#include "kiosk/holds.h"
 #include "kiosk/pins.h"
 #include "kiosk/play.h"
 #include "kiosk/playlist.h"
 
+#define KIOSK_FOREVER UINT64_MAX
+
+/* Each can borrow from those before it. */
 enum driver {
 	DRIVER_PLAYLIST,
-	DRIVER_VISITOR, /* until `idle` seconds pass */
-	DRIVER_SCRIPT,  /* until its `tour`; visitors can still play */
+	DRIVER_SCRIPT,
+	DRIVER_VISITOR,
 };
 
+/* What a script gets back when a visitor has gone. Its commands during the visit change this too.
+ */
+struct script_setup {
+	struct scene_name scene;
+	bool scene_was_named;
+	struct raybox raybox; /* for its registers */
+	unsigned pins;
+	double levels[PLAY_LEVELS];
+	bool beam_on, beam_paused;
+	uint32_t beam_speed;
+};
+
+/* Anyone may read the fields. Times count the frames that have been run. */
 struct kiosk {
 	struct kiosk_host host;
 	struct kiosk_settings settings;
 	struct animation_settings animations;
-	enum driver driver;
-	const struct vga_timing *display_timing; /* the chip that the display's mode should suit */
-	bool scene_was_named; /* by a command or option, so nothing else may replace it */
-	uint64_t frame;       /* since the start */
-	uint64_t idle_ns;
+	uint64_t frame, now_ns;
 	/* Counts changes. The picture holds all of them up to `settled_generation`. */
 	uint64_t generation, settled_generation;
+
+	struct {
+		bool has_screen, holds_screen;
+		uint64_t last_write_ns;
+		struct script_setup setup; /* while a visitor has borrowed from it */
+	} script;
+	struct {
+		bool is_present;
+		bool has_screen; /* someone who only presses `next` leaves it with the playlist */
+		uint64_t first_input_ns, last_input_ns;
+		char source[64]; /* of the first input */
+	} visitor;
+	uint64_t visits, played_ns; /* of the visits that have ended */
+
+	const struct vga_timing *display_timing; /* the chip that the display's mode should suit */
+	bool scene_was_named;   /* by a script, so moving the view does not replace it */
+	enum driver beam_owner; /* who switched the beam view on, or last changed it */
+	bool tour_is_lost;      /* something else has moved the view since its last step */
+	enum screen_mode screen;
+	bool is_closed;   /* by the opening hours */
+	bool is_attended; /* in a window or a terminal */
+	struct scene_name announced_scene;
+
+	struct holds holds;
 	struct pins pins;
 	struct playlist playlist;
 	struct play play;
@@ -29,14 +72,15 @@ struct kiosk {
 };
 
 /*
- * `kiosk` must be all zero, and may not move afterwards. With a `scene` it shows that alone, from
- * reset; with NULL it starts the playlist. Returns 0 or a negative errno.
+ * `kiosk` must be all zero, and may not move afterwards. With a `scene` it holds that on screen,
+ * from reset; with NULL it starts the playlist. Returns 0 or a negative errno.
  */
 int kiosk_init(struct kiosk *kiosk, struct kiosk_host host, const struct kiosk_settings *settings,
 	       const struct animation_settings *animations, const struct scene_name *scene,
 	       uint64_t seed, struct problem *problem);
 void kiosk_finish(struct kiosk *kiosk);
 
+/* The playlist starts again only if it has changed. An imported scene on show is read again. */
 void kiosk_configure(struct kiosk *kiosk, const struct kiosk_settings *settings,
 		     const struct animation_settings *animations);
 
@@ -44,14 +88,33 @@ void kiosk_configure(struct kiosk *kiosk, const struct kiosk_settings *settings,
 int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
 	       const char *source, struct problem *problem);
 
-/* Runs this many frames, at least one, of the chip on stage. */
-void kiosk_advance(struct kiosk *kiosk, uint64_t frames);
+/* Runs this many frames, at least one, of the chip on stage. Returns false if nothing can have
+ * changed. */
+bool kiosk_advance(struct kiosk *kiosk, uint64_t frames);
 
 uint64_t kiosk_frame_ns(const struct kiosk *kiosk);
 
-/* How long the picture will stay as it is if no command comes: 0 if it moves, or KIOSK_FOREVER. */
-#define KIOSK_FOREVER UINT64_MAX
+/* How long all will stay as it is if no command comes: 0 while the picture moves, or KIOSK_FOREVER.
+ */
 uint64_t kiosk_still_for_ns(struct kiosk *kiosk);
+
+static inline enum driver kiosk_driver(const struct kiosk *kiosk)
+{
+	return kiosk->visitor.has_screen  ? DRIVER_VISITOR
+	       : kiosk->script.has_screen ? DRIVER_SCRIPT
+					  : DRIVER_PLAYLIST;
+}
+
+/* Counts down through the last seconds before the tour resumes after a visit, and is 0 otherwise.
+ */
+int kiosk_seconds_until_home(const struct kiosk *kiosk);
+
+/* A visitor wakes a screen that is off, for the visit. */
+static inline bool kiosk_screen_is_on(const struct kiosk *kiosk)
+{
+	return kiosk->visitor.is_present || kiosk->screen == SCREEN_ON ||
+	       (kiosk->screen == SCREEN_AUTO && !kiosk->is_closed);
+}
 
 const char *kiosk_driver_name(const struct kiosk *kiosk);
 

@@ -1,10 +1,15 @@
 kiosk_deps = [scene_dep, world_dep]
 kiosk_library = static_library(
   'kiosk',
+  'commands.c',
+  'holds.c',
+  'hours.c',
   'kiosk.c',
+  'loans.c',
   'pins.c',
   'play.c',
   'playlist.c',
+  'report.c',
   dependencies: kiosk_deps,
 )
 kiosk_dep = declare_dependency(link_with: kiosk_library, dependencies: kiosk_deps)

@@ -1,42 +1,22 @@
 #include "kiosk/pins.h"
 
-unsigned pins_held(const struct pins *pins)
+void pins_press(struct pins *pins, enum command_pin pin, const struct raybox *chip)
 {
-	return pins->held[ORIGIN_VISITOR] | pins->held[ORIGIN_SCRIPT] | pins->left_on;
+	struct raybox_registers next = raybox_next_registers(chip);
+
+	if (1U << pin & PINS_DEMO && !((pins_on(pins) | pins->pressed) & PINS_DEMO))
+		pins->view_first = !raybox_pov_equal(&next.pov, &chip->registers.pov);
+	/* A reset takes effect at once, so that it can't wipe out the writes that follow it. */
+	if (pin != PIN_RESET)
+		pins->pressed |= 1U << pin;
 }
 
-bool pins_set(struct pins *pins, enum command_origin origin, struct pin_command command)
+void pins_view_replaced(struct pins *pins)
 {
-	unsigned pin = 1U << command.pin;
-
-	if (command.toggle ? pins_held(pins) & pin : !command.on) {
-		/* A toggle undoes a script's hold, but not that of a hand, which is still there. */
-		pins->held[command.toggle ? ORIGIN_SCRIPT : origin] &= ~pin;
-		pins->left_on &= ~pin;
-		return false;
-	}
-	if (command.toggle && origin == ORIGIN_VISITOR)
-		pins->left_on |= pin;
-	else
-		pins->held[origin] |= pin;
-	pins->pressed |= pin;
-	return true;
+	pins->pressed &= ~(unsigned)PINS_DEMO;
 }
 
-void pins_let_go(struct pins *pins)
-{
-	pins->held[ORIGIN_SCRIPT] = pins->left_on = 0;
-}
-
-unsigned pins_take(struct pins *pins)
-{
-	unsigned on = pins_held(pins) | pins->pressed;
-
-	pins->pressed = 0;
-	return on;
-}
-
-struct raybox_inputs pins_to_inputs(unsigned on)
+static struct raybox_inputs inputs_of(const struct pins *pins, unsigned on)
 {
 	static const uint8_t ui_in[PINS] = {
 		[PIN_DEBUG] = RAYBOX_UI_DEBUG,
@@ -46,18 +26,30 @@ struct raybox_inputs pins_to_inputs(unsigned on)
 	};
 	struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
 
+	if (pins->view_first)
+		on &= ~(unsigned)PINS_DEMO;
 	for (int pin = 0; pin < PINS; pin++)
 		inputs.ui_in |= on >> pin & 1 ? ui_in[pin] : 0;
 	inputs.rst_n = !(on >> PIN_RESET & 1);
 	return inputs;
 }
 
-json_t *pins_report(const struct pins *pins)
+struct raybox_inputs pins_steady_inputs(const struct pins *pins)
 {
-	json_t *report = json_object();
+	return inputs_of(pins, pins_on(pins));
+}
 
-	for (int pin = 0; pin < PINS; pin++)
-		json_object_set_new(report, command_pin_names[pin],
-				    json_boolean(pins_held(pins) >> pin & 1));
-	return report;
+struct raybox_inputs pins_next_inputs(const struct pins *pins)
+{
+	return inputs_of(pins, pins_on(pins) | pins->pressed);
+}
+
+bool pins_frame_ran(struct pins *pins, bool latched)
+{
+	bool steady = !pins->view_first && !(pins->pressed & ~pins_on(pins));
+
+	/* A demo pin's press counts at a latch clock, and at one that was not kept for a view. */
+	pins->pressed &= latched && !pins->view_first ? 0 : (unsigned)PINS_DEMO;
+	pins->view_first &= !latched;
+	return steady;
 }

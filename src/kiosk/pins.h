@@ -1,35 +1,38 @@
-/* The chip's input pins, as visitors and scripts hold them between frames. All zero is idle. */
+/* The chip's input pins, between two frames. All zero is idle. */
 #pragma once
-
-#include <jansson.h>
 
 #include "chips/raybox/raybox.h"
 #include "control/command.h"
 
 /* Each is a set of 1 << enum command_pin. */
 struct pins {
-	unsigned held[ORIGIN_SCRIPT + 1];
-	unsigned left_on; /* by a visitor's toggle, which no hand holds */
+	unsigned set;     /* by commands, until changed */
+	unsigned held;    /* by visitors' controls */
 	unsigned pressed; /* since the last frame, so that a short press still counts once */
+	bool view_first;  /* a view was written before a demo pin went on, and must be latched first
+			   */
 };
 
 enum {
-	PINS_DRIFT = 1 << PIN_INC_PX | 1 << PIN_INC_PY,
-	PINS_THAT_MOVE_THE_VIEW = PINS_DRIFT | 1 << PIN_RESET,
+	/* While one of these is high at the latch clock, the chip drifts and drops a written view.
+	 */
+	PINS_DEMO = 1 << PIN_INC_PX | 1 << PIN_INC_PY,
 };
 
-unsigned pins_held(const struct pins *pins);
+static inline unsigned pins_on(const struct pins *pins)
+{
+	return pins->set | pins->held;
+}
 
-/* Returns whether the command was to switch the pin on. */
-bool pins_set(struct pins *pins, enum command_origin origin, struct pin_command command);
+/* Call just before a pin goes on. */
+void pins_press(struct pins *pins, enum command_pin pin, const struct raybox *chip);
 
-/* Keeps only what a visitor's hand holds. */
-void pins_let_go(struct pins *pins);
+/* A view has been written or reset, which overrides the presses that came before it. */
+void pins_view_replaced(struct pins *pins);
 
-/* The set that is on for the next frame. */
-unsigned pins_take(struct pins *pins);
+/* For a frame that nobody will see, and for the one that shows. */
+struct raybox_inputs pins_steady_inputs(const struct pins *pins);
+struct raybox_inputs pins_next_inputs(const struct pins *pins);
 
-struct raybox_inputs pins_to_inputs(unsigned on);
-
-/* Returns a new object for `status`. */
-json_t *pins_report(const struct pins *pins);
+/* That frame has run. Returns whether it had the pins just as they now stay. */
+bool pins_frame_ran(struct pins *pins, bool latched);

@@ -3,6 +3,7 @@
 
 #include "chips/chip.h"
 #include "control/values.h"
+#include "kiosk/hours.h"
 
 enum {
 	PLAYLIST_MAX = 64
@@ -18,6 +19,10 @@ struct kiosk_settings {
 	struct playlist_entry playlist[PLAYLIST_MAX];
 	int playlist_length; /* at least 1 */
 	int idle_seconds;
+	int script_idle_seconds; /* 0 for never */
+	uint8_t sky, floor;      /* of the tour */
+	struct hours hours;
+	bool trust_clock; /* though nothing has synchronised it */
 };
 
 struct animation_settings {

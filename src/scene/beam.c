@@ -54,10 +54,10 @@ static uint32_t next_speed(uint32_t speed, bool faster)
 
 void beam_switch_off(struct beam *beam)
 {
-	beam->on = beam->paused = beam->started = beam->was_moving = false;
+	beam->on = beam->paused = beam->was_moving = false;
 	beam->speed = 0;
 	beam->owed = 0;
-	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
+	beam_restart(beam);
 }
 
 static void add_steps(struct beam *beam, uint64_t *steps, uint32_t amount)
@@ -110,6 +110,7 @@ void beam_take(struct beam *beam, const struct beam_command *command)
 void beam_restart(struct beam *beam)
 {
 	beam->started = false;
+	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
 }
 
 bool beam_is_moving(const struct beam *beam)

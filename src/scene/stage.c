@@ -51,17 +51,22 @@ void *stage_chip_state(struct stage *stage)
 	return stage->scene.type->steerable ? (void *)&stage->raybox : &stage->other_chip;
 }
 
-void stage_set_scene(struct stage *stage, struct scene scene, struct chip_options options)
+void stage_reload_scene(struct stage *stage, struct scene scene, struct chip_options options)
 {
 	unload_unless_kept(&stage->scene, &stage->shown.scene);
 	stage->scene = scene;
 	stage->scene_generation++;
 	stage->raybox.rom = &raybox_stock_rom;
-	stage->other_chip = (struct chip_state){0};
 	scene.type->chip->load(stage_chip_state(stage), scene.rom, options);
+	beam_restart(&stage->beam);
+}
+
+void stage_set_scene(struct stage *stage, struct scene scene, struct chip_options options)
+{
+	stage->other_chip = (struct chip_state){0};
+	stage_reload_scene(stage, scene, options);
 	if (!scene.type->steerable)
 		scene.type->chip->reset(&stage->other_chip);
-	beam_restart(&stage->beam);
 }
 
 void stage_reset(struct stage *stage)

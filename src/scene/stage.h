@@ -40,6 +40,9 @@ void stage_finish(struct stage *stage);
  * afresh. */
 void stage_set_scene(struct stage *stage, struct scene scene, struct chip_options options);
 
+/* The same for a scene of the same type, whose chip goes on from where it is. */
+void stage_reload_scene(struct stage *stage, struct scene scene, struct chip_options options);
+
 void stage_reset(struct stage *stage);
 
 /* The state of the scene's chip, and what its input pins have while the ray caster's have `inputs`.

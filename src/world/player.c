@@ -112,8 +112,9 @@ void player_step(struct player *player, const struct player_wish *wish, double s
 	follow_other_writers(player, registers);
 	walk(&player->pose, wish, seconds);
 	zoom(&player->pose, wish, seconds);
-	player->flash_seconds =
-		wish->fire ? FLASH_SECONDS : fmax(player->flash_seconds - seconds, 0);
+	player->flash_seconds = wish->end_flash ? 0 : fmax(player->flash_seconds - seconds, 0);
+	if (wish->fire)
+		player->flash_seconds = FLASH_SECONDS;
 
 	double flash = player->flash_seconds / FLASH_SECONDS;
 	struct pose seen = player->pose;

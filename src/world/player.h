@@ -13,7 +13,7 @@ struct player_wish {
 	double look_right; /* radians */
 	int zoom_steps;
 	int register_steps[RAYBOX_REGISTERS];
-	bool fire;
+	bool fire, end_flash;
 };
 
 /* Starts zeroed. */

@@ -6,7 +6,10 @@ _Static_assert(sizeof(struct nyancat_frame) <= sizeof(struct chip_frame), "a fra
 
 static void load(void *state, const void *rom, struct chip_options options)
 {
-	nyancat_reset(state, rom, options);
+	struct nyancat *chip = state;
+
+	chip->rom = rom;
+	chip->options = options;
 }
 
 static void reset(void *state)

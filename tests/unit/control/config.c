@@ -159,7 +159,7 @@ static void by_default_no_hardware_is_driven(void **state)
 	assert_false(chip->pov[0] || chip->registers[0] || chip->board[0] || config.spi.target[0]);
 	assert_true(chip->reset == GPIO_NONE && chip->debug == GPIO_NONE);
 	assert_int_equal(chip->speed_hz, LINK_SPEED_HZ_DEFAULT);
-	assert_int_equal(config.kiosk.playlist_length, 4);
+	assert_int_equal(config.kiosk.playlist_length, 5);
 	assert_int_equal(config.controls.named_lines[0], BUTTON_FIRST_LINE);
 }
 

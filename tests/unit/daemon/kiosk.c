@@ -1,66 +1,72 @@
-/* Who is in charge, in simulated time. */
-#include "kiosk/kiosk.h"
+/* Who has the screen, in simulated time. */
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
 
-#include <string.h>
-
-#include "base/clock.h"
-#include "base/log.h"
 #include "chips/nyancat/nyancat.h"
-#include "config.h"
-#include "unit.h"
+#include "simulation.h"
 
-static struct config config;
-static struct kiosk kiosk;
 static const struct raybox_registers *const registers = &kiosk.stage.raybox.registers;
+static const struct beam *const beam = &kiosk.stage.beam;
 
-static const struct raybox_frame *frame(void)
+#define assert_scene(expected) assert_string_equal(kiosk.stage.shown.scene.name.text, expected)
+#define assert_driver(expected) assert_int_equal(kiosk_driver(frame_loop_kiosk(&loop)), expected)
+
+static void configure(const char *playlist)
 {
-	return kiosk.stage.shown.picture.frame;
-}
-
-static int start(const char *playlist)
-{
-	const char *overrides[] = {playlist, "kiosk.idle=5", "animations.folder=/nonexistent"};
-	struct config_sources sources = {.file = "/dev/null", overrides, COUNT_OF(overrides)};
-	struct problem problem;
-
-	kiosk_finish(&kiosk);
-	memset(&kiosk, 0, sizeof(kiosk));
-	assert_int_equal(config_load(&config, &sources, &problem), 0);
-	return kiosk_init(&kiosk, (struct kiosk_host){scene_load, log_message}, &config.kiosk,
-			  &config.animations, NULL, 1, &problem);
-}
-
-static int start_usual(void **state)
-{
-	return start("kiosk.playlist=raybox:10, nyancat:10, silicon:10");
-}
-
-static int try_command(enum command_origin origin, const char *text)
-{
-	static struct parsed_command parsed;
-	struct problem problem;
-	char line[100];
-
-	snprintf(line, sizeof(line), "%s", text);
-	assert_int_equal(command_parse(line, &parsed, &problem), 1);
-	return kiosk_take(&kiosk, &parsed.command, origin, "a test", &problem);
-}
-
-static void visitor(const char *text)
-{
-	assert_int_equal(try_command(ORIGIN_VISITOR, text), 0);
-}
-
-static void script(const char *text)
-{
-	assert_int_equal(try_command(ORIGIN_SCRIPT, text), 0);
+	config_set_defaults(&config);
+	sim_set("kiosk", "playlist", playlist);
+	sim_set("kiosk", "idle", "5");
+	sim_set("kiosk", "script_idle", "60");
+	sim_set("animations", "folder", "/nonexistent");
 }
 
 static void run_for(double seconds)
 {
-	for (uint64_t ns = 0; ns < (uint64_t)(seconds * NS_PER_S); ns += kiosk_frame_ns(&kiosk))
-		kiosk_advance(&kiosk, 1);
+	sim_pass((uint64_t)(seconds * NS_PER_S), seconds > 20 ? NS_PER_S / 4 : 0);
+}
+
+static void start(const char *playlist)
+{
+	configure(playlist);
+	sim_start(NULL);
+	run_for(0.2);
+}
+
+static int start_usual(void **state)
+{
+	start("raybox:10, nyancat:10, silicon:10");
+	return 0;
+}
+
+static int start_with_scene(void **state)
+{
+	configure("nyancat:10, silicon:10");
+	sim_start(&(struct scene_name){"raybox"});
+	run_for(0.2);
+	return 0;
+}
+
+static void script(const char *text)
+{
+	assert_int_equal(sim_command(ORIGIN_SCRIPT, 0, text), 0);
+}
+
+/* A key that is bound to a command, and one that holds something. */
+static void visitor(const char *text)
+{
+	assert_int_equal(sim_command(ORIGIN_VISITOR, 0, text), 0);
+}
+
+static void key(uint32_t control, const char *text)
+{
+	assert_int_equal(sim_command(ORIGIN_VISITOR, control, text), 0);
+}
+
+static void sync_screen(void)
+{
+	for (uint64_t generation = frame_loop_sync(&loop); sim.shown_generation < generation;)
+		sim_wake(0);
 }
 
 static bool view_moves_in(double seconds)
@@ -71,127 +77,453 @@ static bool view_moves_in(double seconds)
 	return !raybox_pov_equal(&before, &registers->pov);
 }
 
-static void the_default_playlist_tours_four_scenes_in_one_mode(void **state)
+static const struct raybox_frame *frame(void)
 {
-	struct problem problem;
+	assert_ptr_equal(kiosk.stage.shown.picture.type, &raybox_frame_type);
+	return kiosk.stage.shown.picture.frame;
+}
+
+static bool is_black(void)
+{
+	return kiosk.stage.shown.picture.type == black_picture.type;
+}
+
+static void assert_view(double x, double y, double degrees, int drift)
+{
+	struct raybox_pov expected = raybox_pov_look(x, y, degrees * M_PI / 180, 1);
+
+	expected.player_x = (int16_t)(expected.player_x - drift);
+	assert_string_equal(raybox_pov_hex(&frame()->registers.pov).text,
+			    raybox_pov_hex(&expected).text);
+}
+
+static void assert_status(const char *name, const char *expected)
+{
+	json_t *status = kiosk_report(frame_loop_kiosk(&loop));
+	char *text = json_dumps(json_object_get(status, name),
+				JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(6));
+
+	assert_string_equal(text, expected);
+	free(text);
+	json_decref(status);
+}
+
+/* The playlist */
+
+static void the_default_playlist_tours_every_scene_and_the_beam_in_one_mode(void **state)
+{
 	unsigned seen = 0;
 
-	memset(&kiosk, 0, sizeof(kiosk));
 	config_set_defaults(&config);
-	assert_int_equal(kiosk_init(&kiosk, (struct kiosk_host){scene_load, log_message},
-				    &config.kiosk, &config.animations, NULL, 1, &problem),
-			 0);
+	sim_start(NULL);
 	assert_true(view_moves_in(3));
-	for (int second = 0; second < 600; second++) {
-		kiosk_advance(&kiosk, 60);
-		seen |= 1U << (kiosk.stage.scene.type - scene_default().type);
+	assert_true(frame()->registers.value[RAYBOX_SKY] == 0x39 &&
+		    frame()->registers.value[RAYBOX_FLOOR] == 0x15);
+	for (int second = 0; second < 300; second++) {
+		sim_wake(NS_PER_S);
+		seen |= beam->on ? 16 : 1U << (kiosk.stage.scene.type - scene_default().type);
 		assert_ptr_equal(kiosk.display_timing, &raybox_timing);
 	}
-	assert_int_equal(seen, 15);
+	assert_int_equal(seen, 31);
 }
 
 static void each_entry_gets_its_time(void **state)
 {
 	static const char *const expected[] = {"raybox", "nyancat", "silicon", "raybox"};
 
-	run_for(0.2);
 	for (size_t i = 0; i < COUNT_OF(expected); i++) {
-		assert_string_equal(kiosk.stage.scene.name.text, expected[i]);
+		assert_scene(expected[i]);
 		run_for(9.6);
-		assert_string_equal(kiosk.stage.scene.name.text, expected[i]);
+		assert_scene(expected[i]);
 		run_for(0.4);
 	}
 }
 
-static void a_visitor_takes_over_until_idle(void **state)
+static void a_missing_animation_is_skipped_or_refused(void **state)
 {
-	run_for(2);
-	visitor("pin debug on");
-	visitor("pin debug off");
-	assert_false(view_moves_in(4.8));
-	assert_in_range(kiosk_still_for_ns(&kiosk), 1, NS_PER_S / 4);
-	assert_true(view_moves_in(2));
-	assert_int_equal(kiosk.driver, DRIVER_PLAYLIST);
+	start("gone:10, silicon:10");
+	assert_scene("silicon");
+	assert_int_equal(sim_command(ORIGIN_SCRIPT, 0, "scene gone"), -ENOENT);
+	assert_driver(DRIVER_PLAYLIST);
+
+	start("gone:1");
+	assert_true(view_moves_in(3));
+	assert_scene("raybox");
 }
 
-static void a_held_button_drifts_exactly_and_keeps_the_playlist_away(void **state)
+static void only_a_new_playlist_restarts_the_playlist(void **state)
 {
-	run_for(2);
+	run_for(15);
 
-	struct raybox_pov expected = registers->pov;
-	visitor("pin inc_px on");
-	for (int i = 0; i < 100; i++)
-		kiosk_advance(&kiosk, 1 + i % 10);
-	expected.player_x -= 550;
-	assert_true(raybox_pov_equal(&registers->pov, &expected));
-	assert_int_equal(kiosk.driver, DRIVER_VISITOR);
-}
-
-static void a_jammed_button_does_not_stop_the_exhibit(void **state)
-{
-	visitor("pin reset on");
+	uint64_t clock = ((const struct nyancat *)(const void *)&kiosk.stage.other_chip)->clock;
+	sim_set("kiosk", "idle", "9");
+	sim_set("animations", "no_tear", "yes");
+	sim_reload();
 	run_for(1);
-	kiosk_advance(&kiosk, 590 * 60);
-	assert_in_range(kiosk_still_for_ns(&kiosk), 1, 20 * NS_PER_S);
-	assert_true(view_moves_in(20));
-}
-
-static void a_press_between_frames_counts_once(void **state)
-{
-	run_for(2);
-
-	struct raybox_pov expected = registers->pov;
-	visitor("pin inc_py on");
-	visitor("pin inc_py off");
-	kiosk_advance(&kiosk, 3);
-	run_for(1);
-	expected.player_y--;
-	assert_true(raybox_pov_equal(&registers->pov, &expected));
-}
-
-static void a_script_holds_until_its_tour(void **state)
-{
-	script("pov 5.5 3.5 --angle 30");
+	assert_scene("nyancat");
+	assert_true(((const struct nyancat *)(const void *)&kiosk.stage.other_chip)->clock > clock);
+	run_for(4.5);
+	assert_scene("silicon");
+	sim_set("kiosk", "playlist", "compare, silicon");
+	sim_reload();
 	run_for(0.1);
-	visitor("pin debug on");
-	visitor("pin debug off");
-	visitor("tour");
-	assert_false(view_moves_in(60));
-	assert_string_equal(kiosk.stage.scene.name.text, "raybox");
-	assert_true(kiosk_still_for_ns(&kiosk) == KIOSK_FOREVER);
+	assert_scene("compare");
+}
+
+/* Scripts */
+
+static void a_script_has_the_screen_until_it_falls_silent(void **state)
+{
+	script("sky 57");
+	run_for(50);
 	script("pin inc_px on");
-	script("tour");
-	assert_int_equal(pins_held(&kiosk.pins), 0);
+	run_for(59);
+	assert_driver(DRIVER_SCRIPT);
+	run_for(2);
+	assert_driver(DRIVER_PLAYLIST);
+	assert_int_equal(pins_on(&kiosk.pins), 0);
 	assert_true(view_moves_in(2));
 }
 
-static void a_toggle_that_a_visitor_leaves_on_ends_with_the_visit(void **state)
+static void a_hold_lasts_until_a_script_s_tour(void **state)
 {
-	visitor("pin debug toggle");
-	run_for(1);
-	assert_true(frame()->debug);
-	run_for(5);
-	assert_false(frame()->debug);
-	visitor("pin inc_px toggle");
-	run_for(6);
-	assert_int_equal(kiosk.driver, DRIVER_PLAYLIST);
-	visitor("pin debug on");
-	run_for(6);
-	assert_true(frame()->debug);
+	script("hold");
+	run_for(0.1);
+	visitor("tour");
+	assert_false(view_moves_in(1000));
+	assert_true(sim.wake_ns == KIOSK_FOREVER);
+	script("tour");
+	assert_true(view_moves_in(2));
+	assert_int_equal(sim_command(ORIGIN_VISITOR, 0, "hold"), -EPERM);
+
+	sim_set("kiosk", "script_idle", "never");
+	sim_reload();
+	script("sky 1");
+	run_for(100000);
+	assert_driver(DRIVER_SCRIPT);
 }
 
-static void a_script_inherits_nothing_that_a_visitor_left_going(void **state)
+static void a_visitor_s_tour_ends_a_script_s_loan(void **state)
+{
+	script("sky 57");
+	visitor("tour");
+	assert_true(view_moves_in(2));
+	assert_driver(DRIVER_PLAYLIST);
+}
+
+static void letting_go_of_nothing_borrows_nothing(void **state)
+{
+	static const char *const lines[] = {"pin debug off",    "pin reset off", "play stop",
+					    "play forward off", "play map 0",    "beam off",
+					    "screen on"};
+
+	for (size_t i = 0; i < COUNT_OF(lines); i++) {
+		script(lines[i]);
+		assert_driver(DRIVER_PLAYLIST);
+	}
+	key(1, "play forward off");
+	assert_status("visits", "0");
+}
+
+static void a_script_inherits_only_the_scene_and_the_view(void **state)
 {
 	visitor("pin inc_px toggle");
-	visitor("play turn-left on");
+	key(1, "play turn-left");
+	key(2, "play crawl");
+	visitor("play noclip toggle");
 	visitor("play map toggle");
+	visitor("play leak 5");
 	visitor("beam on");
 	run_for(1);
 	script("pov 5.5 3.5 --angle 30");
 	run_for(0.1);
 	assert_false(view_moves_in(1));
+	assert_view(5.5, 3.5, 30, 0);
 	assert_ptr_equal(stage_picture(&kiosk.stage).type, &raybox_frame_type);
-	assert_true(kiosk_still_for_ns(&kiosk) == KIOSK_FOREVER);
+	assert_memory_equal(registers->value, raybox_reset_registers.value, RAYBOX_REGISTERS);
+	assert_true(play_level(&kiosk.play, PLAY_CRAWL) == 0 &&
+		    play_level(&kiosk.play, PLAY_NOCLIP) == 0);
+
+	start("raybox:60:beam");
+	script("reset");
+	assert_false(beam->on);
+}
+
+static void moving_the_view_brings_the_maze_unless_the_cat_was_asked_for(void **state)
+{
+	run_for(11);
+	assert_scene("nyancat");
+	script("pov 5.5 3.5 --angle 30");
+	sync_screen();
+	assert_scene("raybox");
+	script("scene nyancat");
+	script("pov 5.5 3.5 --angle 60");
+	sync_screen();
+	assert_scene("nyancat");
+	assert_ptr_equal(kiosk.display_timing, &nyancat_timing);
+}
+
+/* Visitors */
+
+static void a_visitor_has_the_screen_until_idle_and_is_warned(void **state)
+{
+	run_for(2);
+	visitor("play leak 9");
+	visitor("play map toggle");
+	assert_false(view_moves_in(2.9));
+	assert_int_equal(kiosk_seconds_until_home(&kiosk), 0);
+
+	uint64_t shows = sim.shows, wakes = sim.wakes;
+	for (int left = 2; left > 0; left--) {
+		assert_false(view_moves_in(1));
+		assert_int_equal(kiosk_seconds_until_home(&kiosk), left);
+	}
+	assert_true(sim.shows == shows + 2 && sim.wakes == wakes + 2);
+	assert_true(view_moves_in(2));
+	assert_driver(DRIVER_PLAYLIST);
+	assert_true(frame()->registers.value[RAYBOX_LEAK] == 0 && !kiosk.stage.shown.overlays);
+}
+
+static void a_visit_over_a_script_takes_its_changes_with_it(void **state)
+{
+	static const char *const lines[] = {"play look 40",
+					    "play sky 3",
+					    "play map toggle",
+					    "pin debug toggle",
+					    "play crawl toggle",
+					    "reset",
+					    "next",
+					    "beam toggle-pause"};
+
+	script("pov 5.5 3.5 --angle 30");
+	script("sky 7");
+	for (size_t i = 0; i < COUNT_OF(lines); i++) {
+		visitor(lines[i]);
+		run_for(0.1);
+	}
+	assert_driver(DRIVER_VISITOR);
+	script("floor 9");
+	run_for(5.1);
+	assert_driver(DRIVER_SCRIPT);
+	assert_scene("raybox");
+	assert_view(5.5, 3.5, 30, 0);
+	assert_true(frame()->registers.value[RAYBOX_SKY] == 7 &&
+		    frame()->registers.value[RAYBOX_FLOOR] == 9);
+	assert_false(frame()->debug || beam->on || kiosk.stage.shown.overlays ||
+		     play_level(&kiosk.play, PLAY_CRAWL) > 0);
+	assert_true(sim.wake_ns == KIOSK_FOREVER);
+	assert_int_equal(sim.shown_generation, kiosk.generation);
+}
+
+static void a_script_s_own_beam_view_comes_back(void **state)
+{
+	script("beam speed 30");
+	script("pov 5.5 3.5 --angle 30");
+	assert_true(beam->on);
+	key(1, "play forward");
+	key(1, "play forward off");
+	assert_false(beam->on);
+	run_for(5.1);
+	assert_true(beam->on && beam->speed == 30);
+}
+
+static void moving_leaves_a_paused_beam(void **state)
+{
+	visitor("beam toggle-pause");
+	key(1, "play forward");
+	assert_false(beam->on);
+	key(1, "play forward off");
+	visitor("beam toggle-pause");
+	script("pov 5.5 3.5 --angle 30");
+	assert_false(beam->on);
+	visitor("beam toggle-pause");
+	script("scene silicon");
+	assert_false(beam->on);
+}
+
+static void a_paused_beam_waits_for_a_teacher(void **state)
+{
+	frame_loop_set_attended(&loop, true);
+	visitor("beam toggle-pause");
+	run_for(1000);
+	assert_true(beam->paused);
+	visitor("beam toggle-pause");
+	run_for(5.1);
+	assert_false(beam->on);
+}
+
+static void letting_go_leaves_the_cat_on_screen(void **state)
+{
+	key(1, "play forward");
+	visitor("next");
+	key(1, "play forward 0.5");
+	key(1, "play forward off");
+	run_for(0.1);
+	assert_scene("nyancat");
+}
+
+static void a_script_that_dies_during_a_visit_leaves_nothing_on(void **state)
+{
+	script("pin reset on");
+	for (int i = 0; i < 16; i++) {
+		visitor("play fire");
+		run_for(4);
+	}
+	assert_driver(DRIVER_VISITOR);
+	assert_false(is_black());
+	run_for(2);
+	assert_driver(DRIVER_PLAYLIST);
+}
+
+/* Held controls */
+
+static void the_strongest_of_several_controls_counts(void **state)
+{
+	key(1, "play forward 0.5");
+	key(2, "play forward");
+	key(2, "play forward off");
+	assert_true(play_level(&kiosk.play, PLAY_FORWARD) == 0.5);
+	key(1, "play back 0.25");
+	assert_true(play_level(&kiosk.play, PLAY_FORWARD) == 0 &&
+		    play_level(&kiosk.play, PLAY_BACK) == 0.25);
+}
+
+static void each_control_has_its_own_clock(void **state)
+{
+	key(1, "play turn-left");
+	run_for(100);
+	key(2, "play zoom-in");
+	key(1, "play turn-left 0.9");
+	run_for(21);
+	assert_status("jammed", "[\"a test (turn-left)\"]");
+	assert_true(play_level(&kiosk.play, PLAY_TURN_LEFT) == 0 &&
+		    play_level(&kiosk.play, PLAY_ZOOM_IN) == 1);
+	key(2, "play zoom-in off");
+	for (int i = 0; i < 6; i++) {
+		key(1, i % 2 ? "play turn-left 0.8" : "play turn-left 0.9");
+		run_for(1);
+	}
+	assert_driver(DRIVER_PLAYLIST);
+	key(1, "play turn-left off");
+	assert_driver(DRIVER_PLAYLIST);
+	key(1, "play turn-left");
+	assert_driver(DRIVER_VISITOR);
+}
+
+static void a_visitor_s_reset_is_black_for_five_seconds(void **state)
+{
+	for (int toggles = 0; toggles < 3; toggles++) {
+		key(toggles ? 0 : 1, toggles ? "pin reset toggle" : "pin reset on");
+		run_for(3);
+		key(2, "pin reset on");
+		run_for(1.9);
+		assert_true(is_black());
+		run_for(0.2);
+		assert_false(is_black());
+		key(2, "pin reset off");
+	}
+	script("tour");
+	assert_true(view_moves_in(2));
+}
+
+static void a_demo_pin_drifts_exactly_and_for_ever(void **state)
+{
+	start("raybox:10, silicon:10");
+
+	struct raybox_pov expected = registers->pov;
+	uint64_t first = kiosk.frame;
+	key(1, "pin inc_px on");
+	run_for(120);
+	assert_driver(DRIVER_VISITOR);
+	run_for(20);
+	assert_driver(DRIVER_PLAYLIST);
+	assert_scene("silicon");
+	assert_status("jammed", "[]");
+	expected.player_x =
+		(int16_t)((expected.player_x - (kiosk.frame - first)) & RAYBOX_PLAYER_MAX);
+	assert_true(raybox_pov_equal(&registers->pov, &expected));
+	key(1, "pin inc_px off");
+	run_for(3);
+	assert_int_not_equal(registers->pov.facing_x, expected.facing_x);
+}
+
+static void a_press_between_frames_counts_once(void **state)
+{
+	struct raybox_pov expected = registers->pov;
+
+	key(1, "pin inc_py on");
+	key(1, "pin inc_py off");
+	sim_wake(NS_PER_S / 20);
+	run_for(1);
+	expected.player_y--;
+	assert_true(raybox_pov_equal(&registers->pov, &expected));
+}
+
+/* The order of commands */
+
+static void say_all(const char *lines)
+{
+	char copy[200], *rest = copy;
+
+	snprintf(copy, sizeof(copy), "%s", lines);
+	while (rest) {
+		const char *line = strsep(&rest, ";");
+
+		if (strcmp(line, "sync") == 0)
+			sync_screen();
+		else
+			script(line);
+	}
+	sync_screen();
+}
+
+static void the_last_write_of_a_colour_wins(void **state)
+{
+	static const char *const orders[] = {
+		"pin reset on;pin reset off;sky 48",
+		"pin reset on;sync;pin reset off;sky 48",
+		"reset;sky 48",
+		"play fire;sky 48",
+		"play fire;sync;sky 48",
+		"play sky 1;sky 48",
+		"sky 47;play sky 1",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(orders); i++) {
+		say_all("sky 1");
+		say_all(orders[i]);
+		assert_int_equal(frame()->registers.value[RAYBOX_SKY], 48);
+		run_for(1);
+		assert_int_equal(frame()->registers.value[RAYBOX_SKY], 48);
+	}
+	say_all("play fire;sync;sky 63");
+	run_for(1);
+	assert_int_equal(frame()->registers.value[RAYBOX_SKY], 63);
+	say_all("sky 48;pin reset on;pin reset off");
+	assert_true(raybox_registers_equal(&frame()->registers, &raybox_reset_registers));
+}
+
+static void the_last_write_of_a_view_wins_and_none_is_lost(void **state)
+{
+	static const struct {
+		const char *order;
+		int drift;
+	} cases[] = {
+		{"pin inc_px on;pin inc_px off;pov 5.5 3.5 --angle 30", 0},
+		{"pov 5.5 3.5 --angle 30;pin inc_px on;pin inc_px off", 1},
+		{"reset;pov 5.5 3.5 --angle 30;pin inc_px on;pin inc_px off", 1},
+		{"pov 5.5 3.5 --angle 0;play look -30;pin inc_px on;pin inc_px off", 1},
+		{"play look 10;play zoom 5;pov 5.5 3.5 --angle 30", 0},
+		{"play forward;play stop;pov 5.5 3.5 --angle 30", 0},
+		{"play fire;sync;pov 5.5 3.5 --angle 30", 0},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		say_all("pov 9.5 9.5 --angle 100");
+		say_all(cases[i].order);
+		assert_view(5.5, 3.5, 30, cases[i].drift);
+		assert_false(view_moves_in(1));
+	}
 }
 
 static void a_command_changes_no_picture_before_its_frame(void **state)
@@ -200,73 +532,109 @@ static void a_command_changes_no_picture_before_its_frame(void **state)
 					       "scene nyancat"};
 	static struct canvas before;
 
-	script("scene nyancat");
-	run_for(0.1);
+	say_all("scene nyancat");
 	for (size_t i = 0; i < COUNT_OF(commands); i++) {
 		before = *stage_screenshot(&kiosk.stage);
 		script(commands[i]);
 		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage), sizeof(before)) == 0);
-		kiosk_advance(&kiosk, 1);
+		sync_screen();
 		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage), sizeof(before)) != 0);
 	}
 }
 
-static void moving_the_view_brings_the_maze_unless_the_cat_was_asked_for(void **state)
+/* Running for a month */
+
+static void a_dark_exhibit_sleeps_until_it_is_touched(void **state)
 {
-	run_for(11);
-	assert_string_equal(kiosk.stage.scene.name.text, "nyancat");
-	script("pov 5.5 3.5 --angle 30");
-	assert_string_equal(kiosk.stage.scene.name.text, "raybox");
-	script("scene nyancat");
-	script("pov 5.5 3.5 --angle 60");
-	assert_string_equal(kiosk.stage.scene.name.text, "nyancat");
-	assert_ptr_equal(kiosk.display_timing, &nyancat_timing);
+	frame_loop_set_closed(&loop, true);
+	run_for(0.1);
+	assert_true(!kiosk_screen_is_on(&kiosk) && sim.wake_ns == KIOSK_FOREVER);
+	run_for(10000);
+	visitor("next");
+	assert_true(kiosk_screen_is_on(&kiosk));
+	run_for(4.9);
+	assert_true(kiosk_screen_is_on(&kiosk));
+	run_for(0.3);
+	assert_true(!kiosk_screen_is_on(&kiosk) && sim.wake_ns == KIOSK_FOREVER);
+
+	say_all("sky 3");
+	assert_true(frame()->registers.value[RAYBOX_SKY] == 3 && !kiosk_screen_is_on(&kiosk));
+	say_all("tour;screen on");
+	assert_true(view_moves_in(2));
+	frame_loop_set_closed(&loop, false);
+	visitor("play fire");
+	say_all("screen off");
+	assert_status("dark", "true");
+	say_all("screen auto");
+	assert_status("dark", "false");
 }
 
-static void writes_wait_for_the_latch(void **state)
+static void visits_are_counted_and_timed(void **state)
 {
-	script("reset");
-	script("sky 3");
-	kiosk_advance(&kiosk, 1);
-	assert_int_equal(registers->value[RAYBOX_SKY], raybox_reset_registers.value[RAYBOX_SKY]);
-	assert_int_not_equal(kiosk.settled_generation, kiosk.generation);
-	kiosk_advance(&kiosk, 1);
-	assert_int_equal(frame()->registers.value[RAYBOX_SKY], 3);
-	assert_int_equal(kiosk.settled_generation, kiosk.generation);
+	key(1, "play forward");
+	run_for(7);
+	key(1, "play forward off");
+	run_for(3);
+	visitor("play fire");
+	assert_status("visits", "1");
+	run_for(10);
+	assert_true(sim.visits_logged == 1 && fabs(sim.last_visit_seconds - 10) < 0.1);
+	visitor("next");
+	run_for(2);
+	visitor("next");
+	assert_driver(DRIVER_PLAYLIST);
+	run_for(10);
+	assert_int_equal(sim.visits_logged, 2);
+	assert_status("visits", "2");
+	assert_status("played", "12");
 }
 
-static void a_missing_animation_is_skipped_or_refused(void **state)
+static void status_gives_the_view_as_it_is_typed(void **state)
 {
-	assert_int_equal(start("kiosk.playlist=gone:10, silicon:10"), 0);
-	assert_string_equal(kiosk.stage.scene.name.text, "silicon");
-	assert_true(try_command(ORIGIN_SCRIPT, "scene gone") < 0);
-	assert_int_equal(kiosk.driver, DRIVER_PLAYLIST);
-
-	assert_int_equal(start("kiosk.playlist=gone:1"), 0);
-	assert_true(view_moves_in(3));
-	assert_string_equal(kiosk.stage.scene.name.text, "raybox");
+	say_all("pov 5.5 3.25 --angle -90 --zoom 1.5");
+	assert_status("x", "5.5");
+	assert_status("y", "3.25");
+	assert_status("angle", "270.0");
+	assert_status("zoom", "1.5");
+	assert_status("in_wall", "true");
+	say_all("pov 17.5 1.5 --angle 0");
+	assert_status("in_wall", "false");
 }
+
+#define USUAL(test) cmocka_unit_test_setup(test, start_usual)
+#define WITH_SCENE(test) cmocka_unit_test_setup(test, start_with_scene)
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(the_default_playlist_tours_four_scenes_in_one_mode),
-		cmocka_unit_test_setup(each_entry_gets_its_time, start_usual),
-		cmocka_unit_test_setup(a_visitor_takes_over_until_idle, start_usual),
-		cmocka_unit_test_setup(a_held_button_drifts_exactly_and_keeps_the_playlist_away,
-				       start_usual),
-		cmocka_unit_test_setup(a_jammed_button_does_not_stop_the_exhibit, start_usual),
-		cmocka_unit_test_setup(a_press_between_frames_counts_once, start_usual),
-		cmocka_unit_test_setup(a_script_holds_until_its_tour, start_usual),
-		cmocka_unit_test_setup(a_toggle_that_a_visitor_leaves_on_ends_with_the_visit,
-				       start_usual),
-		cmocka_unit_test_setup(moving_the_view_brings_the_maze_unless_the_cat_was_asked_for,
-				       start_usual),
-		cmocka_unit_test_setup(a_script_inherits_nothing_that_a_visitor_left_going,
-				       start_usual),
-		cmocka_unit_test_setup(a_command_changes_no_picture_before_its_frame, start_usual),
-		cmocka_unit_test_setup(writes_wait_for_the_latch, start_usual),
+		cmocka_unit_test(the_default_playlist_tours_every_scene_and_the_beam_in_one_mode),
+		USUAL(each_entry_gets_its_time),
 		cmocka_unit_test(a_missing_animation_is_skipped_or_refused),
+		USUAL(only_a_new_playlist_restarts_the_playlist),
+		USUAL(a_script_has_the_screen_until_it_falls_silent),
+		USUAL(a_hold_lasts_until_a_script_s_tour),
+		USUAL(a_visitor_s_tour_ends_a_script_s_loan),
+		USUAL(letting_go_of_nothing_borrows_nothing),
+		USUAL(a_script_inherits_only_the_scene_and_the_view),
+		USUAL(moving_the_view_brings_the_maze_unless_the_cat_was_asked_for),
+		USUAL(a_visitor_has_the_screen_until_idle_and_is_warned),
+		WITH_SCENE(a_visit_over_a_script_takes_its_changes_with_it),
+		WITH_SCENE(a_script_s_own_beam_view_comes_back),
+		WITH_SCENE(moving_leaves_a_paused_beam),
+		USUAL(a_paused_beam_waits_for_a_teacher),
+		USUAL(letting_go_leaves_the_cat_on_screen),
+		USUAL(a_script_that_dies_during_a_visit_leaves_nothing_on),
+		USUAL(the_strongest_of_several_controls_counts),
+		USUAL(each_control_has_its_own_clock),
+		WITH_SCENE(a_visitor_s_reset_is_black_for_five_seconds),
+		cmocka_unit_test(a_demo_pin_drifts_exactly_and_for_ever),
+		USUAL(a_press_between_frames_counts_once),
+		WITH_SCENE(the_last_write_of_a_colour_wins),
+		WITH_SCENE(the_last_write_of_a_view_wins_and_none_is_lost),
+		USUAL(a_command_changes_no_picture_before_its_frame),
+		USUAL(a_dark_exhibit_sleeps_until_it_is_touched),
+		USUAL(visits_are_counted_and_timed),
+		USUAL(status_gives_the_view_as_it_is_typed),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,8 @@ unit_tests += {
   'missed-flips': [files('missed_flips.c'), [frame_loop_dep, config_dep]],
   'pacer': [files('pacer.c'), [frame_loop_dep]],
   'kiosk': [files('kiosk.c'), [frame_loop_dep, config_dep]],
+  'home': [files('home.c'), [frame_loop_dep, config_dep]],
+  'hours': [files('hours.c'), [kiosk_dep]],
   'soak': [files('soak.c'), [frame_loop_dep, config_dep]],
   'assertions': [files('assertions.c'), []],
 }

@@ -15,7 +15,7 @@ struct game {
 
 static inline void game_start(struct game *game, double x, double y, double degrees)
 {
-	play_init(&game->play, 1);
+	game->play = (struct play){0};
 	game->registers = raybox_reset_registers;
 	game->registers.pov = raybox_pov_look(x, y, degrees * M_PI / 180, 1);
 }

@@ -155,24 +155,6 @@ static void colours_and_leak_wrap_and_zoom_stops(void **state)
 	assert_near(game_run(&game, 5, 300).zoom, 0.25);
 }
 
-static void the_tour_tidies_up_after_a_visitor(void **state)
-{
-	game_start(&game, 2.5, 11.5, 90);
-	assert_false(game.play.shows_map);
-	game_say(&game, "map toggle");
-	game_say(&game, "leak 9");
-	game_say(&game, "sky 1");
-	game_say(&game, "forward");
-	game_run(&game, 0.1, 6);
-	assert_true(game.play.shows_map);
-
-	play_start_tour(&game.play, &game.registers);
-	play_tour(&game.play, 0.01, &game.registers);
-	assert_false(game.play.shows_map);
-	assert_false(play_is_busy(&game.play));
-	assert_memory_equal(game.registers.value, raybox_reset_registers.value, RAYBOX_REGISTERS);
-}
-
 static void wrong_words_are_refused(void **state)
 {
 	static char *wrong[][3] = {
@@ -203,7 +185,6 @@ int main(void)
 		cmocka_unit_test(it_goes_on_from_what_another_wrote),
 		cmocka_unit_test(the_flash_fades_to_just_what_was_there_even_while_drifting),
 		cmocka_unit_test(colours_and_leak_wrap_and_zoom_stops),
-		cmocka_unit_test(the_tour_tidies_up_after_a_visitor),
 		cmocka_unit_test(wrong_words_are_refused),
 	};
 

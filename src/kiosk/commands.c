@@ -1,0 +1,287 @@
+/* What each command does to the kiosk. All take effect at once, and so in the order in which they
+ * came. */
+#include <errno.h>
+
+#include "kiosk/loans.h"
+
+struct sender {
+	enum driver driver;
+	const char *source;
+};
+
+/* Returns the script's setup if the command must change that too, or NULL. */
+static struct script_setup *borrow(struct kiosk *kiosk, struct sender sender)
+{
+	if (sender.driver == DRIVER_VISITOR) {
+		loans_visitor_borrows(kiosk, sender.source);
+		return NULL;
+	}
+	loans_script_writes(kiosk, sender.source);
+	return loans_script_setup(kiosk);
+}
+
+/* A beam view would hide a new picture. It stays only if its owner is likely to want it still. */
+static void leave_beam(struct kiosk *kiosk, struct sender sender)
+{
+	struct beam *beam = &kiosk->stage.beam;
+
+	if (kiosk->beam_owner < sender.driver ||
+	    (kiosk->beam_owner == DRIVER_VISITOR && beam->paused))
+		beam_switch_off(beam);
+}
+
+/* Whoever moves the view wants to see the maze, unless a script has asked for something else. */
+static struct script_setup *borrow_view(struct kiosk *kiosk, struct sender sender)
+{
+	struct script_setup *setup = borrow(kiosk, sender);
+
+	if (setup && !kiosk->stage.scene.type->steerable)
+		loans_restore_scene(kiosk);
+	if (!kiosk->stage.scene.type->steerable && !kiosk->scene_was_named) {
+		playlist_go_to_steerable(&kiosk->playlist);
+		kiosk->beam_owner = DRIVER_PLAYLIST;
+		if (setup)
+			setup->scene = kiosk->stage.scene.name;
+	}
+	leave_beam(kiosk, sender);
+	return setup;
+}
+
+static void take_write(struct kiosk *kiosk, struct spi_command write, struct sender sender)
+{
+	struct raybox *chip = &kiosk->stage.raybox;
+	bool is_view = write.port == RAYBOX_PORT_POV;
+
+	if (write.bits >= (size_t)raybox_word_bits(write.port)) {
+		struct script_setup *setup = borrow_view(kiosk, sender);
+
+		if (setup)
+			raybox_write(&setup->raybox, write.port, write.bytes, write.bits);
+		play_settle(&kiosk->play, chip, is_view);
+		if (is_view)
+			pins_view_replaced(&kiosk->pins);
+	}
+	raybox_write(chip, write.port, write.bytes, write.bits);
+}
+
+static void take_reset(struct kiosk *kiosk, struct sender sender)
+{
+	struct script_setup *setup = borrow(kiosk, sender);
+
+	if (setup)
+		raybox_reset(&setup->raybox);
+	play_settle(&kiosk->play, &kiosk->stage.raybox, true);
+	pins_view_replaced(&kiosk->pins);
+	stage_reset(&kiosk->stage);
+}
+
+static struct script_setup *press_pin(struct kiosk *kiosk, enum command_pin pin,
+				      struct sender sender)
+{
+	struct script_setup *setup =
+		pin == PIN_RESET ? borrow(kiosk, sender) : borrow_view(kiosk, sender);
+
+	/* A floating or shorted button shows up here. */
+	if (sender.driver == DRIVER_VISITOR)
+		kiosk->host.log(LOG_INFO, "%s, from %s", command_pin_names[pin], sender.source);
+	play_settle(&kiosk->play, &kiosk->stage.raybox, false);
+	pins_press(&kiosk->pins, pin, &kiosk->stage.raybox);
+	return setup;
+}
+
+/* Only a new press borrows the screen. Letting go never does, nor does a jammed stick's trembling.
+ */
+static void take_hold(struct kiosk *kiosk, uint32_t control, int target, double strength,
+		      struct sender sender)
+{
+	enum hold_change change =
+		holds_set(&kiosk->holds, control, target, strength, sender.source, kiosk->now_ns);
+
+	if (change == HOLD_PRESSED && target >= TARGET_PIN)
+		press_pin(kiosk, (enum command_pin)(target - TARGET_PIN), sender);
+	else if (change == HOLD_PRESSED)
+		borrow_view(kiosk, sender);
+	else if (change == HOLD_CHANGED)
+		loans_visitor_touches(kiosk, sender.source);
+	loans_apply_inputs(kiosk, kiosk->pins.set);
+}
+
+static void take_pin(struct kiosk *kiosk, const struct command *command, struct sender sender)
+{
+	enum command_pin pin = command->pin.pin;
+	unsigned bit = 1U << pin;
+	bool on = command->pin.toggle ? !(pins_on(&kiosk->pins) & bit) : command->pin.on;
+
+	/* However a visitor switches the reset on, it has the clock of a held control. */
+	if (sender.driver == DRIVER_VISITOR && (command->control || pin == PIN_RESET)) {
+		if (on && !command->control)
+			take_hold(kiosk, 0, TARGET_RESET, 0, sender);
+		take_hold(kiosk, command->control, TARGET_PIN + (int)pin, on, sender);
+		return;
+	}
+
+	struct script_setup *setup = loans_script_setup(kiosk);
+	if (!on && !((kiosk->pins.set | (setup ? setup->pins : 0)) & bit))
+		return;
+	setup = on ? press_pin(kiosk, pin, sender) : borrow(kiosk, sender);
+	if (setup && (on || setup->pins & bit) && pin == PIN_RESET)
+		raybox_reset(&setup->raybox);
+	if (setup)
+		setup->pins = on ? setup->pins | bit : setup->pins & ~bit;
+	loans_apply_inputs(kiosk, on ? kiosk->pins.set | bit : kiosk->pins.set & ~bit);
+}
+
+static bool changes_levels(const double levels[PLAY_LEVELS], const struct play_command *command)
+{
+	double after[PLAY_LEVELS];
+	bool changes = false;
+
+	memcpy(after, levels, sizeof(after));
+	play_set_levels(after, command);
+	for (int action = 0; action < PLAY_LEVELS; action++)
+		changes |= after[action] != levels[action];
+	return changes;
+}
+
+static void take_play(struct kiosk *kiosk, const struct command *command, struct sender sender)
+{
+	const struct play_command *play = &command->play;
+	bool is_level = (int)play->action < PLAY_LEVELS;
+	bool lets_go = play->action == PLAY_STOP || (is_level && play->amount == 0);
+	struct script_setup *setup = loans_script_setup(kiosk);
+
+	if (sender.driver == DRIVER_VISITOR && command->control && is_level) {
+		take_hold(kiosk, command->control, (int)play->action, play->amount, sender);
+		return;
+	}
+	if (lets_go && !changes_levels(kiosk->play.levels, play) &&
+	    !(setup && changes_levels(setup->levels, play)))
+		return;
+	setup = lets_go ? borrow(kiosk, sender) : borrow_view(kiosk, sender);
+	if (setup)
+		play_set_levels(setup->levels, play);
+	play_take(&kiosk->play, play);
+}
+
+static void take_beam(struct kiosk *kiosk, const struct beam_command *command, struct sender sender)
+{
+	struct beam *beam = &kiosk->stage.beam;
+	struct script_setup *setup = loans_script_setup(kiosk);
+
+	if (command->action == BEAM_OFF && !beam->on && !(setup && setup->beam_on))
+		return;
+	setup = borrow(kiosk, sender);
+	beam_take(beam, command);
+	kiosk->beam_owner = sender.driver;
+	if (setup) {
+		setup->beam_on = beam->on;
+		setup->beam_paused = beam->paused;
+		setup->beam_speed = beam->speed;
+	}
+}
+
+static void note_scene(struct kiosk *kiosk, struct script_setup *setup, bool was_named)
+{
+	kiosk->scene_was_named = was_named;
+	if (setup) {
+		setup->scene = kiosk->stage.scene.name;
+		setup->scene_was_named = was_named;
+	}
+}
+
+/* A scene that can't be read borrows nothing. */
+static int take_scene(struct kiosk *kiosk, const struct scene_name *name, struct sender sender,
+		      struct problem *problem)
+{
+	struct scene scene;
+	int error = kiosk->host.load_scene(kiosk->animations.folder, name, &scene, problem);
+
+	if (error < 0)
+		return error;
+
+	struct script_setup *setup = borrow(kiosk, sender);
+	stage_set_scene(&kiosk->stage, scene, kiosk->animations.options);
+	leave_beam(kiosk, sender);
+	note_scene(kiosk, setup, sender.driver == DRIVER_SCRIPT);
+	if (sender.driver == DRIVER_SCRIPT)
+		kiosk->display_timing = scene.type->chip->timing;
+	return 0;
+}
+
+/* While the playlist has the screen, this only skips ahead in it. */
+static void take_next(struct kiosk *kiosk, struct sender sender)
+{
+	struct script_setup *setup = NULL;
+
+	if (sender.driver == DRIVER_VISITOR)
+		loans_visitor_touches(kiosk, sender.source);
+	if (kiosk->script.has_screen)
+		setup = borrow(kiosk, sender);
+	playlist_next(&kiosk->playlist);
+	kiosk->beam_owner = sender.driver == DRIVER_SCRIPT && kiosk->script.has_screen
+				    ? DRIVER_SCRIPT
+				    : DRIVER_PLAYLIST;
+	note_scene(kiosk, setup, false);
+	kiosk->host.log(LOG_INFO, "next, from %s: %s", sender.source, kiosk->stage.scene.name.text);
+}
+
+/* A visitor can end a script's loan too, unless the script holds the screen. */
+static void take_tour(struct kiosk *kiosk, struct sender sender)
+{
+	if (sender.driver == DRIVER_VISITOR)
+		loans_visitor_touches(kiosk, sender.source);
+	if (sender.driver == DRIVER_SCRIPT || !kiosk->script.holds_screen)
+		loans_go_home(kiosk);
+	else if (kiosk->visitor.has_screen)
+		loans_end_visit(kiosk);
+}
+
+int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
+	       const char *source, struct problem *problem)
+{
+	struct sender sender = {origin == ORIGIN_SCRIPT ? DRIVER_SCRIPT : DRIVER_VISITOR, source};
+	int error = 0;
+
+	switch (command->kind) {
+	case COMMAND_SPI:
+		take_write(kiosk, command->spi, sender);
+		break;
+	case COMMAND_PIN:
+		take_pin(kiosk, command, sender);
+		break;
+	case COMMAND_PLAY:
+		take_play(kiosk, command, sender);
+		break;
+	case COMMAND_RESET:
+		take_reset(kiosk, sender);
+		break;
+	case COMMAND_BEAM:
+		take_beam(kiosk, &command->beam, sender);
+		break;
+	case COMMAND_SCENE:
+		error = take_scene(kiosk, &command->scene, sender, problem);
+		break;
+	case COMMAND_NEXT:
+		take_next(kiosk, sender);
+		break;
+	case COMMAND_TOUR:
+		take_tour(kiosk, sender);
+		break;
+	case COMMAND_HOLD:
+		if (origin != ORIGIN_SCRIPT)
+			return problem_set(problem, -EPERM, "only a script can hold the screen");
+		loans_script_writes(kiosk, source);
+		kiosk->script.holds_screen = true;
+		break;
+	case COMMAND_SCREEN:
+		kiosk->screen = command->screen;
+		if (command->screen == SCREEN_OFF)
+			loans_end_visit(kiosk);
+		break;
+	default:
+		return problem_set(problem, -EINVAL,
+				   "only the control socket answers that command");
+	}
+	kiosk->generation += error == 0;
+	return error;
+}
