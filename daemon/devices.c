@@ -76,6 +76,7 @@ static int start_display(struct devices *devices, struct problem *problem)
 	if (error < 0)
 		return error;
 	frame_loop_set_attended(devices->frames, is_attended(devices));
+	display_set_power(devices->display, kiosk_screen_is_on(devices->frames->kiosk));
 	frame_loop_display_replaced(devices->frames);
 	return 0;
 }
@@ -149,6 +150,7 @@ enum display_show_result devices_show(struct devices *devices, struct kiosk *kio
 {
 	struct picture picture = stage_picture(&kiosk->stage);
 
+	display_set_power(devices->display, kiosk_screen_is_on(kiosk));
 	if (devices->timing != kiosk->display_timing) {
 		devices->timing = kiosk->display_timing;
 		display_set_timing(devices->display, devices->timing);
@@ -165,7 +167,6 @@ void devices_follow(struct devices *devices, const struct kiosk *kiosk)
 		.in_reset = !stage->inputs.rst_n,
 	};
 
-	display_set_power(devices->display, kiosk_screen_is_on(kiosk));
 	link_show(devices->link, &view);
 	if (devices->covers_console != display_covers_console(devices->display)) {
 		devices->covers_console = !devices->covers_console;

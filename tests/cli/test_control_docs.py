@@ -50,7 +50,7 @@ def test_every_option_of_beamd_is_described():
 @pytest.mark.parametrize(
     ("program", "line", "expected"),
     [
-        (BEAMCTL, "sc", ["scene", "screenshot"]),
+        (BEAMCTL, "sc", ["scene", "screen", "screenshot"]),
         (BEAMCTL, "--socket /a pin inc", ["inc_px", "inc_py"]),
         (BEAMCTL, "--socket = /a pin debug o", ["on", "off"]),
         (BEAMCTL, "pov 1 2 ", ["--angle"]),

@@ -53,7 +53,7 @@ def test_the_tour_tidies_up_and_moves_on():
         start = view(daemon)
         wait_for(lambda: view(daemon) != start, what="the tour")
         status = daemon.status()
-        assert (status["sky"], status["leak"], status["map"]) == (0x15, 0, False)
+        assert (status["sky"], status["leak"], status["map"]) == (0x39, 0, False)
 
 
 def drain(terminal):
