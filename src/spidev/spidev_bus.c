@@ -10,7 +10,8 @@ enum {
 	BUFFER_ALIGNMENT = 8,
 };
 
-#define MODES_TAKEN (SPI_CPOL | SPI_CPHA | SPI_CS_HIGH)
+/* BCM2835_SPI_MODE_BITS, in the driver of the Zero and the Pi 1 to 4. */
+#define MODES_TAKEN (SPI_CPOL | SPI_CPHA | SPI_CS_HIGH | SPI_NO_CS | SPI_3WIRE)
 #define MODES_TX_WIDE (SPI_TX_DUAL | SPI_TX_QUAD)
 #define MODES_RX_WIDE (SPI_RX_DUAL | SPI_RX_QUAD)
 #define MODES_IGNORED (MODES_TX_WIDE | MODES_RX_WIDE | SPI_TX_OCTAL | SPI_RX_OCTAL)
@@ -71,7 +72,7 @@ void spidev_bus_close(struct spidev_bus *bus)
 int spidev_bus_set_mode(struct spidev_bus *bus, uint32_t mode)
 {
 	if (mode & ~(MODES_TAKEN | MODES_IGNORED) || (mode & MODES_TX_WIDE) == MODES_TX_WIDE ||
-	    (mode & MODES_RX_WIDE) == MODES_RX_WIDE)
+	    (mode & MODES_RX_WIDE) == MODES_RX_WIDE || (mode & SPI_3WIRE && mode & MODES_IGNORED))
 		return -EINVAL;
 	bus->mode = mode & MODES_TAKEN;
 	return finish_setup(bus);
@@ -125,6 +126,7 @@ static bool is_valid(const struct spidev_bus *bus, const struct spi_ioc_transfer
 	int bits = bits_per_word(bus, transfer);
 
 	return bits <= WORD_BITS_MAX && transfer->len % bytes_per_word(bits) == 0 &&
+	       !(bus->mode & SPI_3WIRE && transfer->tx_buf && transfer->rx_buf) &&
 	       !(transfer->tx_buf && transfer->tx_nbits > 1) &&
 	       !(transfer->rx_buf && transfer->rx_nbits > 1);
 }
@@ -159,11 +161,11 @@ static int shift_transfer(struct spidev_bus *bus, const struct spi_ioc_transfer 
 	size_t size = bytes_per_word(bits);
 	int error = 0;
 
-	/* With no buffer at all the clock does not run. With only an rx_buf, MOSI sends zeros. */
-	if (!transfer->tx_buf && !transfer->rx_buf)
+	/* On a wire a read would send zeros, and ten of those are a POV that shows nothing. */
+	if (!transfer->tx_buf)
 		return 0;
 	for (size_t at = 0; at < transfer->len && error == 0; at += size)
-		error = shift_word(bus, transfer->tx_buf ? load_word(sent + at, size) : 0, bits);
+		error = shift_word(bus, load_word(sent + at, size), bits);
 	return error;
 }
 

@@ -1,9 +1,10 @@
 /*
  * One spidev device with a port of the chip behind it. It makes no system calls.
  *
- * Limits and errors are those of Linux's drivers/spi/spidev.c and spi.c, over a controller that has
- * the four modes, SPI_CS_HIGH and words of 1 to 32 bits. Speeds and delays take no time, every mode
- * is understood, and nothing drives MISO, so it reads as zeros.
+ * Limits and errors are those of Linux's drivers/spi/spidev.c and spi.c, over a controller with the
+ * mode bits of spi-bcm2835.c and words of 1 to 32 bits. Speeds and delays take no time, and every
+ * mode is understood. Nothing drives MISO, so it reads as zeros, and a transfer that only reads
+ * sends the chip nothing.
  */
 #pragma once
 

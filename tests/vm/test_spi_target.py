@@ -2,11 +2,12 @@
 
 import contextlib
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from guest import wakeups
+from guest import run, wakeups
 from harness import Daemon, wait_for
 from spi_masters import LINK_MASTER, LINK_SLAVE, LinkMaster, counted_word
 from spi_table import CASES, RESET, A, B, shown, tally, to_bytes, word_bits
@@ -36,12 +37,6 @@ def abandoned_reads():
     return int(Path("/sys/bus/spi/devices/spi1.0/statistics/errors").read_text())
 
 
-def pause():
-    """The master stays silent until the daemon has restarted its read."""
-    before = abandoned_reads()
-    wait_for(lambda: abandoned_reads() > before, what="a restart")
-
-
 def wait_for_words(daemon, port, count):
     wait_for(lambda: tally(daemon, WAYS[port])[0] >= count, what=f"{count} words")
     assert tally(daemon, WAYS[port]) == (count, 0)
@@ -52,13 +47,12 @@ def test_the_table(master, port):
     with listening(port) as daemon:
         words = 0
         for name, case in CASES.items():
-            if case.port != port:
+            if case.port != port or min(map(len, case.selects)) < word_bits(port):
                 continue
             daemon.ask("reset")
             for bits in case.selects:
                 master.send(to_bytes(bits))
-                words += len(bits) >= word_bits(port)
-                pause()
+                words += 1
             wait_for_words(daemon, port, words)
             assert shown(daemon) == RESET | (case.slave_changes or case.changes), name
 
@@ -73,18 +67,37 @@ def test_ten_thousand_words_arrive_whole(daemon, master):
     assert shown(daemon)["pov"] == counted_word(10000).hex()
 
 
-def test_an_idle_slave_wakes_once_a_second_and_still_sheds_a_short_write(daemon, master):
-    time.sleep(2.5)
-    before, start = (wakeups(daemon.process.pid), abandoned_reads()), time.monotonic()
-    master.send(b"\xff" * 3)
-    time.sleep(2.5)
-    chores = time.monotonic() - start + 1
-    assert 1 <= abandoned_reads() - before[1] <= chores
-    # One for the loop and one for the thread.
-    assert wakeups(daemon.process.pid) - before[0] <= 2 * chores + 2
-    master.send(bytes.fromhex(B))
+def test_an_idle_bus_causes_no_restart_no_log_and_no_wake_up(daemon, master):
+    wait_for(master.is_armed)
+    before = abandoned_reads(), run("dmesg")
+    time.sleep(1.2)
+    master.send(bytes.fromhex(A))
     wait_for_words(daemon, "pov", 1)
-    assert shown(daemon)["pov"] == B
+    assert shown(daemon)["pov"] == A
+    time.sleep(0.5)
+    woken = wakeups(daemon.process.pid)
+    time.sleep(2.5)
+    assert wakeups(daemon.process.pid) == woken
+    assert (abandoned_reads(), run("dmesg")) == before
+
+
+def test_a_word_is_never_cut_however_slowly_it_comes(daemon, master):
+    lost = master.bytes_lost()
+    wait_for(master.is_armed)
+    for byte in bytes.fromhex(B):
+        master.write(bytes([byte]))
+        time.sleep(0.15)
+    wait_for_words(daemon, "pov", 1)
+    assert shown(daemon)["pov"] == B and master.bytes_lost() == lost
+
+
+def test_a_short_write_tears_one_word_and_no_more(daemon, master):
+    for length in range(1, 10):
+        daemon.ask("reset")
+        for data in b"\xff" * length, bytes.fromhex(A), bytes.fromhex(B):
+            master.send(data)
+        wait_for_words(daemon, "pov", 2 * length)
+        assert shown(daemon)["pov"] == B
 
 
 def test_a_reload_stops_the_thread_in_mid_read(daemon, master):
@@ -104,20 +117,24 @@ def test_a_reload_stops_the_thread_in_mid_read(daemon, master):
 
 def test_a_device_that_goes_away_is_picked_up_again(daemon, master):
     wait_for(master.is_armed)
-    (DRIVER / "unbind").write_text("spi1.0")
+    # The kernel lets go of a device only between two reads.
+    unbind = subprocess.Popen(f"echo spi1.0 >{DRIVER}/unbind", shell=True)
     try:
+        wait_for(lambda: master.write(bytes.fromhex(B)) or unbind.poll() == 0, what="the unbind")
         daemon.wait_for_device("spi-target", "absent")
     finally:
         (DRIVER / "bind").write_text("spi1.0")
     daemon.wait_for_device("spi-target", "present")
+    taken = tally(daemon, "spi-target")[0]
     master.send(bytes.fromhex(A))
-    wait_for_words(daemon, "pov", 1)
+    wait_for_words(daemon, "pov", taken + 1)
     assert shown(daemon)["pov"] == A
 
 
 def test_a_word_of_zeros_is_not_taken_for_a_master_s(master):
     with listening("reg") as daemon:
-        pause()
+        wait_for(master.is_armed)
+        time.sleep(0.1)
         master.send(bytes(2))
         wait_for_words(daemon, "reg", 1)
         assert shown(daemon)["sky"] == 0

@@ -75,7 +75,11 @@ def probes(device):
     for command in ("w", 0, 33), ("r", 0, 32), ("r", 1, 4), ("w", 9, 1), ("", 0, 0):
         yield f"ioctl {command}", lambda: fcntl.ioctl(device, request(*command), bytearray(64))
     yield "a terminal's ioctl", lambda: fcntl.ioctl(device, termios.TCGETS, bytearray(64))
-    modes = [1 << bit for bit in range(20)] + [0x300, 0xC00, 0x503, 0]
+    yield "three wires", lambda: setting(device, MODE, 0x10)
+    yield "tx on three wires", sized(4, tx=data)
+    yield "rx on three wires", sized(4, rx=data)
+    yield "both on three wires", sized(4, tx=data, rx=data)
+    modes = [1 << bit for bit in range(20)] + [0x300, 0xC00, 0x503, 0x110, 0x4010, 0x53, 0]
     for which, values in (
         (MODE, [3, 0x80, 0]),
         (MODE32, modes),
@@ -118,6 +122,7 @@ class TestWithOneDaemon:
         modprobe("spi-link")
         real = outcomes(LINK_MASTER)
         assert {"EMSGSIZE", "EINVAL", "ENOTTY", "EFAULT", 4096} <= set(real.values())
+        assert (real["three wires"], real["both on three wires"]) == (0x10, "EINVAL")
         assert outcomes(VIRTUAL["pov"]) == real
 
     def test_the_last_close_resets_the_speed_but_not_the_mode(self, daemon):
@@ -185,6 +190,18 @@ class TestWithOneDaemon:
         second = subprocess.run([BUILD / "beamd-spidev"], capture_output=True, text=True)
         assert second.returncode == 1
         assert "/dev/spidev9.0 exists already" in second.stderr
+
+
+def test_a_read_leaves_the_playlist_and_the_view_alone():
+    with Daemon("--set", "kiosk.playlist=nyancat") as daemon, virtual_spidev(daemon.socket):
+        before = shown(daemon)
+        for port in 0, 1:
+            device = spidev.SpiDev(9, port)
+            device.no_cs = device.threewire = True
+            assert device.readbytes(10) == [0] * 10
+            device.close()
+        assert shown(daemon) == before and tally(daemon, "spi-virtual") == (0, 0)
+        assert (daemon.status()["driver"], daemon.status()["scene"]) == ("playlist", "nyancat")
 
 
 def test_a_descriptor_outlives_the_daemon_and_the_service_is_not_root():

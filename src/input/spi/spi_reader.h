@@ -4,7 +4,8 @@
 #include "chips/raybox/registers.h"
 
 enum {
-	SPI_READER_QUEUE = 1024
+	SPI_READER_QUEUE = 1024,
+	SPI_READER_GAP_US = 300, /* from the end of one read to the start of the next */
 };
 
 struct spi_reader;
@@ -13,12 +14,14 @@ struct spi_batch {
 	uint8_t words[SPI_READER_QUEUE][RAYBOX_POV_BYTES];
 	size_t count;
 	uint64_t overrun; /* older words that the queue had no room for */
-	bool has_waited;  /* some read so far was still waiting when it was restarted */
 	int error;        /* the negative errno that ended the thread, or 0 */
 };
 
-/* Takes `fd`, even on failure. Returns 0 or a negative errno. */
-int spi_reader_new(int fd, size_t word_bytes, struct spi_reader **result);
+/*
+ * Takes `fd`, even on failure. If it `may_be_master` and reads like one, the thread ends with
+ * -EMEDIUMTYPE. Returns 0 or a negative errno.
+ */
+int spi_reader_new(int fd, size_t word_bytes, bool may_be_master, struct spi_reader **result);
 
 /* Stops the thread, even in the middle of a read. */
 void spi_reader_free(struct spi_reader *reader);
@@ -28,6 +31,3 @@ int spi_reader_fd(const struct spi_reader *reader);
 
 /* Never blocks. */
 void spi_reader_collect(struct spi_reader *reader, struct spi_batch *batch);
-
-/* Abandons the read in progress, with any part of a word that it holds, and starts another. */
-void spi_reader_restart(struct spi_reader *reader);

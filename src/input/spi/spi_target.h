@@ -11,6 +11,3 @@ struct spi_target;
 int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
 		   struct spi_source *source, struct spi_target **result);
 void spi_target_free(struct spi_target *target);
-
-/* When the read is next restarted, if the master has been silent since `heard_ns`. */
-uint64_t spi_target_next_restart(uint64_t heard_ns, uint64_t now_ns);

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "input/spi/spi_reader.h"
 
 static struct spi_batch batch;
@@ -17,7 +18,7 @@ static struct spi_reader *start(int *master)
 	int ends[2];
 
 	assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends), 0);
-	assert_int_equal(spi_reader_new(ends[0], sizeof(uint64_t), &reader), 0);
+	assert_int_equal(spi_reader_new(ends[0], sizeof(uint64_t), false, &reader), 0);
 	*master = ends[1];
 	return reader;
 }
@@ -29,9 +30,9 @@ static void send_word(int master, uint64_t word)
 
 static void collect(struct spi_reader *reader)
 {
-	struct pollfd doorbell = {spi_reader_fd(reader), POLLIN, 0};
+	struct pollfd ready = {spi_reader_fd(reader), POLLIN, 0};
 
-	assert_int_equal(poll(&doorbell, 1, 60000), 1);
+	assert_int_equal(poll(&ready, 1, 60000), 1);
 	spi_reader_collect(reader, &batch);
 }
 
@@ -44,19 +45,19 @@ static uint64_t follow(uint64_t next)
 	return next;
 }
 
-static void restarts_lose_no_whole_word(void **state)
+static void each_word_arrives_and_is_followed_by_a_gap(void **state)
 {
 	int master;
 	struct spi_reader *reader = start(&master);
+	uint64_t start_ns = clock_now_ns();
 
-	for (uint64_t word = 0; word < 200; word++) {
-		spi_reader_restart(reader);
+	for (uint64_t word = 0; word < 200; word++)
 		send_word(master, word);
-	}
 	for (uint64_t next = 0; next < 200; next = follow(next)) {
 		collect(reader);
 		assert_int_equal(batch.overrun, 0);
 	}
+	assert_true(clock_now_ns() - start_ns >= 199 * NS_PER_US * SPI_READER_GAP_US);
 	assert_int_equal(poll(&(struct pollfd){spi_reader_fd(reader), POLLIN, 0}, 1, 5), 0);
 	spi_reader_free(reader);
 	close(master);
@@ -99,7 +100,7 @@ static void it_stops_at_any_moment(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(restarts_lose_no_whole_word),
+		cmocka_unit_test(each_word_arrives_and_is_followed_by_a_gap),
 		cmocka_unit_test(a_full_queue_keeps_the_newest_and_an_error_comes_last),
 		cmocka_unit_test(it_stops_at_any_moment),
 	};

@@ -142,7 +142,7 @@ static void random_messages_reach_the_chip_as_on_a_wire(void **state)
 	}
 }
 
-static void both_buffers_full_make_one_long_select(void **state)
+static void both_buffers_may_be_full(void **state)
 {
 	static uint8_t sent[SPIDEV_BUFSIZ], received[SPIDEV_BUFSIZ];
 	struct spi_ioc_transfer transfers[] = {
@@ -154,9 +154,29 @@ static void both_buffers_full_make_one_long_select(void **state)
 	memset(sent, 0xff, sizeof(sent));
 	memset(received, 0xff, sizeof(received));
 	assert_int_equal(message(transfers, 2), 2 * SPIDEV_BUFSIZ);
-	assert_int_equal(far.counts.taken, 16 * SPIDEV_BUFSIZ / RAYBOX_POV_BITS);
+	assert_int_equal(far.counts.taken, 8 * SPIDEV_BUFSIZ / RAYBOX_POV_BITS);
 	assert_int_equal(raybox_next_registers(&far.chip).pov.player_x, RAYBOX_PLAYER_MAX);
 	assert_null(memchr(received, 0xff, sizeof(received)));
+}
+
+static void a_read_sends_nothing_even_under_a_write_s_select(void **state)
+{
+	uint8_t word[RAYBOX_POV_BYTES], received[2 * RAYBOX_POV_BYTES];
+	struct spi_ioc_transfer write_then_read[] = {
+		{.tx_buf = (uintptr_t)memset(word, 0xff, sizeof(word)), .len = sizeof(word)},
+		{.rx_buf = (uintptr_t)received, .len = sizeof(received)},
+	};
+
+	start(RAYBOX_PORT_POV);
+	far.error = -ESHUTDOWN; /* which a read would get if it troubled the daemon */
+	assert_int_equal(spidev_bus_transfer(&bus, NULL, 3), 3);
+	assert_int_equal(spidev_bus_transfer(&bus, NULL, sizeof(word)), sizeof(word));
+	assert_int_equal(message(&write_then_read[1], 1), sizeof(received));
+	far.error = 0;
+	assert_int_equal(message(write_then_read, 2), sizeof(word) + sizeof(received));
+	assert_int_equal(far.counts.taken, 1);
+	assert_int_equal(far.counts.dropped, 0);
+	assert_int_equal(raybox_next_registers(&far.chip).pov.player_x, RAYBOX_PLAYER_MAX);
 }
 
 static void a_refused_message_sends_nothing(void **state)
@@ -225,7 +245,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(random_messages_reach_the_chip_as_on_a_wire),
-		cmocka_unit_test(both_buffers_full_make_one_long_select),
+		cmocka_unit_test(both_buffers_may_be_full),
+		cmocka_unit_test(a_read_sends_nothing_even_under_a_write_s_select),
 		cmocka_unit_test(a_refused_message_sends_nothing),
 		cmocka_unit_test(a_setting_a_failure_or_the_last_close_raises_the_select),
 		cmocka_unit_test(a_32_bit_caller_s_pointers_lose_their_sign_extension),

@@ -1,4 +1,4 @@
-/* What spi-link can't show of a slave: days of silence, and a controller whose reads fail. */
+/* What spi-link can't show of a slave: a controller whose reads fail. */
 #include "unit.h"
 
 #include <sys/socket.h>
@@ -66,33 +66,17 @@ static void a_failing_slave_stays_blocked_until_a_read_works(void **state)
 
 	retry.handler(retry.user, NULL);
 	assert_int_equal(source.state.presence, PRESENCE_BLOCKED);
-	run_until(loop, &source, PRESENCE_PRESENT);
+	retry.handler(retry.user, NULL);
+	assert_int_equal(source.state.presence, PRESENCE_PRESENT);
 	spi_target_free(target);
 	close(master);
 	sd_event_unref(loop);
-}
-
-static void restarts_slow_down_as_the_silence_lasts(void **state)
-{
-	uint64_t heard_ns = 1234 * NS_PER_MS, now_ns = heard_ns;
-	int restarts = 0;
-
-	for (; now_ns < heard_ns + 86400 * NS_PER_S; restarts++) {
-		uint64_t next_ns = spi_target_next_restart(heard_ns, now_ns);
-		uint64_t silent_s = (now_ns - heard_ns) / NS_PER_S;
-		uint64_t longest_ms = silent_s < 2 ? 100 : 1000;
-
-		assert_in_range(next_ns - now_ns, 1, longest_ms * NS_PER_MS);
-		now_ns = next_ns;
-	}
-	assert_in_range(restarts, 86400, 86400 + 25);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_failing_slave_stays_blocked_until_a_read_works),
-		cmocka_unit_test(restarts_slow_down_as_the_silence_lasts),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
