@@ -24,6 +24,7 @@ add_project_arguments(
   '-DBEAMD_VERSION="@0@"'.format(meson.project_version()),
   '-DBEAMD_CONFIG_DIR="@0@"'.format(config_dir),
   '-DBEAMD_ANIMATION_DIR="@0@"'.format(animation_dir),
+  '-DBEAMD_BOOT_DIR="/boot/firmware/beamd"',
   '-Wshadow',
   '-Wmissing-prototypes',
   '-Wstrict-prototypes',

@@ -1,4 +1,4 @@
-/* Configuration: the main file, then conf.d beside it, then --set. A plain value. */
+/* Configuration: the main file, conf.d beside it, the boot partition, then --set. A plain value. */
 #pragma once
 
 #include "display/display.h"
@@ -32,7 +32,8 @@ struct config_sources {
 	const char *file;             /* NULL for the default, which alone may be missing */
 	const char *const *overrides; /* each SECTION.KEY=VALUE */
 	size_t override_count;
-	bool lenient; /* see config/mistakes.h */
+	const char *boot_folder; /* NULL for none; BEAMD_BOOT_DIR alone may be missing */
+	bool lenient;            /* see config/mistakes.h */
 };
 
 /* Padding is zeroed too, so memcmp tells whether a section changed. */

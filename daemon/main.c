@@ -43,10 +43,10 @@ static int run(const struct options *options, struct config *config)
 	/* So that an exhibit does not open with the same walk every morning. */
 	uint64_t seed = (uint64_t)time(NULL) ^ clock_now_ns();
 	struct problem problem;
-	int error = kiosk_init(&kiosk,
-			       (struct kiosk_host){scene_load, log_message, event_post, log_visit},
-			       &config->kiosk, &config->animations,
-			       options->scene.text[0] ? &options->scene : NULL, seed, &problem);
+	int error = kiosk_init(
+		&kiosk, (struct kiosk_host){scene_search, log_message, event_post, log_visit},
+		&config->kiosk, &config->animations,
+		options->scene.text[0] ? &options->scene : NULL, seed, &problem);
 
 	if (error < 0)
 		return fail(error == -ENOENT ? EXIT_USAGE : EXIT_FAILURE, &problem);
@@ -66,7 +66,7 @@ static int check(const struct config *config)
 		struct scene scene = {0};
 		struct problem problem;
 
-		if (scene_load(config->animations.folder, name, &scene, &problem) < 0) {
+		if (scene_search(&config->animations.folders, name, &scene, &problem) < 0) {
 			log_warning("the playlist will skip %s: %s", name->text, problem.text);
 			good = false;
 		}

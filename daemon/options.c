@@ -11,6 +11,7 @@ static const char usage[] =
 	"Shows the raybox-zero and vga-nyancat chips, and takes commands from beamctl.\n"
 	"\n"
 	"  --config FILE            read FILE in place of " BEAMD_CONFIG_DIR "/beamd.conf\n"
+	"  --boot-folder FOLDER     read FOLDER in place of " BEAMD_BOOT_DIR "\n"
 	"  --set SECTION.KEY=VALUE  override one setting; may be repeated\n"
 	"  --check-config           check the configuration and exit\n"
 	"  --lenient                start in spite of mistakes in it, as the service does\n"
@@ -55,6 +56,7 @@ static int parse_still_file(const struct field *field, const char *text, void *m
 
 static const struct field rows[] = {
 	{"--config", field_string, MEMBER(struct options, config.file)},
+	{"--boot-folder", field_string, MEMBER(struct options, config.boot_folder)},
 	{"--set", .parse = parse_override},
 	{"--check-config", field_flag, MEMBER(struct options, check_config)},
 	{"--lenient", field_flag, MEMBER(struct options, config.lenient)},
@@ -76,6 +78,8 @@ int options_parse(struct options *options, int argc, char **argv)
 	int status = cli_parse(&cli, argc, argv, options);
 
 	options->config.overrides = options->overrides;
+	if (!options->config.file && !options->config.boot_folder)
+		options->config.boot_folder = BEAMD_BOOT_DIR;
 	options->config.lenient &= !options->check_config;
 	if (status == CLI_RUN && cli.operand_count > 0)
 		return cli_refuse(&cli, "'%s' is not an option; commands go to beamctl",

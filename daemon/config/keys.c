@@ -114,7 +114,7 @@ static const struct field display_keys[] = {
 };
 
 static const struct field animations_keys[] = {
-	{"folder", parse_folder, AT(animations.folder), .initial = BEAMD_ANIMATION_DIR},
+	{"folder", parse_folder, AT(animations.folders.main), .initial = BEAMD_ANIMATION_DIR},
 	{"frame_ms",
 	 NUMBER(animations.options.image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX,
 		"milliseconds"),

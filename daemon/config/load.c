@@ -8,9 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "config/conflicts.h"
@@ -95,12 +97,31 @@ static int read_drop_in(struct loading *loading, const char *folder, const char 
 	snprintf(path, sizeof(path), "%s/%s", folder, name);
 
 	int error = refuse_pipe(path, loading->problem);
+	if (fnmatch("*.rtf", name, FNM_CASEFOLD) == 0)
+		error = problem_set(loading->problem, -EINVAL,
+				    "%s is rich text; in TextEdit, choose Format > Make Plain Text",
+				    path);
 	return error < 0 ? lose_file(loading, error) : read_file(loading, path);
 }
 
 static int is_drop_in(const struct dirent *entry)
 {
 	return fnmatch("*.conf", entry->d_name, FNM_PERIOD) == 0;
+}
+
+/*
+ * Notepad and TextEdit add an ending of their own, which Windows and macOS then hide. macOS also
+ * leaves a binary ._NAME beside each file, which FNM_PERIOD passes over.
+ */
+static int is_boot_drop_in(const struct dirent *entry)
+{
+	return fnmatch("*.conf?(.txt|.rtf)", entry->d_name,
+		       FNM_PERIOD | FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+}
+
+static int compare_in_any_case(const struct dirent **a, const struct dirent **b)
+{
+	return strcasecmp((*a)->d_name, (*b)->d_name);
 }
 
 static int read_folder(struct loading *loading, const char *folder,
@@ -140,6 +161,29 @@ static int read_files(struct loading *loading, const char *file)
 	return error < 0 ? error : read_folder(loading, folder, is_drop_in, alphasort);
 }
 
+/*
+ * Some systems mount the partition for root alone. Whether it has our folder is then unknown, and
+ * most have none, so that is no mistake.
+ */
+static int read_boot_folder(struct loading *loading, const char *folder)
+{
+	struct scene_folders *scenes = &loading->config.animations.folders;
+
+	if (access(folder, F_OK) == 0) {
+		snprintf(scenes->boot, sizeof(scenes->boot), "%s/animations", folder);
+		return read_folder(loading, folder, is_boot_drop_in, compare_in_any_case);
+	}
+	if (errno == ENOENT && strcmp(folder, BEAMD_BOOT_DIR) == 0)
+		return 0;
+
+	int error = problem_set(loading->problem, -errno, "cannot look for %s: %s", folder,
+				strerror(errno));
+	if (error != -EACCES)
+		return lose_file(loading, error);
+	log_warning("%s; to use it, mount the partition with umask=0022", loading->problem->text);
+	return 0;
+}
+
 static int take_override(struct loading *loading, const char *override)
 {
 	char text[INI_LINE_MAX + 1], place[NAME_SIZE * 2], *rest = text;
@@ -173,6 +217,8 @@ int config_load(struct config *config, const struct config_sources *sources,
 	config_set_defaults(&loading.config);
 
 	int error = read_files(&loading, sources->file);
+	if (error == 0 && sources->boot_folder)
+		error = read_boot_folder(&loading, sources->boot_folder);
 	for (size_t i = 0; i < sources->override_count && error == 0; i++)
 		error = take_override(&loading, sources->overrides[i]);
 	if (error == 0)

@@ -23,7 +23,10 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 
 *--config* _FILE_
 	Read _FILE_ and the folder _conf.d_ beside it, in place of those in
-	_/etc/beamd_. See *beamd.conf*(5).
+	_/etc/beamd_ and on the boot partition. See *beamd.conf*(5).
+
+*--boot-folder* _FOLDER_
+	Read _FOLDER_ in place of _/boot/firmware/beamd_, even with *--config*.
 
 *--set* _SECTION_._KEY_=_VALUE_
 	Override one setting, after all files. May be repeated.
@@ -109,6 +112,9 @@ with a line that starts with *ok* or *error*. _scripting.md_ has the details.
 
 _/etc/beamd/beamd.conf_, _/etc/beamd/conf.d/\*.conf_
 	The configuration.
+
+_/boot/firmware/beamd/\*.conf_, _/boot/firmware/beamd/animations_
+	More of it, and more animations, on the partition that a laptop can write.
 
 _/var/lib/beamd/animations_
 	Imported animations, a folder for each.

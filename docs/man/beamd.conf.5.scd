@@ -7,8 +7,11 @@ beamd.conf - the configuration of beamd
 # DESCRIPTION
 
 *beamd*(1) reads _/etc/beamd/beamd.conf_, then _/etc/beamd/conf.d/\*.conf_ in the
-order of their names, then each *--set*. A later setting replaces an earlier one.
-No file and no setting is required.
+order of their names, then _/boot/firmware/beamd/\*.conf_ likewise, then each
+*--set*. A later setting replaces an earlier one. No file and no setting is
+required.
+
+On the boot partition, names may be in any letter case and may end in _.conf.txt_.
 
 A file has *[section]* headings and *key = value* lines, in any letter case, as
 UTF-8 or UTF-16. A # or ; starts a comment, at the start of a line or after a
@@ -20,7 +23,7 @@ Raspberry Pi, the number in "GPIO 22", not the number of the header's pin.
 No two keys may name one GPIO line or one device. A button that is left at its
 default gives up its line to a key that asks for it, and the log says so.
 
-A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
+A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 
 # [kiosk]
 
@@ -77,7 +80,8 @@ A line may have 8192 bytes, a file 1 MiB, and _conf.d_ 256 files.
 
 *folder* = _PATH_
 	Holds a folder for each animation, as *beamctl import* writes them. Default:
-	_/var/lib/beamd/animations_.
+	_/var/lib/beamd/animations_. One of the same name in
+	_/boot/firmware/beamd/animations_ comes first.
 
 *frame_ms* = _MILLISECONDS_|auto
 	How long each frame shows, 14..60000. Default: *auto*, the animation's own.

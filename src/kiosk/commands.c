@@ -194,7 +194,7 @@ static int take_scene(struct kiosk *kiosk, const struct scene_name *name, struct
 		      struct problem *problem)
 {
 	struct scene scene;
-	int error = kiosk->host.load_scene(kiosk->animations.folder, name, &scene, problem);
+	int error = kiosk->host.load_scene(&kiosk->animations.folders, name, &scene, problem);
 
 	if (error < 0)
 		return error;

@@ -7,7 +7,7 @@
 static int load(const struct playlist *playlist, const struct scene_name *name, struct scene *scene,
 		struct problem *problem)
 {
-	return playlist->host->load_scene(playlist->animations->folder, name, scene, problem);
+	return playlist->host->load_scene(&playlist->animations->folders, name, scene, problem);
 }
 
 int playlist_show(struct playlist *playlist, const struct scene_name *name, struct problem *problem)

@@ -4,6 +4,7 @@
 #include "chips/chip.h"
 #include "control/values.h"
 #include "kiosk/hours.h"
+#include "scene/scene.h"
 
 enum {
 	PLAYLIST_MAX = 64
@@ -26,6 +27,6 @@ struct kiosk_settings {
 };
 
 struct animation_settings {
-	char folder[256];
+	struct scene_folders folders;
 	struct chip_options options;
 };

@@ -1,9 +1,11 @@
 #include "scene/scene.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "art/animation.h"
 #include "chips/raybox/raybox.h"
@@ -83,6 +85,17 @@ int scene_load(const char *folder, const struct scene_name *name, struct scene *
 	}
 	return problem_set(problem, -ENOENT, "a scene is %s, and %s", scene_choices(),
 			   problem->text);
+}
+
+int scene_search(const struct scene_folders *folders, const struct scene_name *name,
+		 struct scene *scene, struct problem *problem)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s", folders->boot, name->text);
+
+	bool is_on_boot = folders->boot[0] && access(path, F_OK) == 0;
+	return scene_load(is_on_boot ? folders->boot : folders->main, name, scene, problem);
 }
 
 void scene_unload(struct scene *scene)

@@ -42,6 +42,16 @@ struct scene scene_default(void);
 int scene_load(const char *folder, const struct scene_name *name, struct scene *scene,
 	       struct problem *problem);
 
+/* Where the daemon looks for imported scenes. */
+struct scene_folders {
+	char boot[256]; /* on the boot partition, which comes first; may be empty */
+	char main[256];
+};
+
+/* As scene_load(), from the first of the folders that has the scene. */
+int scene_search(const struct scene_folders *folders, const struct scene_name *name,
+		 struct scene *scene, struct problem *problem);
+
 /* Accepts an all-zero scene. */
 void scene_unload(struct scene *scene);
 

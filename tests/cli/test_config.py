@@ -163,3 +163,39 @@ def test_repeated_log_lines_are_counted():
         daemon.process.terminate()
         daemon.process.wait()
         assert "repeated 1 time: keeping the running" in daemon.log()
+
+
+@pytest.fixture
+def boot(tmp_path):
+    (tmp_path / "boot").mkdir()
+    return tmp_path / "boot"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["show.conf", "SHOW.CONF", "Show.conf.TXT"])
+def test_the_boot_folder_is_read_last_as_a_laptop_saves_it(boot, name, encoding):
+    mark = "\ufeff" if "16" in encoding else ""
+    text = f"{mark}[Kiosk]\r\n# caf\u00e9 \U0001f408\r\nplaylist = silicon"
+    (boot / name).write_bytes(text.encode(encoding))
+    (boot / "a.conf").write_text("[kiosk]\nplaylist = nyancat\n")
+    for other in (f"._{name}", ".DS_Store", "README.txt", "show.conf.bak"):
+        (boot / other).write_bytes(b"\0\5\x16\7")
+    with Daemon("--boot-folder", boot, config="[kiosk]\nplaylist = compare") as daemon:
+        assert daemon.status()["scene"] == "silicon"
+
+
+def test_what_is_wrong_in_the_boot_folder_is_named(boot):
+    assert "No such file" in check("/dev/null", "--boot-folder", boot / "typo", status=1)
+    (boot / "show.conf.rtf").write_text("{\\rtf1\\ansi")
+    assert "Make Plain Text" in check("/dev/null", "--boot-folder", boot, status=1)
+
+
+def test_a_scene_in_the_boot_folder_comes_before_one_of_the_same_name(boot, tmp_path):
+    for folder, colour in [("boot/animations/both", 1), ("home/both", 2), ("home/only", 3)]:
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "nyancat-frames.hex").write_text("0\n" * 4096)
+        (tmp_path / folder / "nyancat-colors.hex").write_text(f"{colour}\n")
+    with Daemon("--boot-folder", boot, "--set", f"animations.folder={tmp_path}/home") as daemon:
+        for name, colour in [("both", 1), ("only", 3)]:
+            daemon.ask(f"scene {name}")
+            assert daemon.frame()[240 * 640 + 320] == colour

@@ -17,7 +17,8 @@ static void load(const struct config_sources *sources)
 		return;
 	assert(config.kiosk.playlist_length >= 1 && config.kiosk.playlist_length <= PLAYLIST_MAX);
 	assert(config.display.quarter_turns >= 0 && config.display.quarter_turns < 4);
-	assert(memchr(config.animations.folder, '\0', sizeof(config.animations.folder)));
+	assert(memchr(config.animations.folders.main, '\0',
+		      sizeof(config.animations.folders.main)));
 	assert(memchr(config.chip.board, '\0', sizeof(config.chip.board)));
 }
 

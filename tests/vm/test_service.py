@@ -6,6 +6,7 @@ import pwd
 import re
 import select
 import signal
+import struct
 import subprocess
 import tty
 from contextlib import closing
@@ -157,6 +158,63 @@ def test_starts_in_spite_of_a_typo():
     beamd.configure("")
     assert beamd.status()["mistakes"] == []
     beamd.stand_still()
+
+
+def make_fat16(image):
+    """An empty file system of 4 MiB, as the guest has no mkfs.vfat."""
+    sectors, fat_sectors = 8192, 32
+    boot = struct.pack("<11xHBHBHHBH", 512, 1, 1, 1, 512, sectors, 0xF8, fat_sectors)
+    image.write_bytes((boot.ljust(512, b"\0") + b"\xf8\xff\xff\xff").ljust(sectors * 512, b"\0"))
+
+
+@pytest.fixture
+def boot_partition(tmp_path):
+    """Gives a function that mounts a real vfat, late, while the service is asked to start."""
+    make_fat16(image := tmp_path / "boot.img")
+    units = Path("/run/systemd/system")
+    (units / "slow-card.service").write_text("[Service]\nType=oneshot\nExecStart=sleep 2\n")
+
+    def boot(options):
+        systemctl("stop", "beamd")
+        subprocess.run(["umount", "--quiet", "/boot/firmware"])
+        (units / "boot-firmware.mount").write_text(
+            "[Unit]\nDefaultDependencies=no\nWants=slow-card.service\nAfter=slow-card.service\n"
+            f"[Mount]\nWhat={image}\nWhere=/boot/firmware\nType=vfat\nOptions=loop,{options}\n"
+        )
+        systemctl("daemon-reload")
+        systemctl("start", "beamd", "boot-firmware.mount")
+
+    Path("/boot/firmware").mkdir(parents=True, exist_ok=True)
+    run("mount", "-t", "vfat", "-o", "loop", image, "/boot/firmware")
+    yield boot
+    systemctl("stop", "boot-firmware.mount")
+    beamd.configure("")
+    beamd.stand_still()
+
+
+def test_reads_what_a_laptop_put_on_the_boot_partition(boot_partition):
+    folder = Path("/boot/firmware/BEAMD")
+    (fish := folder / "Animations/FISH").mkdir(parents=True)
+    (fish / "NYANCAT-FRAMES.HEX").write_bytes(b"0\r\n" * 4096)
+    (fish / "Nyancat-Colors.hex").write_bytes(b"03\r\n")
+    (fish / "._NYANCAT-FRAMES.HEX").write_bytes(b"\0\5\x16\7")
+    (folder / "._Exhibit.CONF.txt").write_bytes(b"\0\5\x16\7")
+    (folder / "Exhibit.CONF.txt").write_text("[Kiosk]\r\nPlaylist = fish\r\n", encoding="utf-16")
+    DROP_IN.write_text("[kiosk]\nplaylist = compare\n")
+    boot_partition("defaults")
+    status = beamd.status()
+    assert (status["scene"], status["mistakes"]) == ("fish", [])
+    assert "umask" not in doctor()
+
+    boot_partition("umask=0077")
+    status = beamd.status()
+    assert (status["scene"], status["mistakes"]) == ("compare", [])
+    assert "umask=0022" in beamd.log() and "umask=0022" in doctor()
+    beamd.ask("reload")
+
+
+def doctor():
+    return subprocess.run(["beamctl", "doctor"], capture_output=True, text=True).stdout
 
 
 def test_uses_a_gpio_chip_that_comes_late():

@@ -63,11 +63,25 @@ static bool may_use_all(struct report *report, const char *pattern, const char *
 	return allowed;
 }
 
+/* The service can't tell a partition that it may not read from one with nothing for it. */
+static void check_boot_folder(struct report *report)
+{
+	struct stat folder;
+
+	if (stat(BEAMD_BOOT_DIR, &folder) < 0 || folder.st_uid != 0 || folder.st_gid != 0 ||
+	    (folder.st_mode & S_IXOTH))
+		return;
+	report_add(report, SEVERITY_WRONG, "permissions",
+		   "only root may read " BEAMD_BOOT_DIR ", so the service does not");
+	report_advise("give the partition umask=0022 in /etc/fstab, and reboot");
+}
+
 void check_permissions(struct report *report)
 {
 	bool allowed = true;
 
 	if (report->about_service) {
+		check_boot_folder(report);
 		report_add(report, SEVERITY_NOTE, "permissions",
 			   "the service has its own, and its devices above show any that it lacks");
 		return;

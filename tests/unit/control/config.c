@@ -182,7 +182,7 @@ static void each_key_reaches_its_field(void **state)
 	assert_memory_equal(&config.spi, &spi, sizeof(spi));
 	assert_memory_equal(&config.chip, &chip, sizeof(chip));
 	assert_memory_equal(&config.display, &display, sizeof(display));
-	assert_string_equal(config.animations.folder, "/a b");
+	assert_string_equal(config.animations.folders.main, "/a b");
 	assert_int_equal(config.animations.options.image_ms, 50);
 	assert_true(config.animations.options.all_rows && !config.animations.options.no_tear);
 	assert_int_equal(config.kiosk.idle_seconds, 7);

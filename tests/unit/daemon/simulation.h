@@ -77,7 +77,7 @@ static inline void sim_start(const struct scene_name *scene)
 	sim.now_ns = NS_PER_S;
 	assert_int_equal(
 		kiosk_init(&kiosk,
-			   (struct kiosk_host){scene_load, sim_log, event_post, sim_log_visit},
+			   (struct kiosk_host){scene_search, sim_log, event_post, sim_log_visit},
 			   &config.kiosk, &config.animations, scene, 1, &problem),
 		0);
 	loop = (struct frame_loop){
