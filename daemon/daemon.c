@@ -128,9 +128,12 @@ static uint64_t on_sync(void *user)
 	return frame_loop_sync(&((struct daemon *)user)->frames);
 }
 
-static void on_watched(void *user, bool watched)
+static void on_subscribed(void *user, enum stream stream, int listeners)
 {
-	frame_loop_set_watched(&((struct daemon *)user)->frames, watched);
+	struct daemon *daemon = user;
+
+	if (stream == STREAM_VBLANKS && daemon->frames.watched != (listeners > 0))
+		frame_loop_set_watched(&daemon->frames, listeners > 0);
 }
 
 static int use_config(struct daemon *daemon, const struct config *next, struct problem *problem)
@@ -226,7 +229,7 @@ static int start(struct daemon *daemon, struct problem *problem)
 		.status = on_status,
 		.screenshot = on_screenshot,
 		.sync = on_sync,
-		.watched = on_watched,
+		.subscribed = on_subscribed,
 		.reload = on_reload,
 		.user = daemon,
 	};

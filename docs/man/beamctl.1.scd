@@ -115,13 +115,20 @@ command but *next* that changes the picture takes over from the playlist, until
 	At each vblank, print the frame number and the time in microseconds on
 	CLOCK_MONOTONIC: _COUNT_ times, or without end.
 
+*events* [_COUNT_]
+	Print a JSON object a line for each press and release of a bound control,
+	each visit's start and end, each new scene and each device's change of
+	state: _COUNT_ lines, or without end. The manual's scripting.md lists their
+	fields.
+
 *reload*
 	Have the daemon read its configuration again, and print any mistake in it.
 
 *-*
 	Run the commands on standard input, one a line, without waiting for each.
 	Blank lines are skipped, and # starts a comment where no colour is due.
-	Later lines wait for a *sync*, a *screenshot* or a *watch* _COUNT_.
+	Later lines wait for a *sync*, a *screenshot*, or a *watch* or *events*
+	with a _COUNT_.
 
 	An error is printed with its line number, the other lines still run, and the
 	exit status is 1. Reading stops at a line that is not plain text or is

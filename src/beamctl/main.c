@@ -31,6 +31,7 @@ static const char help[] =
 	"  screenshot FILE             the chip's frame, as .png or .raw\n"
 	"  sync                        wait until all earlier writes are on screen\n"
 	"  watch [COUNT]               print FRAME MICROSECONDS at each vblank\n"
+	"  events [COUNT]              print presses, visits, scenes and devices as JSON\n"
 	"  reload                      read the configuration again\n"
 	"  -                           run the commands on standard input, one a line\n"
 	"\n"

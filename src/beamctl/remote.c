@@ -43,7 +43,7 @@ static int check(const char *line, const char *tool_names, struct parsed_command
 }
 
 /* The first line came as the reply. */
-static int keep_watching(struct client *client, uint32_t count, struct problem *problem)
+static int print_stream(struct client *client, uint32_t count, struct problem *problem)
 {
 	for (uint64_t seen = 1; fflush(stdout) == 0 && seen != count; seen++) {
 		const char *reply;
@@ -60,12 +60,16 @@ static int run(struct client *client, const struct request *request, const struc
 	       struct problem *problem)
 {
 	const char *reply;
+
+	if (command_may_wait_for_ever(command))
+		client_set_timeout(client, 0);
+
 	int error = client_ask(client, request->line, &reply, problem);
 
 	if (error == 0)
 		error = request_finish(request, reply, problem);
-	if (error == 0 && command->kind == COMMAND_WATCH)
-		error = keep_watching(client, command->watch_count, problem);
+	if (error == 0 && command->kind == COMMAND_STREAM)
+		error = print_stream(client, command->stream.count, problem);
 	return error;
 }
 

@@ -3,8 +3,9 @@
  * neither side can fill up and wait for the other.
  *
  * Every line of input is sent, even a blank one, and gets one reply, so counting replies gives the
- * line number of an error. Only the lines of `watch` are not counted: they alone start with a
- * digit. Where beamctl has something to do with a reply, it sends no more until that has come.
+ * line number of an error. Only the lines of `watch` and `events` are not counted, and no
+ * other reply starts as they do. Where beamctl has something to do with a reply, it sends no more
+ * until that has come.
  */
 #include <ctype.h>
 #include <errno.h>
@@ -30,10 +31,11 @@ struct script {
 	struct client *client;
 	struct line_reader input;
 	uint64_t lines_read, lines_answered;
-	struct request last; /* of line `lines_read` */
+	uint64_t last_untimed_line; /* which may wait for any time */
+	struct request last;        /* of line `lines_read` */
 	struct problem last_problem;
 	bool last_is_refused; /* by beamctl, which says so in its turn */
-	bool wants_input, at_end, watches_without_end, failed;
+	bool wants_input, at_end, endless[STREAMS], failed;
 	size_t outgoing_length;
 	char outgoing[OUTGOING_SIZE];
 	char input_buffer[COMMAND_LINE_MAX + 1];
@@ -46,7 +48,8 @@ static bool awaits_replies(const struct script *script)
 
 static bool is_done(const struct script *script)
 {
-	return script->at_end && !awaits_replies(script) && !script->watches_without_end;
+	return script->at_end && !awaits_replies(script) && !script->endless[STREAM_VBLANKS] &&
+	       !script->endless[STREAM_EVENTS];
 }
 
 static bool may_queue(const struct script *script)
@@ -67,7 +70,7 @@ static void queue(struct script *script, const char *line)
 }
 
 /* The blank line after it gets the reply that is counted. */
-static int queue_watch(struct script *script, const char *line)
+static int queue_stream(struct script *script, const char *line)
 {
 	char copy[COMMAND_LINE_MAX + 1];
 	struct parsed_command parsed;
@@ -75,7 +78,12 @@ static int queue_watch(struct script *script, const char *line)
 	snprintf(copy, sizeof(copy), "%s", line);
 	if (command_parse(copy, &parsed, &script->last_problem) < 0)
 		return -EINVAL;
-	script->watches_without_end = parsed.command.watch_count == 0;
+	if (parsed.command.stream.which == STREAM_RECORD)
+		return problem_set(&script->last_problem, -EINVAL,
+				   "run 'beamctl record' by itself");
+	if (command_may_wait_for_ever(&parsed.command))
+		script->last_untimed_line = script->lines_read;
+	script->endless[parsed.command.stream.which] = parsed.command.stream.count == 0;
 	queue(script, line);
 	queue(script, "");
 	return 0;
@@ -87,8 +95,8 @@ static int queue_request(struct script *script, const char *line)
 
 	if (request_read(&script->last, line, &script->last_problem) < 0)
 		return -EINVAL;
-	if (command_is(line, COMMAND_WATCH, &arguments))
-		return queue_watch(script, line);
+	if (command_is(line, COMMAND_STREAM, &arguments))
+		return queue_stream(script, line);
 	queue(script, script->last.line);
 	return 0;
 }
@@ -153,7 +161,7 @@ static int take_reply(struct script *script, const char *line, struct problem *p
 	const char *reply = "";
 	int error = client_parse_reply(line, &reply, problem);
 
-	if (isdigit((unsigned char)reply[0])) {
+	if (isdigit((unsigned char)reply[0]) || strncmp(reply, "{\"event\"", 8) == 0) {
 		puts(reply);
 		return 0;
 	}
@@ -189,7 +197,9 @@ static int poll_once(struct script *script, struct problem *problem)
 		{client_fd(script->client), script->outgoing_length ? POLLIN | POLLOUT : POLLIN, 0},
 		{script->wants_input ? STDIN_FILENO : -1, POLLIN, 0},
 	};
-	int timeout_ms = awaits_replies(script) ? CLIENT_TIMEOUT_S * 1000 : -1;
+	bool is_timed =
+		awaits_replies(script) && script->lines_answered >= script->last_untimed_line;
+	int timeout_ms = is_timed ? CLIENT_TIMEOUT_S * 1000 : -1;
 	int ready = poll(daemon_and_input, COUNT_OF(daemon_and_input), timeout_ms);
 	int error = 0;
 

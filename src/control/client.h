@@ -21,7 +21,7 @@ void client_close(struct client *client);
 
 const char *client_path(const struct client *client);
 
-/* How long a call waits for the daemon before it gives -ETIMEDOUT. */
+/* How long a call waits for the daemon before it gives -ETIMEDOUT; 0 for ever. */
 void client_set_timeout(struct client *client, int seconds);
 
 /*
@@ -31,7 +31,7 @@ void client_set_timeout(struct client *client, int seconds);
 int client_ask(struct client *client, const char *line, const char **reply,
 	       struct problem *problem);
 
-/* The second half of client_ask(), for the further lines of `watch`. */
+/* The second half of client_ask(), for the further lines of a stream. */
 int client_receive(struct client *client, const char **reply, struct problem *problem);
 
 /* Gives a new object, which the caller frees. */

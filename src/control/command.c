@@ -14,7 +14,7 @@ enum {
 
 #define SPACES " \t\r\n\v\f"
 
-/* `argv` is what follows the verb. Returns 0 or -EINVAL. */
+/* `argv` is what follows the verb, and ends in NULL. Returns 0 or -EINVAL. */
 typedef int verb_parser(int argc, char **argv, struct parsed_command *parsed,
 			struct problem *problem);
 
@@ -152,17 +152,29 @@ static int parse_play(int argc, char **argv, struct parsed_command *parsed, stru
 	return play_command_parse(argc, argv, &parsed->command.play, problem);
 }
 
-static int parse_watch(int argc, char **argv, struct parsed_command *parsed,
-		       struct problem *problem)
+static int become_stream(struct parsed_command *parsed, enum stream which, const char *count_text,
+			 struct problem *problem)
 {
 	long long count = 0;
 
-	if (argc > 0 && !text_to_integer(argv[0], 1, INT32_MAX, &count))
+	if (count_text && !text_to_integer(count_text, 1, INT32_MAX, &count))
 		return problem_set(problem, -EINVAL,
 				   "COUNT must be a whole number in 1..%d, not '%.40s'", INT32_MAX,
-				   argv[0]);
-	parsed->command.watch_count = (uint32_t)count;
+				   count_text);
+	parsed->command.stream = (struct stream_command){which, (uint32_t)count};
 	return 0;
+}
+
+static int parse_watch(int argc, char **argv, struct parsed_command *parsed,
+		       struct problem *problem)
+{
+	return become_stream(parsed, STREAM_VBLANKS, argv[0], problem);
+}
+
+static int parse_events(int argc, char **argv, struct parsed_command *parsed,
+			struct problem *problem)
+{
+	return become_stream(parsed, STREAM_EVENTS, argv[0], problem);
 }
 
 static int parse_status(int argc, char **argv, struct parsed_command *parsed,
@@ -192,7 +204,8 @@ static const struct verb verbs[] = {
 	{"play", COMMAND_PLAY, 0, WORDS_MAX, "", parse_play},
 	{"reload", COMMAND_RELOAD, 0, 0, "", NULL},
 	{"sync", COMMAND_SYNC, 0, 0, "", NULL},
-	{"watch", COMMAND_WATCH, 0, 1, " [COUNT]", parse_watch},
+	{"watch", COMMAND_STREAM, 0, 1, " [COUNT]", parse_watch},
+	{"events", COMMAND_STREAM, 0, 1, " [COUNT]", parse_events},
 	{"status", COMMAND_STATUS, 0, 1, " [--json]", parse_status},
 	{"screenshot", COMMAND_SCREENSHOT, 0, 0,
 	 " (the reply has the pixels; 'beamctl screenshot FILE' saves them)", NULL},

@@ -25,7 +25,7 @@ enum command_kind {
 	COMMAND_PLAY,
 	/* These are answered by the socket, and mean nothing elsewhere. */
 	COMMAND_SYNC,
-	COMMAND_WATCH,
+	COMMAND_STREAM,
 	COMMAND_STATUS,
 	COMMAND_SCREENSHOT,
 	COMMAND_RELOAD,
@@ -64,6 +64,19 @@ enum screen_mode {
 
 extern const char *const screen_mode_names[SCREEN_MODES];
 
+/* Lines that the daemon sends as things happen. */
+enum stream {
+	STREAM_VBLANKS,
+	STREAM_EVENTS,
+	STREAM_RECORD,
+	STREAMS,
+};
+
+struct stream_command {
+	enum stream which;
+	uint32_t count; /* of lines, or 0 for no end */
+};
+
 struct command {
 	enum command_kind kind;
 	/*
@@ -79,9 +92,15 @@ struct command {
 		struct beam_command beam;
 		struct play_command play;
 		bool status_as_json;
-		uint32_t watch_count; /* 0 for no end */
+		struct stream_command stream;
 	};
 };
+
+/* Whether a daemon that works may never reply. */
+static inline bool command_may_wait_for_ever(const struct command *command)
+{
+	return command->kind == COMMAND_STREAM && command->stream.which != STREAM_VBLANKS;
+}
 
 /* Who is asking decides for how long they have the screen. */
 enum command_origin {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/event.h"
 #include "base/log.h"
 #include "base/timer.h"
 #include "control/listener.h"
@@ -19,28 +20,32 @@ struct server {
 	sd_event_source *accepting, *retry;
 	struct session *sessions[SERVER_CLIENTS_MAX];
 	int session_count;
-	bool watched;
+	int listeners[STREAMS];
 };
 
-static void on_session_changed(struct session_shared *shared)
+static void on_event(void *user, const char *line)
+{
+	server_publish(user, STREAM_EVENTS, line);
+}
+
+static void on_subscribed(struct session_shared *shared, enum stream stream, bool joined)
 {
 	struct server *server = (struct server *)shared;
-	bool watched = false;
 
-	for (int i = server->session_count - 1; i >= 0; i--) {
-		struct session *session = server->sessions[i];
+	server->listeners[stream] += joined ? 1 : -1;
+	event_set_listener(server->listeners[STREAM_EVENTS] ? on_event : NULL, server);
+	shared->host.subscribed(shared->host.user, stream, server->listeners[stream]);
+}
 
-		watched |= session_is_watching(session);
-		if (session_is_finished(session)) {
-			session_free(session);
+static void on_finished(struct session_shared *shared, struct session *session)
+{
+	struct server *server = (struct server *)shared;
+
+	for (int i = 0; i < server->session_count; i++)
+		if (server->sessions[i] == session)
 			server->sessions[i] = server->sessions[--server->session_count];
-			sd_event_source_set_enabled(server->accepting, SD_EVENT_ON);
-		}
-	}
-	if (watched != server->watched) {
-		server->watched = watched;
-		shared->host.watched(shared->host.user, watched);
-	}
+	session_free(session);
+	sd_event_source_set_enabled(server->accepting, SD_EVENT_ON);
 }
 
 static void refuse(int fd, const struct problem *problem)
@@ -112,8 +117,8 @@ int server_new(sd_event *loop, const char *path, const struct server_host *host,
 
 	if (!server)
 		return problem_set(problem, -ENOMEM, "out of memory");
-	server->shared =
-		(struct session_shared){.loop = loop, .host = *host, .changed = on_session_changed};
+	server->shared = (struct session_shared){
+		.loop = loop, .host = *host, .subscribed = on_subscribed, .finished = on_finished};
 
 	int error = listener_open(&server->listener, path, problem);
 	if (error == 0)
@@ -129,6 +134,7 @@ void server_free(struct server *server)
 {
 	if (!server)
 		return;
+	event_set_listener(NULL, NULL);
 	for (int i = 0; i < server->session_count; i++)
 		session_free(server->sessions[i]);
 	sd_event_source_disable_unref(server->retry);
@@ -149,11 +155,16 @@ void server_frame_shown(struct server *server, uint64_t generation)
 		session_frame_shown(server->sessions[i]);
 }
 
+void server_publish(struct server *server, enum stream stream, const char *line)
+{
+	for (int i = 0; i < server->session_count; i++)
+		session_publish(server->sessions[i], stream, line);
+}
+
 void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns)
 {
 	char text[48];
 
 	snprintf(text, sizeof(text), "%" PRIu64 " %" PRIu64, frame, when_ns / NS_PER_US);
-	for (int i = 0; i < server->session_count; i++)
-		session_vblank(server->sessions[i], text);
+	server_publish(server, STREAM_VBLANKS, text);
 }

@@ -26,8 +26,9 @@ struct server_host {
 	const uint8_t *(*screenshot)(void *user, enum colour_order *order);
 	/* Returns the generation that server_frame_shown() reaches once all writes so far show. */
 	uint64_t (*sync)(void *user);
-	/* Says whether any client wants server_vblank(). Called on each change. */
-	void (*watched)(void *user, bool watched);
+	/* Called at once for each client that joins or leaves a stream, with how many now listen.
+	 */
+	void (*subscribed)(void *user, enum stream stream, int listeners);
 	/* Does as SIGHUP does. Returns 0, or a negative errno with `problem`. */
 	int (*reload)(void *user, struct problem *problem);
 	void *user;
@@ -46,5 +47,11 @@ const char *server_path(const struct server *server);
 /* Answers each `sync` whose generation is at most this one. */
 void server_frame_shown(struct server *server, uint64_t generation);
 
-/* Sends each watcher a line. */
+/*
+ * Sends a line, given without its LF, to each client that listens to the stream. One that is behind
+ * loses it. It never waits, and never calls the host. The server publishes the events itself.
+ */
+void server_publish(struct server *server, enum stream stream, const char *line);
+
+/* Publishes a line of STREAM_VBLANKS. */
 void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns);

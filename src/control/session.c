@@ -1,6 +1,7 @@
 #include "control/session.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <malloc.h>
 #include <poll.h>
 #include <stdio.h>
@@ -18,6 +19,21 @@ enum {
 	TURN_NS = 200 * 1000,
 	REPLY_BYTES_MAX = 16 << 20, /* past this, screenshots are refused */
 	OK_SIZE = sizeof("ok\n") - 1,
+};
+
+struct subscription {
+	bool endless;
+	uint32_t awaited; /* lines, which hold back the client's later commands */
+	uint64_t lost;    /* lines that it has yet to be told of */
+	bool counted;     /* among the server's listeners */
+};
+
+/* What stands in a stream for lost lines, around their number. Frame numbers show their own gap. */
+static const struct {
+	const char *before, *after;
+} loss_notices[STREAMS] = {
+	[STREAM_EVENTS] = {"{\"event\": \"lost\", \"count\": ", "}"},
+	[STREAM_RECORD] = {"# lost ", " lines"},
 };
 
 struct session {
@@ -39,9 +55,7 @@ struct session {
 	struct command sync_command;
 	uint64_t generation;
 
-	bool watches_without_end;
-	uint32_t vblanks_awaited; /* which hold back later lines too */
-
+	struct subscription subscriptions[STREAMS];
 	char input_buffer[COMMAND_LINE_MAX + 1];
 };
 
@@ -133,7 +147,7 @@ static void reply_status(struct session *session, bool as_json)
 static void reply_screenshot(struct session *session)
 {
 	const struct server_host *host = &session->shared->host;
-	enum colour_order order = false;
+	enum colour_order order = ORDER_BBGGRR;
 	const uint8_t *colours = host->screenshot(host->user, &order);
 	char *room = start_reply(session, "ok", SCREENSHOT_TEXT_SIZE);
 
@@ -168,6 +182,96 @@ static bool finish_sync(struct session *session)
 	return true;
 }
 
+static bool listens(const struct session *session, enum stream stream)
+{
+	const struct subscription *subscription = &session->subscriptions[stream];
+
+	return !session->hung_up && (subscription->endless || subscription->awaited > 0);
+}
+
+/* Tells the server of each change. Returns whether the client listens to any stream. */
+static bool update_subscriptions(struct session *session)
+{
+	bool any = false;
+
+	for (enum stream stream = 0; stream < STREAMS; stream++) {
+		bool *counted = &session->subscriptions[stream].counted;
+
+		if (*counted != listens(session, stream)) {
+			*counted = !*counted;
+			session->shared->subscribed(session->shared, stream, *counted);
+		}
+		any |= *counted;
+	}
+	return any;
+}
+
+static void subscribe(struct session *session, const struct stream_command *command)
+{
+	struct subscription *subscription = &session->subscriptions[command->which];
+
+	subscription->endless = command->count == 0;
+	/* Only a vblank is sure to come soon, so only an endless `watch` waits for its first line.
+	 */
+	subscription->awaited = command->count ? command->count : command->which == STREAM_VBLANKS;
+	update_subscriptions(session);
+}
+
+static bool awaits_stream(const struct session *session)
+{
+	for (enum stream stream = 0; stream < STREAMS; stream++)
+		if (session->subscriptions[stream].awaited > 0)
+			return !session->hung_up;
+	return false;
+}
+
+/* A timer queues behind the other clients, where a defer source would keep its place in front. */
+static void ask_for_turn(struct session *session)
+{
+	timer_start_at(session->next_turn, 0);
+}
+
+/* Returns whether there was room. Linux takes so short a write to a socket whole, or not at all. */
+static bool send_stream_line(struct session *session, enum stream stream, const char *line)
+{
+	struct iovec parts[] = {{"ok ", 3}, {(char *)line, strlen(line)}, {"\n", 1}};
+	struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
+	uint32_t *awaited = &session->subscriptions[stream].awaited;
+
+	if (!flush(session) || sendmsg(session->fd, &message, MSG_NOSIGNAL) < 0)
+		return false;
+	if (*awaited > 0 && --*awaited == 0)
+		ask_for_turn(session);
+	return true;
+}
+
+/* Returns whether the client now knows of every line that it has lost. */
+static bool report_loss(struct session *session, enum stream stream)
+{
+	uint64_t *lost = &session->subscriptions[stream].lost;
+	char notice[64];
+
+	if (*lost > 0 && listens(session, stream)) {
+		snprintf(notice, sizeof(notice), "%s%" PRIu64 "%s", loss_notices[stream].before,
+			 *lost, loss_notices[stream].after);
+		if (!send_stream_line(session, stream, notice))
+			return false;
+	}
+	*lost = 0;
+	return true;
+}
+
+void session_publish(struct session *session, enum stream stream, const char *line)
+{
+	bool has_room = report_loss(session, stream);
+
+	if (!listens(session, stream) || (has_room && send_stream_line(session, stream, line)))
+		return;
+	/* The turn asks to be woken when there is room for the notice. */
+	if (loss_notices[stream].before && session->subscriptions[stream].lost++ == 0)
+		ask_for_turn(session);
+}
+
 /* Returns 0 if the reply is a plain `ok`, 1 if it is taken care of, or a negative errno. */
 static int run_command(struct session *session, const struct command *command,
 		       struct problem *problem)
@@ -182,9 +286,8 @@ static int run_command(struct session *session, const struct command *command,
 		session->sync_command = *command;
 		session->generation = host->sync(user);
 		return 1;
-	case COMMAND_WATCH:
-		session->watches_without_end = command->watch_count == 0;
-		session->vblanks_awaited = command->watch_count ? command->watch_count : 1;
+	case COMMAND_STREAM:
+		subscribe(session, &command->stream);
 		return 1;
 	case COMMAND_STATUS:
 		reply_status(session, command->status_as_json);
@@ -225,13 +328,7 @@ static bool step(struct session *session)
 		return false;
 	if (session->syncing)
 		return sync_is_due(session) && finish_sync(session);
-	return (session->vblanks_awaited == 0 || session->hung_up) && take_line(session);
-}
-
-/* A timer queues behind the other clients, where a defer source would keep its place in front. */
-static void ask_for_turn(struct session *session)
-{
-	timer_start_at(session->next_turn, 0);
+	return !awaits_stream(session) && take_line(session);
 }
 
 static bool wants_to_read(const struct session *session)
@@ -253,9 +350,13 @@ static int take_turn(struct session *session)
 		ask_for_turn(session);
 
 	bool wants_to_write = session->reply || !flush(session) || sync_is_due(session);
+	for (enum stream stream = 0; stream < STREAMS; stream++)
+		wants_to_write |= !report_loss(session, stream);
 	sd_event_source_set_io_events(session->io, (wants_to_read(session) ? EPOLLIN : 0) |
 							   (wants_to_write ? EPOLLOUT : 0));
-	session->shared->changed(session->shared);
+	if (!update_subscriptions(session) && !wants_to_write && session->needs_input &&
+	    session->input.ended)
+		session->shared->finished(session->shared, session);
 	return 0;
 }
 
@@ -272,31 +373,9 @@ static int on_next_turn(sd_event_source *source, uint64_t when_us, void *user)
 	return take_turn(user);
 }
 
-bool session_is_watching(const struct session *session)
-{
-	return !session->hung_up && (session->watches_without_end || session->vblanks_awaited > 0);
-}
-
-bool session_is_finished(const struct session *session)
-{
-	return session->input.ended && session->needs_input && session->ok_bytes == 0 &&
-	       !session->reply && !session_is_watching(session);
-}
-
 void session_frame_shown(struct session *session)
 {
 	if (sync_is_due(session))
-		ask_for_turn(session);
-}
-
-void session_vblank(struct session *session, const char *line)
-{
-	if (!session_is_watching(session) || !flush(session))
-		return;
-	reply(session, "ok", line);
-
-	bool was_last = session->vblanks_awaited > 0 && --session->vblanks_awaited == 0;
-	if (!flush(session) || was_last)
 		ask_for_turn(session);
 }
 

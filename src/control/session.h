@@ -17,17 +17,15 @@ struct session_shared {
 	struct server_host host;
 	uint64_t generation_shown;
 	size_t reply_bytes; /* in our memory, for clients that have yet to read them */
-	/* Called after each turn, in which a session may have subscribed or finished. */
-	void (*changed)(struct session_shared *shared);
+	void (*subscribed)(struct session_shared *shared, enum stream stream, bool joined);
+	/* The client has no more to say or to hear, so the session should be freed. */
+	void (*finished)(struct session_shared *shared, struct session *session);
 };
 
 /* Takes `fd` if it succeeds. Returns 0 or a negative errno. */
 int session_new(struct session_shared *shared, int fd, struct session **result);
 void session_free(struct session *session);
 
-bool session_is_finished(const struct session *session);
-bool session_is_watching(const struct session *session);
-
-/* Neither runs a command or calls `changed`; they leave that for the session's next turn. */
+/* Neither runs a command or calls back; they leave that for the session's next turn. */
 void session_frame_shown(struct session *session);
-void session_vblank(struct session *session, const char *line);
+void session_publish(struct session *session, enum stream stream, const char *line);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/event.h"
 #include "base/timer.h"
 #include "control/client.h"
 #include "control/screenshot.h"
@@ -21,7 +22,7 @@ static struct {
 	struct client *one, *other;
 	uint64_t taken, generation;
 	unsigned command_us;
-	bool watched;
+	int listeners[STREAMS];
 } rig;
 
 static int on_command(void *user, const struct command *command, enum command_origin origin,
@@ -30,6 +31,8 @@ static int on_command(void *user, const struct command *command, enum command_or
 	assert_int_equal(origin, ORIGIN_SCRIPT);
 	if (command->kind == COMMAND_SCENE)
 		return problem_set(problem, -ENOENT, "no such scene");
+	if (command->kind == COMMAND_TOUR)
+		server_publish(rig.server, STREAM_EVENTS, "toured");
 	if (rig.command_us)
 		usleep(rig.command_us);
 	rig.taken++;
@@ -53,10 +56,10 @@ static uint64_t on_sync(void *user)
 	return rig.generation;
 }
 
-static void on_watched(void *user, bool watched)
+static void on_subscribed(void *user, enum stream stream, int listeners)
 {
-	assert_true(watched != rig.watched);
-	rig.watched = watched;
+	assert_int_equal(abs(listeners - rig.listeners[stream]), 1);
+	rig.listeners[stream] = listeners;
 }
 
 /* Fails if the server never comes to rest. */
@@ -69,7 +72,7 @@ static void settle(void)
 static int set_up(void **state)
 {
 	struct server_host host = {{on_command, NULL}, on_status, on_screenshot, on_sync,
-				   on_watched,         NULL,      NULL};
+				   on_subscribed,      NULL,      NULL};
 	struct problem problem;
 
 	memset(&rig, 0, sizeof(rig));
@@ -142,11 +145,11 @@ static void a_half_closed_client_gets_every_reply(void **state)
 	assert_string_equal(hear(rig.one), "");
 	server_frame_shown(rig.server, 1);
 	assert_string_equal(hear(rig.one), "ok\n");
-	assert_true(rig.watched);
+	assert_true(rig.listeners[STREAM_VBLANKS]);
 	for (uint64_t frame = 7; frame < 10; frame++)
 		server_vblank(rig.server, frame, frame * NS_PER_MS);
 	assert_string_equal(hear(rig.one), "ok 7 7000\nok 8 8000\nok taken=0\nEND");
-	assert_false(rig.watched);
+	assert_false(rig.listeners[STREAM_VBLANKS]);
 }
 
 static void a_client_that_has_gone_has_its_commands_run_at_once(void **state)
@@ -157,7 +160,7 @@ static void a_client_that_has_gone_has_its_commands_run_at_once(void **state)
 	client_close(rig.one);
 	rig.one = NULL;
 	settle();
-	assert_false(rig.watched);
+	assert_false(rig.listeners[STREAM_VBLANKS]);
 	assert_int_equal(rig.taken, 2);
 }
 
@@ -183,6 +186,58 @@ static void a_slow_watcher_loses_lines(void **state)
 	assert_null(strstr(heard, "ok 4999"));
 	server_vblank(rig.server, 5000, 0);
 	assert_string_equal(hear(rig.one), "ok 5000 0\n");
+}
+
+static void a_listener_hears_its_own_commands_and_only_its_streams(void **state)
+{
+	send_text(rig.one, "sky 1\nevents\ntour\nstatus\n");
+	send_text(rig.other, "watch\n");
+	assert_string_equal(hear(rig.one), "ok\nok toured\nok\nok taken=2\n");
+	server_vblank(rig.server, 1, 0);
+	event_post("test", "{ss}", "text", "a \"b\"\n");
+
+	const char *start = "ok {\"event\": \"test\", \"text\": \"a \\\"b\\\"\\n\", \"time\": ";
+	assert_memory_equal(hear(rig.one), start, strlen(start));
+	assert_string_equal(hear(rig.other), "ok 1 0\n");
+}
+
+static void a_count_of_events_holds_back_later_lines(void **state)
+{
+	send_text(rig.one, "events 2\nstatus\n");
+	send_text(rig.other, "events\n");
+	settle();
+	assert_int_equal(rig.listeners[STREAM_EVENTS], 2);
+	for (char line[] = "a"; line[0] <= 'c'; line[0]++)
+		server_publish(rig.server, STREAM_EVENTS, line);
+	assert_string_equal(hear(rig.one), "ok a\nok b\nok taken=0\n");
+	assert_string_equal(hear(rig.other), "ok a\nok b\nok c\n");
+	assert_int_equal(rig.listeners[STREAM_EVENTS], 1);
+}
+
+static void a_slow_listener_is_told_how_many_it_lost_and_delays_nothing(void **state)
+{
+	const long lines = 20000;
+	char expected[100];
+
+	send_text(rig.one, "events\n");
+	settle();
+	for (long i = 0; i < lines; i++)
+		server_publish(rig.server, STREAM_EVENTS, "x");
+	send_text(rig.one, "sky 1\n");
+	settle();
+	assert_int_equal(rig.taken, 1);
+
+	/* With no further event to bring it, the notice comes as soon as there is room. */
+	const char *heard = hear(rig.one);
+	long kept = 0;
+	for (; strncmp(heard, "ok x\n", 5) == 0; heard += 5)
+		kept++;
+	assert_in_range(kept, 1, lines - 1);
+	snprintf(expected, sizeof(expected), "ok\nok {\"event\": \"lost\", \"count\": %ld}\n",
+		 lines - kept);
+	assert_string_equal(heard, expected);
+	server_publish(rig.server, STREAM_EVENTS, "y");
+	assert_string_equal(hear(rig.one), "ok y\n");
 }
 
 static void a_writer_that_never_reads_is_never_held_up(void **state)
@@ -253,6 +308,9 @@ int main(void)
 		WITH_SERVER(a_client_that_has_gone_has_its_commands_run_at_once),
 		WITH_SERVER(a_watcher_may_go_on_writing),
 		WITH_SERVER(a_slow_watcher_loses_lines),
+		WITH_SERVER(a_listener_hears_its_own_commands_and_only_its_streams),
+		WITH_SERVER(a_count_of_events_holds_back_later_lines),
+		WITH_SERVER(a_slow_listener_is_told_how_many_it_lost_and_delays_nothing),
 		WITH_SERVER(a_writer_that_never_reads_is_never_held_up),
 		WITH_SERVER(unread_screenshots_hold_up_no_other),
 		WITH_SERVER(frames_and_other_clients_come_between_slow_commands),
