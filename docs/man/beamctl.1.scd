@@ -148,8 +148,10 @@ These need no daemon. Each describes all of its options on *--help*.
 	line but the first. The exit status is 1 if one that is given differs.
 
 *import* _FILE_... *-o* _FOLDER_
-	Turn a GIF, PNG frames, a sheet, an _animation.c_ or a hex pair into the two
-	ROM files of an animation. *--preview* _FILE_ shows the result.
+	Turn pictures (GIF, PNG, JPEG, WebP or BMP), an _animation.c_ or a hex pair
+	into the two ROM files of an animation. *--preview* _FILE_ shows the result.
+	*--sheet* _COLUMNSxROWS_ cuts up a sprite sheet, with *--gap* _N_ pixels
+	between its frames and *--margin* _N_ around them.
 
 *board* [*adopt* [_SERIAL_]]
 	List the USB devices that may be a TT04 demo board, opening none. *adopt*

@@ -15,6 +15,7 @@ enum {
 /* A ROM together with room for its images. */
 struct rom_buffer {
 	struct nyancat_rom rom; /* first, so that a pointer to it is one to the buffer */
+	bool has_unset_words;   /* the hex files skip addresses, or have x or z digits */
 	struct nyancat_image images[NYANCAT_IMAGES_MAX];
 };
 

@@ -10,13 +10,22 @@ const uint8_t cat_palette[NYANCAT_COLOURS] = {
 	0x01, 0x3f, 0x00, 0x3e, 0x3b, 0x36, 0x30, 0x38, 0x3c, 0x0c, 0x0b, 0x17, 0x2a, 0x3a,
 };
 
+struct frame {
+	char name[SCANNER_TEXT_MAX];
+	struct nyancat_image image;
+};
+
 struct source {
 	struct scanner scanner;
 	struct rom_buffer *buffer;
-	bool has_list;
-	bool defined[NYANCAT_IMAGES_MAX];
-	struct nyancat_image numbered[NYANCAT_IMAGES_MAX];
+	char array[SCANNER_TEXT_MAX]; /* the name of the one being read */
+	char list[SCANNER_TEXT_MAX];  /* of the one that gave the order */
+	int frame_count;
+	struct frame frames[NYANCAT_IMAGES_MAX];
 };
+
+/* What stands for each colour of the palette. */
+static const char characters[] = ",.'@$->&+#=;*%";
 
 static bool at_mark(const struct scanner *scanner, char mark)
 {
@@ -46,37 +55,39 @@ static int next_code(struct scanner *scanner)
 	while ((result = scanner_next(scanner)) == 0) {
 		if (at_mark(scanner, '#'))
 			skip_directive(scanner);
+		else if (at_mark(scanner, '\'') && scanner->next[0] && scanner->next[1] == '\'')
+			scanner->next += 2; /* a character, which may be a quote or a brace */
 		else if (scanner->token != TOKEN_COMMENT)
 			break;
 	}
 	return result;
 }
 
-/* N if the token is frameN, capped at one past the last that is allowed; otherwise -1. */
-static int frame_number(const struct scanner *scanner)
+static bool at_null(const struct scanner *scanner)
 {
-	const char *digit = scanner->text + strlen("frame");
-	int number = 0;
-
-	if (scanner->token != TOKEN_WORD || strncasecmp(scanner->text, "frame", 5) != 0 || !*digit)
-		return -1;
-	for (; isdigit((unsigned char)*digit); digit++)
-		number = int_min(number * 10 + *digit - '0', NYANCAT_IMAGES_MAX);
-	return *digit ? -1 : number;
+	return at_word(scanner, "NULL") || at_word(scanner, "nullptr") || at_word(scanner, "0");
 }
 
-/* Moves from an array's name to its opening brace. Returns 1 there, or 0 if it has no body. */
-static int enter_array(struct scanner *scanner)
+/* Moves to the next opening brace, and notes the name that is being declared. Returns 1 there. */
+static int next_array(struct source *source)
 {
+	struct scanner *scanner = &source->scanner;
+	bool after_name = false; /* past the first [ or = of a declaration */
 	int result;
 
-	do
-		result = next_code(scanner);
-	while (result == 0 && (scanner->token == TOKEN_WORD || at_mark(scanner, '[') ||
-			       at_mark(scanner, ']') || at_mark(scanner, '=')));
-	if (result == 0 && scanner->token == TOKEN_STRING)
-		return scanner_refuse(scanner, "expected { before the first row");
-	return result < 0 ? result : at_mark(scanner, '{');
+	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END) {
+		if (at_mark(scanner, '{'))
+			return 1;
+		if (scanner->token == TOKEN_STRING && scanner->length == NYANCAT_CELLS)
+			return scanner_refuse(scanner,
+					      "this row is not in an array of %d such rows",
+					      NYANCAT_CELLS);
+		if (scanner->token == TOKEN_WORD && !after_name)
+			memcpy(source->array, scanner->text, sizeof(source->array));
+		after_name = !at_mark(scanner, ';') &&
+			     (after_name || at_mark(scanner, '[') || at_mark(scanner, '='));
+	}
+	return result;
 }
 
 /* Moves to the array's next item. Returns 1 there, or 0 at the closing brace. */
@@ -98,8 +109,6 @@ static int next_item(struct scanner *scanner)
 
 static int read_row(struct scanner *scanner, uint8_t *row)
 {
-	static const char characters[] = ",.'@$->&+#=;*%"; /* in cat_palette's order */
-
 	if (scanner->token != TOKEN_STRING)
 		return scanner_refuse(scanner, "expected a row in quotes, not '%s'", scanner->text);
 	if (scanner->length != NYANCAT_CELLS)
@@ -116,72 +125,147 @@ static int read_row(struct scanner *scanner, uint8_t *row)
 	return 0;
 }
 
-static int read_frame(struct source *source, int number)
+static const struct frame *find_frame(const struct source *source, const char *name)
+{
+	for (int i = 0; i < source->frame_count; i++)
+		if (strcasecmp(source->frames[i].name, name) == 0)
+			return &source->frames[i];
+	return NULL;
+}
+
+/* Whether the array begins like a frame, even a faulty one. Other strings are not our concern. */
+static bool is_frame(const struct scanner *scanner)
+{
+	struct scanner ahead = *scanner;
+
+	return next_code(&ahead) == 0 && ahead.token == TOKEN_STRING &&
+	       (ahead.length == NYANCAT_CELLS ||
+		(ahead.length > NYANCAT_CELLS / 4 && !ahead.text[strspn(ahead.text, characters)]));
+}
+
+/* `is_nested` is for the frames of a two-dimensional array, which all go by its name. */
+static int read_frame(struct source *source, bool is_nested)
 {
 	struct scanner *scanner = &source->scanner;
 	int rows = 0, result;
 
-	if (number == NYANCAT_IMAGES_MAX)
-		return scanner_refuse(scanner, "frames are numbered from 0 to %d", number - 1);
-	if (source->defined[number])
-		return scanner_refuse(scanner, "frame%d is defined twice", number);
+	if (source->frame_count == NYANCAT_IMAGES_MAX)
+		return scanner_refuse(scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
+	if (!is_nested && find_frame(source, source->array))
+		return scanner_refuse(scanner, "%s is defined twice", source->array);
+
+	struct frame *frame = &source->frames[source->frame_count++];
+	memcpy(frame->name, source->array, sizeof(frame->name));
 	while ((result = next_item(scanner)) > 0) {
+		if (at_null(scanner))
+			continue;
 		if (rows == NYANCAT_CELLS)
-			return scanner_refuse(scanner, "frame%d has more than %d rows", number,
+			return scanner_refuse(scanner, "%s has more than %d rows", frame->name,
 					      rows);
-		if (read_row(scanner, source->numbered[number].index[rows++]) < 0)
+		if (read_row(scanner, frame->image.index[rows++]) < 0)
 			return -EINVAL;
 	}
 	if (result == 0 && rows < NYANCAT_CELLS)
-		return scanner_refuse(scanner, "frame%d has %d rows; it needs %d", number, rows,
+		return scanner_refuse(scanner, "%s has %d rows; it needs %d", frame->name, rows,
 				      NYANCAT_CELLS);
-	source->defined[number] = true;
 	return result;
 }
 
-static void play_next(struct source *source, int number)
+static int read_frames(struct source *source)
 {
-	source->buffer->images[source->buffer->rom.image_count++] = source->numbered[number];
+	int result;
+
+	for (const char *end = NULL; (result = next_array(source)) > 0;
+	     end = source->scanner.next) {
+		/* Only a declaration has an = between the last array and this one. */
+		bool is_nested = end && !memchr(end, '=', (size_t)(source->scanner.start - end));
+		if (is_frame(&source->scanner) && read_frame(source, is_nested) < 0)
+			return -EINVAL;
+	}
+	return result;
+}
+
+/* Moves to a list's next name, past commas, casts, & and [0]. Returns 1 there, or 0 at its end. */
+static int next_name(struct scanner *scanner)
+{
+	int depth = 0, result;
+
+	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END &&
+	       !at_mark(scanner, '}') && !at_mark(scanner, '{')) {
+		depth += at_mark(scanner, '(') || at_mark(scanner, '[');
+		depth -= at_mark(scanner, ')') || at_mark(scanner, ']');
+		if (depth == 0 && scanner->token != TOKEN_MARK)
+			return !at_null(scanner);
+	}
+	return result;
+}
+
+static bool is_list(const struct source *source)
+{
+	struct scanner ahead = source->scanner;
+
+	return next_name(&ahead) > 0 && ahead.token == TOKEN_WORD &&
+	       (find_frame(source, ahead.text) || strcasecmp(source->array, "frames") == 0);
 }
 
 static int read_list(struct source *source)
 {
 	struct scanner *scanner = &source->scanner;
+	struct rom_buffer *buffer = source->buffer;
 	int result;
 
-	if (source->has_list)
-		return scanner_refuse(scanner, "frames is defined twice");
-	source->has_list = true;
-	while ((result = next_item(scanner)) > 0) {
-		int number = frame_number(scanner);
+	if (source->list[0])
+		return scanner_refuse(scanner,
+				      "both %s and %s list frames; keep one, or name it frames",
+				      source->list, source->array);
+	memcpy(source->list, source->array, sizeof(source->list));
+	while ((result = next_name(scanner)) > 0) {
+		const struct frame *frame = find_frame(source, scanner->text);
 
-		if (at_word(scanner, "NULL") || at_word(scanner, "0"))
-			break;
-		if (number < 0 || number == NYANCAT_IMAGES_MAX || !source->defined[number])
-			return scanner_refuse(scanner, "'%s' is not a frame defined above",
+		if (!frame)
+			return scanner_refuse(scanner, "'%s' is not a frame defined in this file",
 					      scanner->text);
-		if (source->buffer->rom.image_count == NYANCAT_IMAGES_MAX)
+		if (buffer->rom.image_count == NYANCAT_IMAGES_MAX)
 			return scanner_refuse(scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
-		play_next(source, number);
+		buffer->images[buffer->rom.image_count++] = frame->image;
 	}
-	return int_min(result, 0);
+	return result;
 }
 
-static int read_arrays(struct source *source)
+static int by_number(const void *a, const void *b)
 {
-	struct scanner *scanner = &source->scanner;
+	return strverscmp(((const struct frame *)a)->name, ((const struct frame *)b)->name);
+}
+
+/* With no list, frame0, frame1... play by number, and other frames as they come. */
+static void play_all(struct source *source)
+{
+	const struct frame *frames = source->frames;
+	size_t stem = strcspn(frames->name, "0123456789");
+	bool numbered = true;
+
+	for (int i = 0; i < source->frame_count; i++)
+		numbered &= strncasecmp(frames[i].name, frames->name, stem) == 0 &&
+			    isdigit((unsigned char)frames[i].name[stem]) &&
+			    find_frame(source, frames[i].name) == &frames[i];
+	if (numbered)
+		qsort(source->frames, (size_t)source->frame_count, sizeof(*frames), by_number);
+	for (int i = 0; i < source->frame_count; i++)
+		source->buffer->images[source->buffer->rom.image_count++] = frames[i].image;
+}
+
+/* Reads the list of that name, or with NULL any. It may come before its frames. */
+static int read_lists(struct source *source, const char *name)
+{
 	int result;
 
-	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END) {
-		int number = frame_number(scanner);
-
-		if (scanner->token == TOKEN_STRING && scanner->length == NYANCAT_CELLS)
-			return scanner_refuse(scanner,
-					      "this row is in no array named frame0, frame1...");
-		if (number >= 0 || at_word(scanner, "frames"))
-			result = enter_array(scanner);
-		if (result > 0)
-			result = number >= 0 ? read_frame(source, number) : read_list(source);
+	source->scanner.next = source->scanner.file;
+	while ((result = next_array(source)) > 0) {
+		if (is_frame(&source->scanner))
+			while ((result = next_item(&source->scanner)) > 0)
+				continue;
+		else if ((!name || strcasecmp(source->array, name) == 0) && is_list(source))
+			result = read_list(source);
 		if (result < 0)
 			break;
 	}
@@ -190,16 +274,19 @@ static int read_arrays(struct source *source)
 
 static int read_source(struct source *source)
 {
-	int result = read_arrays(source);
+	int result = read_frames(source);
 
+	if (result == 0)
+		result = read_lists(source, "frames");
+	if (result == 0 && !source->list[0])
+		result = read_lists(source, NULL);
 	if (result < 0)
 		return result;
-	for (int number = 0; number < NYANCAT_IMAGES_MAX; number++)
-		if (!source->has_list && source->defined[number])
-			play_next(source, number);
-	if (source->buffer->rom.image_count == 0)
+	if (source->frame_count == 0)
 		return scanner_refuse(&source->scanner,
 				      "no frames; expected const char *frame0[] = {\"...\", ...};");
+	if (!source->list[0])
+		play_all(source);
 	memcpy(source->buffer->rom.palette, cat_palette, sizeof(cat_palette));
 	return 0;
 }

@@ -1,6 +1,6 @@
 /*
- * klange's animation.c: arrays frame0[], frame1[], ... of 64 strings of 64 characters. They play
- * in the order of the array frames[], or by number if there is none.
+ * klange's animation.c, and its many forks: each frame is an array of 64 strings of 64 characters.
+ * The frames play in the order of the array that lists their names, if there is one.
  */
 #pragma once
 

@@ -13,22 +13,60 @@ static int digit_value(char digit)
 	return (digit & 0x0f) + 9 * (digit >> 6);
 }
 
-static int read_word(struct hex_memory *memory, struct scanner *scanner)
+/* Returns the value of the token, which is a word, or -1 if it has none within `highest`. */
+static int read_number(const struct scanner *scanner, int highest, bool *has_unknowns)
 {
-	const char *digit = scanner->text;
+	const char *digit = scanner->start, *end = digit + scanner->length;
 	int value = 0;
 
-	if (strncasecmp(digit, "0x", 2) == 0 && digit[2])
+	if (scanner->token != TOKEN_WORD)
+		return -1;
+	if (scanner->length > 2 && strncasecmp(digit, "0x", 2) == 0)
 		digit += 2;
-	for (; isxdigit((unsigned char)*digit) && value <= memory->highest; digit++)
-		value = value * 16 + digit_value(*digit);
-	if (scanner->token != TOKEN_WORD || (size_t)(digit - scanner->text) != scanner->length ||
-	    value > memory->highest)
+	for (; digit < end && value <= highest; digit++) {
+		if (isxdigit((unsigned char)*digit)) {
+			value = value * 16 + digit_value(*digit);
+		} else if (has_unknowns && strchr("xXzZ", *digit)) {
+			value *= 16;
+			*has_unknowns = true;
+		} else if (*digit != '_') {
+			return -1;
+		}
+	}
+	return value <= highest ? value : -1;
+}
+
+static int read_address(struct hex_memory *memory, struct scanner *scanner)
+{
+	int result = scanner_next(scanner);
+
+	memory->address = read_number(scanner, memory->capacity, NULL);
+	if (result == 0 && memory->address < 0)
+		return scanner_refuse(
+			scanner, "'@%s' is not an address within %s, which is 0 to %x in hex",
+			scanner->text, memory->contents, (unsigned)memory->capacity - 1);
+	return result;
+}
+
+static void advance(struct hex_memory *memory, int address)
+{
+	memory->stored += address - memory->address;
+	if (address > memory->address)
+		memory->count = int_max(memory->count, address);
+	memory->address = address;
+}
+
+static int read_word(struct hex_memory *memory, struct scanner *scanner)
+{
+	int value = read_number(scanner, memory->highest, &memory->has_unknowns);
+
+	if (value < 0)
 		return scanner_refuse(scanner, "'%s' is not %s, which is 0 to %x in hex",
 				      scanner->text, memory->word_name, memory->highest);
 	if (memory->address >= memory->capacity)
 		return scanner_refuse(scanner, "more than %s", memory->contents);
-	memory->words[memory->address++] = (uint8_t)value;
+	memory->words[memory->address] = (uint8_t)value;
+	advance(memory, memory->address + 1);
 	return 0;
 }
 
@@ -55,7 +93,7 @@ static void read_plain_lines(struct hex_memory *memory, struct scanner *scanner)
 	if (next > scanner->next)
 		scanner->start = next;
 	scanner->next = next;
-	memory->count = memory->address = address;
+	advance(memory, address);
 }
 
 int hex_read(struct hex_memory *memory, struct scanner *scanner)
@@ -63,7 +101,9 @@ int hex_read(struct hex_memory *memory, struct scanner *scanner)
 	int result;
 
 	while ((result = scanner_next(scanner)) == 0 && scanner->token != TOKEN_END) {
-		if (scanner->token != TOKEN_COMMENT)
+		if (*scanner->start == '@')
+			result = read_address(memory, scanner);
+		else if (scanner->token != TOKEN_COMMENT)
 			result = read_word(memory, scanner);
 		else if (memory->on_comment)
 			result = memory->on_comment(memory, scanner);
@@ -71,6 +111,7 @@ int hex_read(struct hex_memory *memory, struct scanner *scanner)
 			break;
 		read_plain_lines(memory, scanner);
 	}
+	memory->has_gaps = memory->stored < memory->count;
 	return result;
 }
 

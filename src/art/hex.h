@@ -1,4 +1,8 @@
-/* The contents of a memory, as a file that Verilog loads with $readmemh. */
+/*
+ * The contents of a memory, as a file that Verilog loads with $readmemh: hex words among white
+ * space and comments, and @ADDRESS to say where the next one goes. A word may have underscores, and
+ * x or z for a digit that is unknown. Those digits, and words that are never set, read as 0.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -19,6 +23,8 @@ struct hex_memory {
 
 	int address; /* of the next word */
 	int count;   /* one past the last word that was set */
+	int stored;  /* how many words the file has */
+	bool has_gaps, has_unknowns;
 };
 
 /* Reads the rest of the file. Returns 0 or -EINVAL. The caller checks that `count` is enough. */

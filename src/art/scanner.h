@@ -10,6 +10,7 @@
 enum {
 	/* 256 frames take 2 MiB, so this leaves room for any way of saving them. */
 	SCANNER_MIB_MAX = 16,
+	SCANNER_TEXT_MAX = 80,
 };
 
 enum token {
@@ -31,7 +32,7 @@ struct scanner {
 	/* The latest token. `length` also counts what did not fit in `text`. */
 	enum token token;
 	const char *start;
-	char text[80];
+	char text[SCANNER_TEXT_MAX];
 	size_t length;
 };
 

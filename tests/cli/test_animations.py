@@ -93,7 +93,7 @@ def test_importing_again_shows_when_the_scene_next_comes_up(tmp_path):
 
 
 def test_a_script_is_told_what_is_wrong_and_the_scene_stays(tmp_path):
-    (flashes(tmp_path / "bad", 1, 90) / COLOURS).write_text("01\nzz\n")
+    (flashes(tmp_path / "bad", 1, 90) / COLOURS).write_text("01\ngg\n")
     (flashes(tmp_path / "pipe", 1, 90) / FRAMES).unlink()
     os.mkfifo(tmp_path / "pipe" / FRAMES)
     with daemon(tmp_path, "--scene", "silicon") as beamd:

@@ -1,80 +1,16 @@
-"""`beamctl import` of pictures. test_import_text.py has the hex pair and animation.c."""
+"""`beamctl import` of pictures. test_import_formats.py has more formats, and damaged files."""
 
+import itertools
 import random
 import resource
 import struct
 
 import pytest
 from art import BLACK, BLUE, COLOURS, FRAMES, GREEN, RED, WHITE
-from art import frame_ms, numbers, pictures, raw_gif, raw_png, rgb_of
+from art import frame_ms, numbers, raw_gif, raw_png, rgb_of
 from harness import beamctl
-from PIL import Image, ImageChops, ImageSequence, ImageStat
-
-pytestmark = pytest.mark.usefixtures("in_scratch_folder")
-
-
-@pytest.fixture
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def run(tmp_path):
-    """Imports a picture, a file's bytes or file names. Returns the frames; keeps what it said."""
-
-    def run(source, *options, status=0, **popen):
-        if isinstance(source, bytes):
-            (tmp_path / "in").write_bytes(source)
-        elif isinstance(source, Image.Image):
-            source.save("in", "PNG", compress_level=1)
-        names = source if isinstance(source, list) else ["in"]
-        done = beamctl("import", *names, "-o", "out", *options, status=status, **popen)
-        run.said = done.stdout + done.stderr
-        assert run.out.exists() == (status == 0)
-        return pictures(run.out) if status == 0 else None
-
-    run.out = tmp_path / "out"
-    return run
-
-
-def noise(size, seed=1):
-    """Random cells in 16 of the chip's colours."""
-    cells = bytes(byte & 15 for byte in random.Random(seed).randbytes(size[0] * size[1]))
-    picture = Image.frombytes("P", size, cells)
-    picture.putpalette([level for index in range(16) for level in rgb_of(index * 4 + index % 4)])
-    return picture.convert("RGB")
-
-
-def plain(colour, size=(64, 64)):
-    return Image.new("RGB", size, colour)
-
-
-def placed(picture, corner, background=BLACK):
-    canvas = plain(background)
-    canvas.paste(picture, corner)
-    return canvas
-
-
-def enlarged(picture, times):
-    return picture.resize((picture.width * times, picture.height * times), Image.NEAREST)
-
-
-def sheet_of(frames, columns, rows):
-    width, height = frames[0].size
-    sheet = Image.new("RGBA", (columns * width, rows * height))
-    for at, frame in enumerate(frames):
-        sheet.paste(frame, (at % columns * width, at // columns * height))
-    return sheet
-
-
-def same(frames, expected):
-    return [frame.tobytes() for frame in frames] == [frame.tobytes() for frame in expected]
-
-
-def dots(delays):
-    """A GIF of one pixel, which is red, green, blue, red..."""
-    patches = [dict(box=(0, 0, 1, 1), indices=[n % 3], delay=ms) for n, ms in enumerate(delays)]
-    return raw_gif((1, 1), [RED, GREEN, BLUE], patches)
+from importing import dots, enlarged, noise, placed, plain, run, same, sheet_of
+from PIL import Image, ImageChops, ImageDraw, ImageSequence, ImageStat
 
 
 def test_art_that_fits_the_chip_is_unchanged_and_reported_so(run):
@@ -97,7 +33,7 @@ def test_gif_disposal(run, disposal, left):
         dict(box=(1, 0, 1, 1), indices=[1], disposal=disposal),
         dict(box=(0, 1, 1, 1), indices=[2]),
     ]
-    frames = run(raw_gif((2, 2), [RED, GREEN, BLUE], patches), "--background", "#ffffff")
+    frames = run(raw_gif((2, 2), [RED, GREEN, BLUE], patches), "--background", "#ffffff", "--fit", "crop")
     corners = [list(frame.resize((2, 2), Image.NEAREST).getdata()) for frame in frames]
     assert corners == [[RED] * 4, [RED, GREEN, RED, RED], [RED, left, BLUE, RED]]
 
@@ -121,12 +57,13 @@ def test_gif_interlace(run, height):
     patch = dict(box=(0, 0, 64, height), indices=indices, interlace=True)
     expected = Image.new("RGB", (64, height))
     expected.putdata([colours[index] for index in indices])
-    assert same(run(raw_gif((64, 64), colours, [patch])), [placed(expected, (0, 0))])
+    gif = raw_gif((64, 64), colours, [patch])
+    assert same(run(gif, "--background", "000000"), [placed(expected, (0, 0))])
 
 
 def test_a_patch_past_the_gifs_screen_is_kept(run):
     [frame] = run(raw_gif((1, 1), [RED], [dict(box=(1, 1, 1, 1), indices=[0])]))
-    assert (frame.getpixel((0, 0)), frame.getpixel((63, 63))) == (BLACK, RED)
+    assert (frame.getpixel((2, 0)), frame.getpixel((61, 59))) == (BLACK, RED)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +71,7 @@ def test_a_patch_past_the_gifs_screen_is_kept(run):
     [
         ([100, 150, 50], [], "RRGGGB", 50, "Repeated frames"),
         ([0, 10, 100], [], "RGB", 100, "as browsers do"),
-        ([30, 40, 30], [], "RRGGGBB", 15, "by up to 5 ms"),
+        ([30, 40, 30], [], "RGGB", 25, "by up to 10 ms"),
         ([120000, 60000], [], "RRG", 60000, "Repeated frames"),
         ([100, 150, 50], ["--frame-ms", 33], "RGB", 33, "of 33 ms"),
         ([100, 100, 100], ["--frames", 12], "RRRRGGGGBBBB", 25, "12 of 3"),
@@ -152,7 +89,7 @@ def test_a_long_pause_costs_no_frame_its_place(run):
     colours = [frame.getpixel((0, 0)) for frame in run(dots([20] * 249 + [5000]))]
     assert len(colours) <= 256
     assert colours[:250] == ([RED, GREEN, BLUE] * 84)[:250]
-    assert "Changed delays" in run.said
+    assert "Shortened pauses to 140 ms" in run.said
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGBA"])
@@ -186,12 +123,6 @@ def test_png_interlace(run):
     assert list(frame.resize((2, 2), Image.NEAREST).getdata()) == [RED, GREEN, BLUE, WHITE]
 
 
-def test_an_animated_png_says_what_was_left(run):
-    plain(RED).save("in.png", save_all=True, append_images=[plain(BLUE)])
-    assert same(run(["in.png"]), [plain(RED)])
-    assert "first frame of an animated PNG" in run.said
-
-
 @pytest.mark.parametrize(
     "size, times, grows, corner",
     [((64, 64), 5, 1, (0, 0)), ((48, 40), 7, 1, (8, 12)), ((20, 12), 1, 3, (2, 14))],
@@ -211,7 +142,7 @@ def test_the_pixel_size_is_that_of_the_finest_frame(run):
 def test_shrinking_averages_as_pillow_does(run):
     ramp = Image.radial_gradient("L").resize((320, 320), Image.BICUBIC)
     expected = ramp.resize((64, 64), Image.BOX).point(lambda level: (level + 42) // 85 * 85)
-    differing = ImageChops.difference(run(ramp)[0].convert("L"), expected).histogram()
+    differing = ImageChops.difference(run(ramp, "--fit", "crop")[0].convert("L"), expected).histogram()
     assert differing[0] > 4096 * 0.99
     assert "Scaled it to 64x64" in run.said and "Rounded the colours" in run.said
 
@@ -226,11 +157,70 @@ def test_a_wide_picture(run, fit, top, left):
     assert (frame.getpixel((32, 0)), frame.getpixel((0, 32))) == (top, left)
 
 
-def test_a_picture_is_kept_above_the_hidden_rows_if_it_can_be(run):
-    assert same(run(noise((64, 60))), [placed(noise((64, 60)), (0, 0))])
+@pytest.mark.parametrize(
+    "size, times, corner",
+    [((64, 60), 1, (0, 0)), ((32, 32), 1, (16, 16)), ((16, 16), 3, (8, 8)), ((8, 8), 7, (4, 4))]
+    + [((21, 21), 2, (11, 11)), ((32, 16), 2, (0, 16)), ((16, 31), 1, (24, 16))],
+)
+def test_a_sprite_grows_only_as_far_as_the_screen_shows(run, size, times, corner):
+    for source in noise(size), enlarged(noise(size), 2), enlarged(noise(size), 4):
+        assert same(run(source, "--sheet", "1x1"), [placed(enlarged(noise(size), times), corner)])
+        assert "all_rows" not in run.said
+
+
+@pytest.mark.parametrize("size", [(64, 64), (64, 61), (40, 63), (320, 320), (301, 299), (90, 700)])
+def test_the_bottom_of_any_picture_is_on_the_screen(run, size):
+    picture = ImageChops.add(noise(size), plain((200, 200, 200), size))
+    if size == (320, 320):
+        picture = enlarged(picture.crop((0, 0, 64, 64)), 5)
+    picture.paste((250, 0, 0), (0, size[1] - size[1] // 64 * 2 - 2, *size))
+    [frame] = run(picture)
+    assert frame.getpixel((32, 59)) == RED and frame.getbbox()[3] == 60
+
+
+def test_a_frame_of_the_chips_size_is_not_shrunk_if_nothing_would_be_hidden(run):
+    picture = placed(noise((64, 50)), (0, 0), (10, 10, 10))
+    assert same(run(picture), [placed(noise((64, 50)), (0, 0))])
     assert "all_rows" not in run.said
-    run(noise((64, 61)))
+    run(noise((64, 64)))
     assert "all_rows" in run.said
+
+
+def logo(*colours):
+    """Discs of these colours side by side, on nothing."""
+    picture = Image.new("RGBA", (410, 200))
+    for at, colour in enumerate(colours):
+        ImageDraw.Draw(picture).ellipse((at * 130 + 10, 50, at * 130 + 110, 150), colour)
+    return picture
+
+
+@pytest.mark.parametrize(
+    "colours, background",
+    [
+        ([WHITE], BLACK),
+        ([RED, BLUE], BLACK),
+        ([BLACK], WHITE),
+        ([(35, 31, 32)], WHITE),
+        ([(0, 0, 70)], WHITE),
+        ([RED, RED, BLACK], WHITE),
+        ([BLACK, WHITE], (170, 170, 170)),
+    ],
+)
+def test_a_logo_gets_a_background_that_it_stands_out_from(run, colours, background):
+    [frame] = run(logo(*colours))
+    assert frame.getpixel((0, 0)) == frame.getpixel((0, 32)) == background
+    assert all(frame.getpixel((9 + 20 * at, 32)) != background for at in range(len(colours)))
+
+
+def test_black_inside_a_logo_does_not_change_the_background(run):
+    picture = logo(RED)
+    picture.paste(BLACK + (255,), (35, 75, 85, 125))
+    assert run(picture)[0].getpixel((0, 0)) == BLACK
+
+
+def test_a_background_that_is_given_is_used_and_a_blank_result_reported(run):
+    assert same(run(logo(BLACK), "--background", "000000"), [plain(BLACK)])
+    assert "all one colour" in run.said
 
 
 @pytest.mark.parametrize(
@@ -240,7 +230,7 @@ def test_a_picture_is_kept_above_the_hidden_rows_if_it_can_be(run):
 def test_sprite_sheets(run, side, columns, rows, options):
     frames = [noise((side, side), seed) for seed in range(columns * rows)]
     expected = [enlarged(frame, 64 // side) for frame in frames]
-    assert same(run(sheet_of(frames, columns, rows), *options), expected)
+    assert same(run(sheet_of(frames, columns, rows), "--fit", "crop", *options), expected)
     assert f"--sheet {columns}x{rows}" in run.said
 
 
@@ -248,6 +238,57 @@ def test_a_shape_that_may_be_one_picture_is_not_cut(run):
     assert len(run(noise((256, 128)))) == 1
     assert "--sheet COLUMNSxROWS" in run.said
     assert len(run(noise((192, 64)), "--sheet", "1x1")) == 1
+
+
+def sprites(count, size, backdrop=(0, 0, 0, 0), inset=2):
+    frames = [Image.new("RGBA", size, backdrop) for _ in range(count)]
+    for seed, frame in enumerate(frames):
+        frame.paste(noise((size[0] - 2 * inset, size[1] - 4), seed), (inset, 2))
+    return frames
+
+
+@pytest.mark.parametrize("upright", [False, True])
+@pytest.mark.parametrize("backdrop", [(0, 0, 0, 0), (0, 0, 85, 255)])
+@pytest.mark.parametrize(
+    "count, width, inset, is_cut",
+    [(3, 32, 2, True), (8, 32, 14, True), (4, 24, 2, False), (6, 16, 2, False)]
+    + [(2, 48, 2, False), (2, 64, 20, False), (8, 20, 1, False)],
+)
+def test_a_strip_is_cut_only_between_its_sprites(run, count, width, inset, is_cut, backdrop, upright):
+    sheet = sheet_of(sprites(count, (width, 32), backdrop, inset), count, 1)
+    frames = run(sheet.transpose(Image.TRANSPOSE) if upright else sheet)
+    assert len(frames) == (count if is_cut else 1)
+    assert "--sheet" in run.said
+    if width != 64:
+        assert (f"--sheet 1x{count}" if upright else f"--sheet {count}x1") in run.said
+
+
+def test_a_banner_or_a_panorama_is_not_taken_for_a_strip(run):
+    banner = plain(WHITE, (192, 64))
+    ImageDraw.Draw(banner).ellipse((10, 10, 180, 54), RED)
+    badge = plain(WHITE, (192, 64))
+    ImageDraw.Draw(badge).ellipse((74, 10, 118, 54), RED)
+    for picture in banner, badge, noise((12, 4)).resize((600, 200), Image.BICUBIC):
+        assert len(run(picture)) == 1 and "If it is a sprite sheet" in run.said
+
+
+def test_strips_of_plain_frames_and_of_a_fixed_scene_are_cut(run):
+    colours = [plain(colour) for colour in (RED, GREEN, RED, BLUE)]
+    scene = [placed(plain(RED, (9, 9)), (5 + 11 * at, 35), BLUE) for at in range(4)]
+    for frame in scene:
+        frame.paste(GREEN, (0, 44, 64, 64))
+    for frames in colours, scene:
+        assert same(run(sheet_of(frames, 4, 1)), frames)
+
+
+@pytest.mark.parametrize("gap, margin", [(1, 0), (0, 2), (3, 5)])
+def test_a_sheets_gap_and_margin(run, gap, margin):
+    frames = [noise((20, 30), seed) for seed in range(6)]
+    sheet = plain(WHITE, (60 + 2 * gap + 2 * margin, 60 + gap + 2 * margin))
+    for at, frame in enumerate(frames):
+        sheet.paste(frame, (margin + at % 3 * (20 + gap), margin + at // 3 * (30 + gap)))
+    shown = run(sheet, "--sheet", "3x2", "--gap", gap, "--margin", margin)
+    assert same(shown, [placed(enlarged(frame, 2), (12, 0)) for frame in frames])
 
 
 def test_a_sheets_empty_places_are_left_out(run):
@@ -311,6 +352,38 @@ def test_the_most_frames(run):
     assert (run.out / FRAMES).read_text().count("// Frame") == 256
 
 
+@pytest.mark.parametrize(
+    "delays",
+    [[30] * 300, [20] * 1000, [30, 30, 40] * 85, [30, 30, 40] * 86, [40, 40, 40, 40, 40, 50] * 20]
+    + [[70, 60, 70] * 5, [100, 20] * 100, [100, 60000], [30] * 300 + [10000], [5000, 7000] * 60],
+    ids=lambda delays: f"{len(delays)}x{delays[0]}",
+)
+@pytest.mark.parametrize("options", [[], ["--frames", 12]], ids=["all", "12"])
+def test_a_loop_keeps_its_length(run, delays, options):
+    frames = run(dots(delays), *options)
+    assert len(frames) * frame_ms(run.out) == pytest.approx(sum(delays), rel=0.01)
+    assert len(frames) == 12 or not options
+
+
+@pytest.mark.parametrize(
+    "delays",
+    [[10000] + [30] * 119, [40] * 50 + [8000] + [40] * 50 + [20000], [50] * 3 + [60000] * 5],
+    ids=["first", "two", "slides"],
+)
+def test_pauses_give_way_to_motion(run, delays):
+    colours = [frame.getpixel((0, 0)) for frame in run(dots(delays))]
+    shown = [len(list(group)) * frame_ms(run.out) for _, group in itertools.groupby(colours)]
+    assert len(shown) == len(delays)
+    assert all(ms == wanted if wanted < 500 else ms > 2000 for ms, wanted in zip(shown, delays))
+    assert "Shortened pauses" in run.said
+
+
+def test_more_frames_than_the_chip_holds_cannot_each_show_once(run):
+    run(dots([30] * 300), "--frame-ms", 50, status=1)
+    assert "add --frames 256" in run.said
+    assert len(run(dots([30] * 300), "--frame-ms", 50, "--frames", 100)) == 100
+
+
 def limit_time():
     resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
 
@@ -321,13 +394,13 @@ REFUSED = {
     "wide": (raw_png((16385, 1), 8, 0, []), "16385x1 is too large"),
     "huge": (raw_png((2**31 - 1, 2**31 - 1), 8, 0, []), "too large"),
     "area": (raw_gif((4097, 4096), [], [EMPTY_PATCH]), "4097x4096 is too large"),
-    "frames": (raw_gif((1, 1), [], [EMPTY_PATCH] * 257), "limit of 256 frames"),
+    "frames": (raw_gif((1, 1), [], [EMPTY_PATCH] * 4097), "limit of 4096 frames"),
     "work": (raw_gif((4096, 4096), [], [EMPTY_PATCH] * 40), "600 million pixels"),
     "no pixels": (raw_gif((1, 1), [], [EMPTY_PATCH]), "damaged GIF"),
     "no patch": (raw_gif((1, 1), [], []), "no picture"),
-    "short gif": (dots([20] * 3)[:-5], "in: damaged GIF: it is cut short"),
+    "short gif": (dots([20])[:-9], "in: damaged GIF: it is cut short"),
     "short png": (raw_png((1, 1), 8, 0, [b"\0"])[:45], "in: damaged PNG: it is cut short"),
-    "jpeg": (b"\xff\xd8\xff\xe0", "save other pictures as PNG"),
+    "tiff": (b"II*\0", "save other pictures as PNG"),
     "empty": (b"", "empty"),
 }
 
@@ -343,7 +416,9 @@ def test_refusals(run, case):
     [
         (["--frame-ms", "13"], 2, "14..60000"),
         (["--frames", "257"], 2, "1..256"),
-        (["--sheet", "64x64"], 2, "at most 256 frames"),
+        (["--sheet", "64x65"], 2, "at most 4096 frames"),
+        (["--gap", "1"], 2, "need --sheet"),
+        (["--sheet", "2x1", "--margin", "32"], 1, "--gap and --margin"),
         (["--sheet", "3x1"], 1, "does not divide"),
         (["--fit", "zoom"], 2, "pad, crop or stretch"),
         (["--background", "red"], 2, "six hex digits"),

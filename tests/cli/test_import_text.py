@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 from art import COLOURS, FRAMES, frame_ms, numbers, write_pair
-from harness import BEAMCTL, BUILD, beamctl, checksum
+from harness import BEAMCTL, BUILD, VECTORS, beamctl, checksum
 
 CHARACTERS = ",.'@$->&+#=;*%"
 CAT_COLOURS = list(bytes.fromhex("013f003e3b3630383c0c0b172a3a"))
@@ -88,6 +88,80 @@ def test_a_sources_list_gives_the_order(tmp_path, out, order):
     assert rom(out)[0] == [cell for n in order or [0, 1] for cell in CELLS[n * 4096 :][:4096]]
 
 
+def renamed(first, second, more=""):
+    return c_source(CELLS).replace("frame0", first).replace("frame1", second) + more
+
+
+def nested():
+    text = c_source(CELLS).replace("frame0[] = {", "art[][64] = {{")
+    return text.replace("};\nconst char * frame1[] = {", "}, {").replace("};", "}};")
+
+
+C_SOURCES = {
+    "suffixes": (renamed("frame0_3", "frame1_3", "char **frames_3[] = {frame1_3, frame0_3, 0};"), [1, 0]),
+    "words": (renamed("up", "down", "char **loop[3] = {down, up, down};"), [1, 0, 1]),
+    "no list": (renamed("up", "down"), [0, 1]),
+    "numbers": (renamed("cat10", "cat9"), [1, 0]),
+    "list first": ("extern char *a[], *b[]; char **l[] = {b, a, nullptr};\n" + renamed("a", "b"), [1, 0]),
+    "casts": (renamed("a", "b", "void *l[] = {(const char **)b, &a[0], (void *)0};"), [1, 0]),
+    "two lists": (renamed("a", "b", "char **l[] = {a}; char **frames[] = {b};"), [1]),
+    "sizes": (renamed("a", "b").replace("* a[]", "a[ROWS][65]").replace('"};', '", NULL,};'), [0, 1]),
+    "other code": (renamed("a", "b", """char *s[] = {"hi"}; int main() { putchar('"'); }"""), [0, 1]),
+    "nested": (nested(), [0, 1]),
+}
+
+
+@pytest.mark.parametrize("case", C_SOURCES)
+def test_a_sources_arrays_may_have_any_name_and_form(tmp_path, out, case):
+    text, order = C_SOURCES[case]
+    (tmp_path / "a.c").write_text(text)
+    beamctl("import", tmp_path / "a.c", "-o", out)
+    assert rom(out)[0] == [cell for n in order for cell in CELLS[n * 4096 :][:4096]]
+
+
+def words(cells, form="{:x}", between=" "):
+    return between.join(map(form.format, cells))
+
+
+HEX_FILES = {
+    "objcopy": "@00000000\r\n" + words(CELLS, "{:02X}"),
+    "out of order": f"@1000 {words(CELLS[4096:])}\n@0\n{words(CELLS[:4096])}",
+    "every address": "\n".join(f"@{at:x} {cell:x}" for at, cell in enumerate(CELLS)),
+    "overwritten": words(CELLS) + " @7 f e @1FFF d",
+    "sparse": "@5 1 2 3 /* gap */ @1002 4",
+    "unknowns": "x X z Z 0x " + words(CELLS[5:]),
+    "underscores": words(CELLS, "0000_000{:x}_", "\t\f"),
+    "no spaces": words(CELLS[:4096], between="/**/") + "@1000/**/" + words(CELLS[4096:], between="//\n"),
+}
+
+
+@pytest.mark.skipif(not shutil.which("iverilog"), reason="needs iverilog")
+@pytest.mark.parametrize("case", HEX_FILES)
+def test_a_hex_file_reads_as_icarus_loads_it(pair, out, case):
+    (pair / FRAMES).write_text(HEX_FILES[case] + "\n")
+    (pair / "bench.v").write_text(
+        f"""module bench;
+            reg [3:0] cells[0:8191];
+            integer i;
+            initial begin
+                $readmemh("{FRAMES}", cells);
+                for (i = 0; i < 8192; i = i + 1) $write("%h", cells[i]);
+            end
+        endmodule"""
+    )
+    subprocess.run(["iverilog", "bench.v"], cwd=pair, check=True)
+    loaded = subprocess.check_output(["vvp", "a.out"], cwd=pair, text=True)[-8192:]
+    said = beamctl("import", pair, "-o", out).stdout
+    assert words(rom(out)[0], between="") == re.sub("[xz]", "0", loaded)
+    assert ("took those as 0" in said) == ("x" in loaded)
+
+
+def test_a_pair_that_the_first_release_stored_is_written_again_byte_for_byte(out):
+    beamctl("import", VECTORS / "art/format-1", "-o", out)
+    for name in FRAMES, COLOURS:
+        assert (out / name).read_bytes() == (VECTORS / "art/format-1" / name).read_bytes()
+
+
 EDITS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
@@ -129,8 +203,10 @@ def test_edited_files_read_like_clean_ones(pair, out, edit):
         ("a.c", 7, '"' + "," * 64 + '"\n', ":8: expected a comma"),
         ("a.c", 7, "", ":68: frame0 has 63 rows"),
         ("a.c", 70, "char *frame0[] = {\n", ":70: frame0 is defined twice"),
-        ("a.c", 70, "char *frame256[] = {\n", ":70: frames are numbered from 0 to 255"),
-        ("a.c", 70, "char *frmae1[] = {\n", ":71: this row is in no array named frame"),
+        ("a.c", 71, '"",\n', ":72: this row is not in an array of 64 such rows"),
+        ("a.c", 135, "char **a[] = {frame0}; char **b[] = {frame1};", ":135: both a and b list frames"),
+        (FRAMES, 10, "@100001\n", ":10: '@100001' is not an address within 256 frames"),
+        (COLOURS, 3, "@1x\n", ":3: '@1x' is not an address"),
         ("a.c", 135, "char **frames[] = {frame2};\n", ":135: 'frame2' is not a frame defined"),
     ],
 )

@@ -1,4 +1,4 @@
-/* GIFs and PNGs. Libraries decode them, but the canvas, the cutting and the fitting are ours. */
+/* Picture files. Libraries decode them, but the chunks, canvas, cutting and fitting are ours. */
 #include "art/import/import.h"
 #include "rom_check.h"
 
@@ -6,6 +6,12 @@ static void import(struct picture_file *picture, size_t choice)
 {
 	struct import_settings settings = {.fit = (enum fit_mode)(choice % 3),
 					   .dither = choice % 2};
+
+	if (choice % 5 == 0)
+		settings.sheet = (struct sheet){2, 1, .gap = (int)choice % 4, .margin = 1};
+	if (choice % 7 == 0)
+		settings.frames = 12;
+
 	struct rom_buffer *buffer = fuzz_buffer();
 	struct problem problem = {0};
 	FILE *notes = fopen("/dev/null", "we");

@@ -1,4 +1,4 @@
-/* Pictures into a ROM: cuts, fits, reduces and times them, and says what that changed. */
+/* Pictures into a ROM: cuts, fits, times and reduces them, and says what that changed. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +10,8 @@
 enum {
 	MEGAPIXELS_MAX = 600,          /* above 256 frames of 1920x1080 */
 	VISIBLE_ROWS = VGA_HEIGHT / 8, /* at the chip's scale of 8, the others are off the screen */
-	/* Browsers show a frame for 100 ms if it asks for less than 20, and GIFs rely on it. */
-	DELAY_MS_MIN = 20,
+	/* Browsers show a frame for 100 ms if it asks for 10 or less, and files rely on it. */
+	DELAY_MS_IGNORED = 10,
 	DELAY_MS_INSTEAD = 100,
 };
 
@@ -20,192 +20,259 @@ struct job {
 	FILE *notes;
 	struct picture_file *pictures;
 	int picture_count;
-	int columns, rows; /* of frames in each picture */
-	int width, height; /* of a frame */
-	int frames;
+
+	struct sheet sheet, suggested_sheet;
+	bool guess_sheet;
 	struct fit fit;
-	bool fit_changed, transparent, delay_replaced;
-	int count, blank_at_end;
-	int delays_ms[NYANCAT_IMAGES_MAX];
-	struct rgba_image images[NYANCAT_IMAGES_MAX];
+	int blocks_across, blocks_down;
+	bool fit_changed, delay_replaced;
+
+	struct rgba_image *images;
+	int capacity, count;
+	struct timing timing;
 };
 
-/* Twice as long as wide is a common shape for one picture too, unless it is the chip's size. */
-static void find_strip(struct job *job, const struct picture_file *picture)
-{
-	int side = int_min(picture->width, picture->height);
-	int length = int_max(picture->width, picture->height);
-
-	if (length % side == 0 && side >= 8 && (length / side > 2 || side == NYANCAT_CELLS)) {
-		job->columns = picture->width / side;
-		job->rows = picture->height / side;
-	}
-}
-
-/* Checks that the pictures go together and are within the limits, and decodes nothing. */
-static int plan(struct job *job, struct problem *problem)
+static int check_sizes(const struct job *job, struct problem *problem)
 {
 	const struct picture_file *first = job->pictures;
 
-	job->columns = int_max(job->settings->columns, 1);
-	job->rows = int_max(job->settings->rows, 1);
-	if (!job->settings->columns && job->picture_count == 1 && first->decoder == &png_decoder)
-		find_strip(job, first);
-	job->width = first->width / job->columns;
-	job->height = first->height / job->rows;
-	if (first->width % job->columns != 0 || first->height % job->rows != 0)
-		return problem_set(
-			problem, -EINVAL,
-			"%s is %dx%d, which does not divide into %d columns and %d rows; "
-			"--sheet counts frames, not pixels",
-			first->path, first->width, first->height, job->columns, job->rows);
-	for (const struct picture_file *next = first; next < first + job->picture_count; next++) {
+	for (const struct picture_file *next = first; next < first + job->picture_count; next++)
 		if (next->width != first->width || next->height != first->height)
 			return problem_set(problem, -EINVAL,
 					   "%s is %dx%d, but %s is %dx%d; make them one size",
 					   next->path, next->width, next->height, first->path,
 					   first->width, first->height);
-		job->frames += next->frames * job->columns * job->rows;
-		if (job->frames > NYANCAT_IMAGES_MAX)
-			return problem_set(problem, -EFBIG,
-					   "%s: more than the limit of %d frames; shorten it",
-					   next->path, NYANCAT_IMAGES_MAX);
-	}
-	if ((double)job->frames * job->width * job->height > MEGAPIXELS_MAX * 1e6)
+	if (!sheet_divides(&job->sheet, first->width, first->height))
+		return problem_set(
+			problem, -EINVAL,
+			"%s is %dx%d, which does not divide into %d columns and %d rows; --sheet "
+			"counts frames, and --gap and --margin the pixels between and around them",
+			first->path, first->width, first->height, job->sheet.columns,
+			job->sheet.rows);
+	return 0;
+}
+
+/* Checks the limits, and decodes nothing. */
+static int count_frames(struct job *job, struct problem *problem)
+{
+	const struct picture_file *first = job->pictures;
+	int places = job->guess_sheet ? sheet_strip_length(first->width, first->height)
+				      : job->sheet.columns * job->sheet.rows;
+	int frames = 0;
+
+	for (int i = 0; i < job->picture_count; i++)
+		frames += job->pictures[i].frames;
+	if (frames > PICTURE_FRAMES_MAX / places)
+		return problem_set(problem, -EFBIG,
+				   "%d frames are more than the limit of %d frames",
+				   frames * places, PICTURE_FRAMES_MAX);
+	if ((double)frames * first->width * first->height > MEGAPIXELS_MAX * 1e6)
 		return problem_set(
 			problem, -EFBIG,
 			"%d frames of %dx%d are more than the limit of %d million pixels; "
 			"scale them down first",
-			job->frames, job->width, job->height, MEGAPIXELS_MAX);
+			frames, first->width, first->height, MEGAPIXELS_MAX);
+	job->capacity = frames * places;
 	return 0;
 }
 
-static bool has_alpha_in(const struct rgba_image *image, struct rect area, int low, int high)
+static void keep_frame(struct job *job, const struct bitmap *frame, double delay_ms)
 {
-	for (int y = area.y; y < area.y + area.height; y++)
-		for (int x = area.x; x < area.x + area.width; x++)
-			if (image->cells[y][x].alpha >= low && image->cells[y][x].alpha <= high)
-				return true;
-	return false;
-}
-
-static void keep_frame(struct job *job, const struct bitmap *frame, int delay_ms)
-{
-	struct rgba_image *image = &job->images[job->count];
 	int block = fit_find_block(frame, job->fit.block);
+	/* A frame of the chip's size, or of one colour, fills all rows until keep_on_screen(). */
+	bool is_chip_size = frame->width == frame->height &&
+			    (frame->width == FIT_CELLS || frame->width == FIT_CELLS * block ||
+			     frame->width == block);
 
 	job->fit_changed |= job->count > 0 && block != job->fit.block;
-	job->fit = fit_plan(frame, block, job->settings->fit, VISIBLE_ROWS);
-	fit_frame(&job->fit, frame, image);
-	job->transparent |= has_alpha_in(image, job->fit.to, 0, 254);
-	job->blank_at_end = has_alpha_in(image, job->fit.to, 1, 255) ? 0 : job->blank_at_end + 1;
-	fit_fill_background(image, job->settings->background);
-	if (job->settings->dither)
-		palette_dither(image);
+	job->fit =
+		fit_plan(frame, block, job->settings->fit, is_chip_size ? FIT_CELLS : VISIBLE_ROWS);
+	job->blocks_across = frame->width / block;
+	job->blocks_down = frame->height / block;
+	fit_frame(&job->fit, frame, &job->images[job->count]);
 	if (delay_ms == DELAY_NONE) {
 		delay_ms = NYANCAT_STOCK_IMAGE_MS;
-	} else if (delay_ms < DELAY_MS_MIN) {
+	} else if (delay_ms <= DELAY_MS_IGNORED) {
 		delay_ms = DELAY_MS_INSTEAD;
 		job->delay_replaced = true;
 	}
-	job->delays_ms[job->count++] = delay_ms;
+	job->timing.delays_ms[job->count++] = delay_ms;
 }
 
-static bool cut_sheet(void *user, const struct bitmap *sheet, double delay_ms)
+static bool take_picture(void *user, const struct bitmap *picture, double delay_ms)
 {
 	struct job *job = user;
 
-	for (int i = 0; i < job->columns * job->rows && job->count < job->frames; i++) {
-		struct bitmap frame = {bitmap_row(sheet, i / job->columns * job->height),
-				       sheet->pitch, job->width, job->height};
+	if (job->guess_sheet)
+		job->sheet = sheet_guess(picture, &job->suggested_sheet);
+	for (int i = 0; i < job->sheet.columns * job->sheet.rows && job->count < job->capacity;
+	     i++) {
+		struct bitmap frame = sheet_frame(&job->sheet, picture, i);
 
-		frame.pixels += i % job->columns * job->width;
-		keep_frame(job, &frame, (int)delay_ms);
+		keep_frame(job, &frame, delay_ms);
 	}
-	return job->count < job->frames;
+	return true;
 }
 
 static int decode_all(struct job *job, struct problem *problem)
 {
 	int result = 0;
 
-	job->count = job->blank_at_end = 0;
-	for (int i = 0; i < job->picture_count && result == 0; i++)
+	job->count = 0;
+	for (int i = 0; i < job->picture_count && result == 0; i++) {
+		job->pictures[i].full_size = job->settings->sheet.columns > 0;
 		result = picture_file_decode(&job->pictures[i],
-					     &(struct frame_sink){cut_sheet, job}, problem);
+					     &(struct frame_sink){take_picture, job}, problem);
+	}
 	return result;
 }
 
 /* A shell lists frame10.png before frame2.png. */
 static bool is_out_of_numeric_order(const struct job *job)
 {
-	bool numbers_descend = false;
-
 	for (int i = 1; i < job->picture_count; i++) {
 		const char *earlier = job->pictures[i - 1].path, *later = job->pictures[i].path;
 
-		numbers_descend |=
-			strverscmp(earlier, later) > 0 && strlen(earlier) > strlen(later);
+		if (strverscmp(earlier, later) > 0 && strlen(earlier) > strlen(later))
+			return true;
 	}
-	return numbers_descend;
+	return false;
 }
 
-static void note_source(const struct job *job)
+static void note_sheet(const struct job *job, int width, int height)
 {
-	fprintf(job->notes, "Read %d frame%s of %dx%d", job->frames, job->frames == 1 ? "" : "s",
-		job->width, job->height);
-	if (job->columns * job->rows > 1)
-		fprintf(job->notes, ", as --sheet %dx%d", job->columns, job->rows);
+	const struct sheet *sheet = &job->sheet, *other = &job->suggested_sheet;
+	bool is_cut = sheet->columns * sheet->rows > 1;
+
+	fprintf(job->notes, "Read %d frame%s of %dx%d", job->count, job->count == 1 ? "" : "s",
+		width, height);
+	if (is_cut)
+		fprintf(job->notes, ", as --sheet %dx%d", sheet->columns, sheet->rows);
 	fputs(".\n", job->notes);
-	if (job->pictures->frames_unread)
-		fputs("Only the first frame of an animated PNG is read; save it as a GIF.\n",
-		      job->notes);
-	else if (job->frames == 1 && !job->settings->columns &&
-		 job->width * job->height > IMAGE_CELLS)
-		fputs("If it is a sprite sheet, say so with --sheet COLUMNSxROWS.\n", job->notes);
-	else if (job->columns * job->rows > 1 && !job->settings->columns)
+	if (job->settings->sheet.columns) {
+		if (is_cut && width != height && !sheet->gap && !sheet->margin)
+			fputs("If the frames slide, give the sheet's --gap and --margin.\n",
+			      job->notes);
+	} else if (is_cut) {
 		fputs("If it is one picture, say so with --sheet 1x1.\n", job->notes);
+	} else if (other->columns * other->rows > 1) {
+		fprintf(job->notes,
+			"If it is a sprite sheet, say so: it looks like --sheet %dx%d.\n",
+			other->columns, other->rows);
+	} else if (job->count == 1 && (width * height > IMAGE_CELLS ||
+				       int_max(width, height) >= 2 * int_min(width, height))) {
+		fputs("If it is a sprite sheet, say so with --sheet COLUMNSxROWS.\n", job->notes);
+	}
+}
+
+static void note_files(const struct job *job)
+{
+	for (const struct picture_file *file = job->pictures;
+	     file < job->pictures + job->picture_count; file++) {
+		if (file->cut_short)
+			fputs("A file is damaged or cut short; took its whole frames, as browsers "
+			      "do.\n",
+			      job->notes);
+	}
+	if (job->pictures->orientation > 1)
+		fputs("Turned it upright, as its EXIF tag says.\n", job->notes);
 	if (is_out_of_numeric_order(job))
 		fputs("The files play in the order given, which is not that of their numbers.\n",
 		      job->notes);
-}
-
-static void note_fit(const struct job *job)
-{
-	const struct fit *fit = &job->fit;
-	int block = int_max(fit->block, 1), across = job->width / block, down = job->height / block;
-	bool same_size = fit->to.width == fit->from.width * fit->block &&
-			 fit->to.height == fit->from.height * fit->block;
-	bool padded = fit->to.width * fit->to.height < IMAGE_CELLS;
-
-	if (fit->block > 1 && !same_size)
-		fprintf(job->notes, "It is %dx%d pixel art, enlarged %d times.\n", across, down,
-			fit->block);
-	if (fit->from.width * fit->from.height < across * down)
-		fputs("Cropped it to its middle square.\n", job->notes);
-	if (!same_size)
-		fprintf(job->notes, "Scaled it to %dx%d.\n", fit->to.width, fit->to.height);
-	if (padded || job->transparent)
-		fprintf(job->notes, "Filled %s%s%s with #%06x (--background).\n",
-			padded ? "the margins" : "", padded && job->transparent ? " and " : "",
-			job->transparent ? "the transparent parts" : "",
-			(unsigned)job->settings->background);
-	if (fit->to.y + fit->to.height > VISIBLE_ROWS)
-		fprintf(job->notes,
-			"The chip shows the top %d rows; animations.all_rows shows all.\n",
-			VISIBLE_ROWS);
+	if (job->delay_replaced && job->count > 1 && !job->settings->frame_ms)
+		fprintf(job->notes, "Took delays of %d ms or less as %d ms, as browsers do.\n",
+			DELAY_MS_IGNORED, DELAY_MS_INSTEAD);
 }
 
 /* Only a sheet's last row can have places left over; anywhere else a blank frame is meant. */
 static void drop_unused_places(struct job *job)
 {
-	int unused = int_min(job->blank_at_end, job->columns - 1);
+	static const struct rgba_image blank;
+	int unused = 0;
 
-	if (job->rows == 1 || unused == 0)
-		return;
+	while (job->sheet.rows > 1 && unused < job->sheet.columns - 1 &&
+	       memcmp(&job->images[job->count - 1 - unused], &blank, sizeof(blank)) == 0)
+		unused++;
 	job->count -= unused;
-	fprintf(job->notes, "Left out %d empty place%s at the sheet's end.\n", unused,
-		unused == 1 ? "" : "s");
+	if (unused > 0)
+		fprintf(job->notes, "Left out %d empty place%s at the sheet's end.\n", unused,
+			unused == 1 ? "" : "s");
+}
+
+/* Whether the rows below the screen hold anything but more of the last row on it. */
+static bool hides_detail(const struct job *job)
+{
+	for (const struct rgba_image *image = job->images; image < job->images + job->count;
+	     image++)
+		for (int y = VISIBLE_ROWS; y < FIT_CELLS; y++)
+			for (int x = 0; x < FIT_CELLS; x++)
+				if (image->cells[y][x].alpha > 0 &&
+				    !rgba_look_alike(image->cells[y][x],
+						     image->cells[VISIBLE_ROWS - 1][x]))
+					return true;
+	return false;
+}
+
+/* Art of the chip's size that is in its colours too was drawn for it, and stays cell for cell. */
+static void keep_on_screen(struct job *job)
+{
+	struct fit *fit = &job->fit;
+
+	if (!hides_detail(job))
+		return;
+	if (job->settings->fit != FIT_PAD ||
+	    (fit->from.width == FIT_CELLS && palette_is_exact(job->images, job->count))) {
+		fprintf(job->notes,
+			"The chip shows the top %d rows; animations.all_rows shows all.\n",
+			VISIBLE_ROWS);
+		return;
+	}
+	for (int i = 0; i < job->count; i++) {
+		struct rgba_image whole = job->images[i];
+		struct bitmap frame = bitmap_of((struct rgba *)whole.cells, FIT_CELLS, FIT_CELLS);
+		struct fit smaller =
+			fit_plan(&frame, FIT_CELLS / fit->from.width, FIT_PAD, VISIBLE_ROWS);
+
+		fit_frame(&smaller, &frame, &job->images[i]);
+		fit->to = smaller.to;
+	}
+}
+
+static void note_fit(const struct job *job, int width, int height)
+{
+	const struct fit *fit = &job->fit;
+	bool cropped = fit->from.width * fit->from.height < job->blocks_across * job->blocks_down;
+	int kept_width = cropped ? int_min(width, height) : width;
+	int kept_height = cropped ? kept_width : height;
+
+	if (cropped)
+		fputs("Cropped it to its middle square.\n", job->notes);
+	if (fit->to.width == kept_width && fit->to.height == kept_height)
+		return;
+	if (fit->block > 1)
+		fprintf(job->notes, "It is %dx%d pixel art, enlarged %d times.\n",
+			job->blocks_across, job->blocks_down, width / job->blocks_across);
+	fprintf(job->notes, "Scaled it to %dx%d.\n", fit->to.width, fit->to.height);
+}
+
+static void fill_background(struct job *job)
+{
+	const struct import_settings *settings = job->settings;
+	uint32_t background = settings->has_background
+				      ? settings->background
+				      : fit_choose_background(job->images, job->count, job->fit.to);
+	bool padded = job->fit.to.width * job->fit.to.height < IMAGE_CELLS, transparent = false;
+
+	for (int i = 0; i < job->count; i++) {
+		transparent |= fit_has_transparency(&job->images[i], job->fit.to);
+		fit_fill_background(&job->images[i], background);
+		if (settings->dither)
+			palette_dither(&job->images[i]);
+	}
+	if (padded || transparent)
+		fprintf(job->notes, "Filled %s%s%s with #%06x (--background).\n",
+			padded ? "the margins" : "", padded && transparent ? " and " : "",
+			transparent ? "the transparent parts" : "", (unsigned)background);
 }
 
 static void reduce_colours(const struct job *job, struct rom_buffer *buffer)
@@ -218,42 +285,34 @@ static void reduce_colours(const struct job *job, struct rom_buffer *buffer)
 	if (report.wanted > NYANCAT_COLOURS)
 		fprintf(job->notes, "Reduced %d of the chip's colours to %d.\n", report.wanted,
 			NYANCAT_COLOURS);
-}
-
-static void keep_delays(const struct job *job, struct rom_buffer *buffer)
-{
-	int error_ms = timing_keep_delays(buffer, job->delays_ms);
-
-	if (job->delay_replaced && job->count > 1)
-		fprintf(job->notes, "Took delays under %d ms as %d ms, as browsers do.\n",
-			DELAY_MS_MIN, DELAY_MS_INSTEAD);
-	if (buffer->rom.image_count > job->count)
-		fputs("Repeated frames to keep their delays, as the chip has one frame time.\n",
+	if (report.wanted == 1)
+		fputs("The result is all one colour. Try --dither, or another --background.\n",
 		      job->notes);
-	if (error_ms > 0)
-		fprintf(job->notes, "Changed delays by up to %d ms.\n", error_ms);
 }
 
-static int run(struct job *job, struct rom_buffer *buffer, struct problem *problem)
+/* The frames are all in `images`. */
+static int finish(struct job *job, struct rom_buffer *buffer, struct problem *problem)
 {
-	int result = plan(job, problem);
+	const struct import_settings *settings = job->settings;
+	int width = sheet_frame_side(&job->sheet, job->pictures->width, job->sheet.columns);
+	int height = sheet_frame_side(&job->sheet, job->pictures->height, job->sheet.rows);
 
-	if (result == 0)
-		result = decode_all(job, problem);
-	/* Only one full-size frame is ever in memory, so finer pixels in a later one mean a rerun.
-	 */
-	if (result == 0 && job->fit_changed)
-		result = decode_all(job, problem);
-	if (result == 0 && job->count < job->frames)
-		return problem_set(problem, -EINVAL, "a file changed while being read");
-	if (result != 0)
-		return result;
-	note_source(job);
+	note_sheet(job, width, height);
+	note_files(job);
 	drop_unused_places(job);
-	note_fit(job);
+	if (job->count > NYANCAT_IMAGES_MAX && settings->frame_ms && !settings->frames)
+		return problem_set(problem, -EFBIG,
+				   "--frame-ms shows each of the %d frames once, but the chip "
+				   "holds %d; add --frames %d",
+				   job->count, NYANCAT_IMAGES_MAX, NYANCAT_IMAGES_MAX);
+	job->timing.frames = job->count;
+	timing_plan(&job->timing, settings->frames, settings->frame_ms, job->notes);
+	job->count = timing_drop_frames(&job->timing, job->images, sizeof(*job->images));
+	keep_on_screen(job);
+	note_fit(job, width, height);
+	fill_background(job);
 	reduce_colours(job, buffer);
-	if (!job->settings->frame_ms)
-		keep_delays(job, buffer);
+	timing_repeat_frames(&job->timing, buffer);
 	return 0;
 }
 
@@ -261,16 +320,31 @@ int convert_pictures(struct picture_file *pictures, int count,
 		     const struct import_settings *settings, struct rom_buffer *buffer, FILE *notes,
 		     struct problem *problem)
 {
-	struct job *job = calloc(1, sizeof(*job));
+	struct job job = {
+		.settings = settings,
+		.notes = notes,
+		.pictures = pictures,
+		.picture_count = count,
+		.sheet = settings->sheet.columns ? settings->sheet
+						 : (struct sheet){.columns = 1, .rows = 1},
+		.guess_sheet = !settings->sheet.columns && count == 1 &&
+			       picture_file_is_still_png(pictures),
+	};
+	int result = check_sizes(&job, problem);
 
-	if (!job)
-		return problem_set(problem, -ENOMEM, "out of memory");
-	job->settings = settings;
-	job->notes = notes;
-	job->pictures = pictures;
-	job->picture_count = count;
-
-	int result = run(job, buffer, problem);
-	free(job);
+	if (result == 0)
+		result = count_frames(&job, problem);
+	if (result != 0)
+		return result;
+	job.images = calloc((size_t)job.capacity, sizeof(*job.images));
+	result = job.images ? decode_all(&job, problem)
+			    : problem_set(problem, -ENOMEM, "out of memory");
+	/* Only one full-size frame is ever in memory, so finer pixels in a later one mean a rerun.
+	 */
+	if (result == 0 && job.fit_changed)
+		result = decode_all(&job, problem);
+	if (result == 0)
+		result = finish(&job, buffer, problem);
+	free(job.images);
 	return result;
 }

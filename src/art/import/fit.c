@@ -23,12 +23,6 @@ static int common_divisor(int a, int b)
 	return a;
 }
 
-/* Editors leave any colour under a transparent pixel. */
-static bool look_alike(const struct rgba *a, const struct rgba *b)
-{
-	return memcmp(a, b, sizeof(*a)) == 0 || (a->alpha == 0 && b->alpha == 0);
-}
-
 int fit_find_block(const struct bitmap *frame, int block)
 {
 	block = common_divisor(block, common_divisor(frame->width, frame->height));
@@ -39,20 +33,27 @@ int fit_find_block(const struct bitmap *frame, int block)
 		if (above && memcmp(row, above, (size_t)frame->width * 4) == 0)
 			continue;
 		for (int x = 0; x < frame->width; x++) {
-			if (x > 0 && !look_alike(&row[x], &row[x - 1]))
+			if (x > 0 && !rgba_look_alike(row[x], row[x - 1]))
 				block = common_divisor(x, block);
-			if (above && !look_alike(&row[x], &above[x]))
+			if (above && !rgba_look_alike(row[x], above[x]))
 				block = common_divisor(y, block);
 		}
 	}
 	return block;
 }
 
-static int padded_side(int side, int longest)
+/* Centred on the chip's square, but moved up as far as it takes to stay within `rows`. */
+static struct rect padded(int across, int down, int rows)
 {
-	if (longest <= FIT_CELLS)
-		return side * (FIT_CELLS / longest);
-	return int_max(1, (side * FIT_CELLS + longest / 2) / longest);
+	int times = int_min(FIT_CELLS / across, rows / down);
+	int width = across * times, height = down * times;
+
+	if (times == 0) {
+		width = int_clamp((across * rows + down / 2) / down, 1, FIT_CELLS);
+		height = int_clamp((down * FIT_CELLS + across / 2) / across, 1, rows);
+	}
+	return (struct rect){(FIT_CELLS - width) / 2,
+			     int_min((FIT_CELLS - height) / 2, rows - height), width, height};
 }
 
 struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, int rows)
@@ -65,10 +66,7 @@ struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, i
 
 		fit.from = (struct rect){(across - side) / 2, (down - side) / 2, side, side};
 	} else if (mode == FIT_PAD) {
-		fit.to.width = padded_side(across, int_max(across, down));
-		fit.to.height = padded_side(down, int_max(across, down));
-		fit.to.x = (FIT_CELLS - fit.to.width) / 2;
-		fit.to.y = int_clamp(rows - fit.to.height, 0, (FIT_CELLS - fit.to.height) / 2);
+		fit.to = padded(across, down, rows);
 	}
 	return fit;
 }
@@ -160,21 +158,74 @@ void fit_frame(const struct fit *fit, const struct bitmap *frame, struct rgba_im
 	}
 }
 
-static uint8_t mix(uint8_t front, uint8_t back, uint8_t alpha)
+bool fit_has_transparency(const struct rgba_image *image, struct rect area)
 {
-	return (uint8_t)((front * alpha + back * (255 - alpha) + 127) / 255);
+	uint8_t alpha = 255;
+
+	for (int y = area.y; y < area.y + area.height; y++)
+		for (int x = area.x; x < area.x + area.width; x++)
+			alpha &= image->cells[y][x].alpha;
+	return alpha < 255;
+}
+
+/* Whether the background shows in the cell or next to it. */
+static bool is_outline(const struct rgba_image *image, struct rect area, int x, int y)
+{
+	int left = int_max(x - 1, area.x), top = int_max(y - 1, area.y);
+
+	return fit_has_transparency(
+		image, (struct rect){left, top, int_min(x + 2, area.x + area.width) - left,
+				     int_min(y + 2, area.y + area.height) - top});
+}
+
+/* The share of the outline that is within a step of the chip's colours from the background. */
+static double share_lost(const struct rgba_image *images, int count, struct rect area,
+			 uint32_t background)
+{
+	double all = 0, lost = 0;
+
+	for (const struct rgba_image *image = images; image < images + count; image++) {
+		if (!fit_has_transparency(image, area))
+			continue;
+		for (int y = area.y; y < area.y + area.height; y++)
+			for (int x = area.x; x < area.x + area.width; x++) {
+				struct rgba cell = image->cells[y][x];
+
+				if (cell.alpha == 0 || !is_outline(image, area, x, y))
+					continue;
+				all += cell.alpha;
+				if (rgb_distance(rgba_to_rgb(cell), background) <=
+				    rgb_distance(0, 0x005500))
+					lost += cell.alpha;
+			}
+	}
+	return all > 0 ? lost / all : 0;
+}
+
+uint32_t fit_choose_background(const struct rgba_image *images, int count, struct rect area)
+{
+	static const uint32_t choices[] = {0x000000, 0xffffff, 0xaaaaaa, 0x555555};
+	const double tolerable = 0.1;
+	uint32_t best = 0;
+	double least = 2;
+
+	for (size_t i = 0; i < COUNT_OF(choices) && least > tolerable; i++) {
+		double lost = share_lost(images, count, area, choices[i]);
+
+		if (lost < least) {
+			least = lost;
+			best = choices[i];
+		}
+	}
+	return best;
 }
 
 void fit_fill_background(struct rgba_image *image, uint32_t background)
 {
-	for (int row = 0; row < FIT_CELLS; row++)
-		for (int column = 0; column < FIT_CELLS; column++) {
-			struct rgba *cell = &image->cells[row][column];
+	struct rgba back = {(uint8_t)(background >> 16), (uint8_t)(background >> 8),
+			    (uint8_t)background, 255};
 
-			if (cell->alpha < 255)
-				*cell = (struct rgba){
-					mix(cell->red, (uint8_t)(background >> 16), cell->alpha),
-					mix(cell->green, (uint8_t)(background >> 8), cell->alpha),
-					mix(cell->blue, (uint8_t)background, cell->alpha), 255};
-		}
+	for (int row = 0; row < FIT_CELLS; row++)
+		for (int column = 0; column < FIT_CELLS; column++)
+			image->cells[row][column] = rgba_over(image->cells[row][column], back);
 }

@@ -30,16 +30,17 @@ struct fit {
  */
 int fit_find_block(const struct bitmap *frame, int block);
 
-/* FIT_PAD keeps the picture within the top `rows` rows if it can. */
+/* FIT_PAD keeps the picture within the top `rows` rows. */
 struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, int rows);
 
 /* Cells outside `fit->to` become transparent. */
 void fit_frame(const struct fit *fit, const struct bitmap *frame, struct rgba_image *image);
 
+/* Whether any cell in `area` is less than opaque. */
+bool fit_has_transparency(const struct rgba_image *image, struct rect area);
+
+/* Returns a 0xRRGGBB that the outline of what is in `area` stands out from: black, if that does. */
+uint32_t fit_choose_background(const struct rgba_image *images, int count, struct rect area);
+
 /* Makes every cell opaque, by laying it over 0xRRGGBB. */
 void fit_fill_background(struct rgba_image *image, uint32_t background);
-
-static inline uint32_t rgba_to_rgb(struct rgba cell)
-{
-	return (uint32_t)(cell.red << 16 | cell.green << 8 | cell.blue);
-}

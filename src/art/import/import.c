@@ -96,7 +96,7 @@ static int read_rom(char *const *paths, int count, struct rom_buffer *buffer,
 static int read_pictures(char *const *paths, int count, const struct import_settings *settings,
 			 struct rom_buffer *buffer, FILE *notes, struct problem *problem)
 {
-	struct picture_file pictures[NYANCAT_IMAGES_MAX];
+	struct picture_file pictures[PICTURE_FRAMES_MAX];
 	int opened = 0, result = 0;
 
 	for (; opened < count && result == 0; opened++)
@@ -110,29 +110,33 @@ static int read_pictures(char *const *paths, int count, const struct import_sett
 
 static void retime(const struct import_settings *settings, struct rom_buffer *buffer, FILE *notes)
 {
-	if (settings->frames && settings->frames != buffer->rom.image_count) {
-		fprintf(notes, "%s frames to make %d of %d.\n",
-			settings->frames > buffer->rom.image_count ? "Repeated" : "Dropped",
-			settings->frames, buffer->rom.image_count);
-		timing_resample(buffer, settings->frames);
-	}
-	if (settings->frame_ms)
-		buffer->rom.image_ms = settings->frame_ms;
+	struct timing timing = {.frames = buffer->rom.image_count};
+
+	for (int frame = 0; frame < timing.frames; frame++)
+		timing.delays_ms[frame] = buffer->rom.image_ms;
+	timing_plan(&timing, settings->frames ? settings->frames : timing.frames,
+		    settings->frame_ms, notes);
+	buffer->rom.image_count =
+		timing_drop_frames(&timing, buffer->images, sizeof(*buffer->images));
+	timing_repeat_frames(&timing, buffer);
 }
 
 int import_files(char *const *paths, int count, const struct import_settings *settings,
 		 struct rom_buffer *buffer, FILE *notes, struct problem *problem)
 {
-	if (count < 1 || count > NYANCAT_IMAGES_MAX)
-		return problem_set(problem, -E2BIG, "%d files, but an animation has 1 to %d frames",
-				   count, NYANCAT_IMAGES_MAX);
+	if (count < 1 || count > PICTURE_FRAMES_MAX)
+		return problem_set(problem, -E2BIG, "%d files, but an import takes 1 to %d frames",
+				   count, PICTURE_FRAMES_MAX);
+	if (count_kind(paths, count, SOURCE_PICTURE) == count)
+		return read_pictures(paths, count, settings, buffer, notes, problem);
 
-	bool are_pictures = count_kind(paths, count, SOURCE_PICTURE) == count;
-	int result = are_pictures ? read_pictures(paths, count, settings, buffer, notes, problem)
-				  : read_rom(paths, count, buffer, problem);
-	if (result == 0 && !are_pictures)
-		fputs("Kept the cells and colours as they are.\n", notes);
-	if (result == 0)
-		retime(settings, buffer, notes);
-	return result;
+	int result = read_rom(paths, count, buffer, problem);
+	if (result < 0)
+		return result;
+	fputs("Kept the cells and colours as they are.\n", notes);
+	if (buffer->has_unset_words)
+		fputs("The files leave some cells or colours unset, or x or z; took those as 0.\n",
+		      notes);
+	retime(settings, buffer, notes);
+	return 0;
 }

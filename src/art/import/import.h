@@ -5,15 +5,17 @@
 
 #include "art/animation.h"
 #include "art/import/fit.h"
+#include "art/import/sheet.h"
 
 /* All zero is the defaults. */
 struct import_settings {
 	enum fit_mode fit;
+	bool has_background; /* otherwise one is chosen */
 	uint32_t background; /* 0xRRGGBB */
 	bool dither;
-	int columns, rows; /* of a sprite sheet; 0 to tell from its shape */
-	int frame_ms;      /* 0 keeps the source's timing */
-	int frames;        /* 0 keeps the source's count */
+	struct sheet sheet; /* with 0 columns, a strip is told by its shape and pixels */
+	int frame_ms;       /* 0 keeps the source's timing */
+	int frames;         /* 0 keeps the source's count */
 };
 
 /* Fills a new buffer, and says what it changed on `notes`. Returns 0 or a negative errno. */

@@ -18,7 +18,9 @@ enum {
 /* Colours are BBGGRR here, as in the rest of beamd. */
 struct usage {
 	uint8_t colour;
+	uint32_t rgb;
 	int cells;
+	int weight; /* a whole number, so that every machine chooses the same palette */
 };
 
 void palette_dither(struct rgba_image *image)
@@ -41,14 +43,16 @@ static uint32_t rgb_at(const struct rgba_image *images, int cell)
 	return rgba_to_rgb(((const struct rgba *)images)[cell]);
 }
 
-/* Squared, and weighted roughly as the eye is. */
-static int distance(uint32_t a, uint32_t b)
+bool palette_is_exact(const struct rgba_image *images, int count)
 {
-	int red = (int)(a >> 16) - (int)(b >> 16);
-	int green = (int)(a >> 8 & 0xff) - (int)(b >> 8 & 0xff);
-	int blue = (int)(a & 0xff) - (int)(b & 0xff);
+	for (int cell = 0; cell < count * IMAGE_CELLS; cell++) {
+		uint32_t rgb = rgb_at(images, cell);
 
-	return 3 * red * red + 4 * green * green + 2 * blue * blue;
+		if (((const struct rgba *)images)[cell].alpha % 255 != 0 ||
+		    colour_to_rgb(colour_from_rgb(rgb)) != rgb)
+			return false;
+	}
+	return true;
 }
 
 /* The palette is the first 16 of `usage`. */
@@ -57,7 +61,7 @@ static int nearest_index(const struct usage *usage, uint32_t rgb)
 	int nearest = 0, least = INT_MAX;
 
 	for (int index = 0; index < NYANCAT_COLOURS; index++) {
-		int away = distance(rgb, colour_to_rgb(usage[index].colour));
+		int away = rgb_distance(rgb, usage[index].rgb);
 
 		if (away < least) {
 			least = away;
@@ -65,20 +69,6 @@ static int nearest_index(const struct usage *usage, uint32_t rgb)
 		}
 	}
 	return nearest;
-}
-
-/* In whole numbers, so that every machine chooses the same palette. */
-static int64_t error_of(const struct usage *usage)
-{
-	int64_t error = 0;
-
-	for (int left_out = NYANCAT_COLOURS; left_out < VGA_COLOURS; left_out++) {
-		uint32_t rgb = colour_to_rgb(usage[left_out].colour);
-		uint32_t shown = colour_to_rgb(usage[nearest_index(usage, rgb)].colour);
-
-		error += (int64_t)sqrt(256.0 * usage[left_out].cells) * distance(rgb, shown);
-	}
-	return error;
 }
 
 static void swap(struct usage *a, struct usage *b)
@@ -89,21 +79,43 @@ static void swap(struct usage *a, struct usage *b)
 	*b = kept;
 }
 
-static bool improve(struct usage *usage)
+/* Gives one entry of the palette the colour that does most there. Returns whether that is new. */
+static bool improve_entry(struct usage *usage, int used, int entry)
 {
-	int64_t before = error_of(usage), least = before;
+	int without[VGA_COLOURS]; /* each colour's distance from the rest of the palette */
+	int64_t least = INT64_MAX;
+	int best = entry;
 
-	for (int chosen = 0; chosen < NYANCAT_COLOURS; chosen++)
-		for (int other = NYANCAT_COLOURS; other < VGA_COLOURS; other++) {
-			swap(&usage[chosen], &usage[other]);
+	for (int i = 0; i < used; i++) {
+		without[i] = INT_MAX;
+		for (int other = 0; other < NYANCAT_COLOURS; other++)
+			if (other != entry)
+				without[i] = int_min(without[i],
+						     rgb_distance(usage[i].rgb, usage[other].rgb));
+	}
+	for (int tried = entry; tried < used; tried = int_max(tried + 1, NYANCAT_COLOURS)) {
+		int64_t error = 0;
 
-			int64_t error = error_of(usage);
-			if (error < least)
-				least = error;
-			else
-				swap(&usage[chosen], &usage[other]);
+		for (int i = 0; i < used; i++)
+			error += (int64_t)usage[i].weight *
+				 int_min(without[i], rgb_distance(usage[i].rgb, usage[tried].rgb));
+		if (error < least) {
+			least = error;
+			best = tried;
 		}
-	return least < before;
+	}
+	swap(&usage[entry], &usage[best]);
+	return best != entry;
+}
+
+/* The first `used` of `usage` are the colours that the pictures have. */
+static bool improve(struct usage *usage, int used)
+{
+	bool improved = false;
+
+	for (int entry = 0; entry < NYANCAT_COLOURS; entry++)
+		improved |= improve_entry(usage, used, entry);
+	return improved;
 }
 
 static int commonest_first(const void *left, const void *right)
@@ -119,7 +131,8 @@ static struct palette_report count_usage(const struct rgba_image *images, int ce
 	struct palette_report report = {0};
 
 	for (int colour = 0; colour < VGA_COLOURS; colour++)
-		usage[colour] = (struct usage){.colour = (uint8_t)colour};
+		usage[colour] = (struct usage){.colour = (uint8_t)colour,
+					       .rgb = colour_to_rgb((uint8_t)colour)};
 	for (int cell = 0; cell < cells; cell++) {
 		uint32_t rgb = rgb_at(images, cell);
 		uint8_t colour = colour_from_rgb(rgb);
@@ -127,6 +140,8 @@ static struct palette_report count_usage(const struct rgba_image *images, int ce
 		report.rounded |= colour_to_rgb(colour) != rgb;
 		report.wanted += usage[colour].cells++ == 0;
 	}
+	for (int colour = 0; colour < VGA_COLOURS; colour++)
+		usage[colour].weight = (int)sqrt(256.0 * usage[colour].cells);
 	qsort(usage, VGA_COLOURS, sizeof(*usage), commonest_first);
 	return report;
 }
@@ -139,7 +154,7 @@ struct palette_report palette_reduce(const struct rgba_image *images, int count,
 	uint8_t index_plus_one[VGA_COLOURS] = {0};
 
 	for (bool improving = report.wanted > NYANCAT_COLOURS; improving;)
-		improving = improve(usage);
+		improving = improve(usage, report.wanted);
 	qsort(usage, NYANCAT_COLOURS, sizeof(*usage), commonest_first);
 	for (int index = 0; index < int_min(report.wanted, NYANCAT_COLOURS); index++) {
 		buffer->rom.palette[index] = colour_swap_red_blue(usage[index].colour);

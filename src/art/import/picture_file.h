@@ -1,28 +1,14 @@
 /* A picture file of any format, as a run of whole frames. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
+#include "art/import/bitmap.h"
 #include "base/problem.h"
 
 enum {
 	PICTURE_SIDE_MAX = 16384, /* a strip of 256 frames of 64 */
-	PICTURE_PIXELS_MAX = 4096 * 4096,
+	PICTURE_FRAMES_MAX = 4096,
 	PICTURE_MIB_MAX = 256,
 	DELAY_NONE = -1, /* a still picture's */
-};
-
-/* In this order in memory. The colour is not multiplied by the alpha. */
-struct rgba {
-	uint8_t red, green, blue, alpha;
-};
-
-struct bitmap {
-	const struct rgba *pixels; /* borrowed */
-	size_t pitch;              /* in pixels */
-	int width, height;
 };
 
 struct frame_sink {
@@ -33,26 +19,23 @@ struct frame_sink {
 
 struct picture_file {
 	const char *path; /* borrowed */
-	uint8_t *bytes;
+	uint8_t *bytes;   /* a private copy */
 	size_t size;
 	const struct decoder *decoder;
 
 	/* What the file's headers say. */
-	int width, height;
-	int frames;
-	bool frames_unread; /* an animated PNG, of which libpng gives the first frame */
-};
+	int width, height;             /* upright */
+	int coded_width, coded_height; /* as stored */
+	int orientation;               /* as in EXIF; 0 and 1 are upright */
+	int frames;                    /* at most; the last may prove damaged */
+	bool is_animation;
 
-/* One file format. Both calls return 0 or a negative errno. */
-struct decoder {
-	const char *signature; /* the first bytes */
-	/* Fills in the size and the frames, and decodes no pixel. */
-	int (*probe)(struct picture_file *picture, struct problem *problem);
-	int (*decode)(struct picture_file *picture, const struct frame_sink *sink,
-		      struct problem *problem);
+	/* Set this before decoding, or a large photograph comes at a half to an eighth of its size.
+	 */
+	bool full_size;
+	/* Set by decoding: the file was damaged after a whole frame. */
+	bool cut_short;
 };
-
-extern const struct decoder gif_decoder, png_decoder;
 
 /*
  * Reads the headers, and refuses a picture that is past the limits. Returns 0 or a negative errno.
@@ -61,11 +44,8 @@ extern const struct decoder gif_decoder, png_decoder;
 int picture_file_open(struct picture_file *picture, const char *path, struct problem *problem);
 void picture_file_close(struct picture_file *picture);
 
-/* Gives the sink the frames, one at a time. Returns 0 or a negative errno. */
+/* Gives the sink one whole frame or more, upright. Returns 0 or a negative errno. */
 int picture_file_decode(struct picture_file *picture, const struct frame_sink *sink,
 			struct problem *problem);
 
-static inline const struct rgba *bitmap_row(const struct bitmap *bitmap, int y)
-{
-	return bitmap->pixels + (size_t)y * bitmap->pitch;
-}
+bool picture_file_is_still_png(const struct picture_file *picture);

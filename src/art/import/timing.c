@@ -1,88 +1,218 @@
+/*
+ * Each frame ends at the step that is nearest to its true end, so errors never add up, and every
+ * length of step is tried. The best keeps the loop's length, then drops the fewest frames, then has
+ * the least error, and then is the longest: 100, 150 and 50 ms become 2, 3 and 1 steps of 50 ms.
+ *
+ * A long pause could need a step so long that the motion around it would be lost. Then the pause
+ * is shortened first: 119 frames of 30 ms and one of 10 s leave it 137 steps of 30 ms.
+ */
 #include "art/import/timing.h"
 
-#include <limits.h>
-#include <stdlib.h>
+#include <math.h>
+#include <string.h>
 
-#include "base/util.h"
+enum {
+	PAUSE_MS = 500,      /* a frame that lasts this long is a pause, and not motion */
+	PAUSE_STEPS_MIN = 4, /* any fewer, and it would not be seen as one */
+};
 
-static int repeats_of(int delay_ms, int step_ms)
+static const double loop_tolerance = 0.005;
+
+struct score {
+	double loop_error; /* past the tolerance */
+	int dropped, images;
+	double squared_error, worst_error;
+};
+
+/* The loop's length, with no frame longer than `limit_ms`. */
+static double loop_ms(const struct timing *timing, double limit_ms)
 {
-	return int_max(1, (delay_ms + step_ms / 2) / step_ms);
+	double sum = 0;
+
+	for (int frame = 0; frame < timing->frames; frame++)
+		sum += fmin(timing->delays_ms[frame], limit_ms);
+	return sum;
 }
 
-/* The summed error of showing the delays in steps of `step_ms`; INT_MAX if that is too many. */
-static int error_of(const int *delays_ms, int count, int step_ms)
+/* The mean delay where short frames follow one another, or 0 if they never do. */
+static int motion_ms(const struct timing *timing)
 {
-	int error = 0, frames = 0;
+	const double *delays = timing->delays_ms;
+	int frames = timing->frames, count = 0;
+	double sum = 0;
 
-	for (int image = 0; image < count; image++) {
-		int repeats = repeats_of(delays_ms[image], step_ms);
+	for (int frame = 0; frame < frames; frame++)
+		if (delays[frame] < PAUSE_MS &&
+		    (delays[(frame + 1) % frames] < PAUSE_MS ||
+		     delays[(frame + frames - 1) % frames] < PAUSE_MS)) {
+			sum += delays[frame];
+			count++;
+		}
+	return count ? int_max((int)lround(sum / count), NYANCAT_IMAGE_MS_MIN) : 0;
+}
 
-		frames += repeats;
-		error += abs(repeats * step_ms - delays_ms[image]);
+/* Returns the longest that a pause may last, or 0 if none is to be shortened. */
+static int pause_limit_ms(const struct timing *timing)
+{
+	int step = motion_ms(timing);
+	double room = (double)step * NYANCAT_IMAGES_MAX, longest = 0;
+
+	for (int frame = 0; frame < timing->frames; frame++)
+		longest = fmax(longest, timing->delays_ms[frame]);
+	if (longest < PAUSE_MS || loop_ms(timing, INFINITY) <= room)
+		return 0;
+	for (int steps = NYANCAT_IMAGES_MAX; steps >= PAUSE_STEPS_MIN; steps--)
+		if (loop_ms(timing, steps * step) <= room)
+			return steps * step;
+	return 0;
+}
+
+static struct score score_of(const struct timing *timing, double length_ms)
+{
+	struct score score = {0};
+
+	for (int frame = 0; frame < timing->frames; frame++) {
+		double error =
+			fabs(timing->repeats[frame] * timing->image_ms - timing->delays_ms[frame]);
+
+		score.images += timing->repeats[frame];
+		score.dropped += timing->repeats[frame] == 0;
+		score.squared_error += error * error;
+		score.worst_error = fmax(score.worst_error, error);
 	}
-	return frames <= NYANCAT_IMAGES_MAX ? error : INT_MAX;
+	score.loop_error =
+		fmax(fabs(score.images * timing->image_ms / length_ms - 1) - loop_tolerance, 0);
+	return score;
 }
 
-/* The step with the least error, and of equals the longest: 100, 150 and 300 ms give 50. */
-static int best_step(const int *delays_ms, int count)
+static void share_steps(struct timing *timing, int step_ms)
 {
-	int longest = NYANCAT_IMAGE_MS_MIN, best = 0, least = INT_MAX;
+	double end_ms = 0;
+	int used = 0;
 
-	for (int image = 0; image < count; image++)
-		longest = int_max(longest, delays_ms[image]);
-	for (int step = int_min(longest, NYANCAT_IMAGE_MS_MAX);
-	     step >= NYANCAT_IMAGE_MS_MIN && least > 0; step--) {
-		int error = error_of(delays_ms, count, step);
+	timing->image_ms = step_ms;
+	for (int frame = 0; frame < timing->frames; frame++) {
+		end_ms += timing->delays_ms[frame];
 
-		if (error < least) {
-			least = error;
-			best = step;
+		int due = (int)fmin(end_ms / step_ms + 0.5, NYANCAT_IMAGES_MAX);
+		/* A short frame may borrow a step from the next, but only one is ever owed. */
+		int end = due == used && frame + 1 < timing->frames ? used + 1 : due;
+		timing->repeats[frame] = int_clamp(end, used, NYANCAT_IMAGES_MAX) - used;
+		used += timing->repeats[frame];
+	}
+	timing->repeats[0] += used == 0;
+}
+
+static bool is_better(struct score a, struct score b)
+{
+	if (a.loop_error != b.loop_error)
+		return a.loop_error < b.loop_error;
+	return a.dropped != b.dropped ? a.dropped < b.dropped : a.squared_error < b.squared_error;
+}
+
+static int to_step(double ms)
+{
+	return (int)fmin(fmax(ms, NYANCAT_IMAGE_MS_MIN), NYANCAT_IMAGE_MS_MAX);
+}
+
+static void keep_delays(struct timing *timing)
+{
+	double length = loop_ms(timing, INFINITY);
+	int shortest = to_step(length / NYANCAT_IMAGES_MAX), best_step = shortest;
+	struct score best = {.loop_error = INFINITY};
+
+	for (int step = to_step(fmax(length / timing->frames, shortest) + 1); step >= shortest;
+	     step--) {
+		share_steps(timing, step);
+
+		struct score score = score_of(timing, length);
+		if (is_better(score, best)) {
+			best = score;
+			best_step = step;
 		}
 	}
-	return best;
+	share_steps(timing, best_step);
 }
 
-/* `sources` ascends, and either repeats images or skips them, so one pass in place will do. */
-static void rearrange(struct rom_buffer *buffer, const int *sources, int count)
+/* Each image shows what the source does at that share of its loop. */
+static void sample(struct timing *timing, int images)
 {
-	bool growing = count > buffer->rom.image_count;
+	double length = loop_ms(timing, INFINITY), end_ms = 0;
+	int used = 0;
 
-	for (int done = 0; done < count; done++) {
-		int frame = growing ? count - 1 - done : done;
-
-		if (sources[frame] != frame)
-			buffer->images[frame] = buffer->images[sources[frame]];
+	timing->image_ms = to_step(length / images + 0.5);
+	for (int frame = 0; frame < timing->frames; frame++) {
+		end_ms += timing->delays_ms[frame];
+		timing->repeats[frame] = (int)ceil(end_ms * images / length - 1e-9) - used;
+		used += timing->repeats[frame];
 	}
-	buffer->rom.image_count = count;
 }
 
-int timing_keep_delays(struct rom_buffer *buffer, const int *delays_ms)
+static void shorten_pauses(struct timing *timing, FILE *notes)
 {
-	int sources[NYANCAT_IMAGES_MAX], frames = 0, worst = 0;
-	int step = best_step(delays_ms, buffer->rom.image_count);
+	int limit = pause_limit_ms(timing);
 
-	for (int image = 0; image < buffer->rom.image_count; image++) {
-		/* No step fits only if the loop lasts for hours. */
-		int repeats = step ? repeats_of(delays_ms[image], step) : 1;
+	if (limit == 0)
+		return;
+	for (int frame = 0; frame < timing->frames; frame++)
+		timing->delays_ms[frame] = fmin(timing->delays_ms[frame], limit);
+	fprintf(notes,
+		"Shortened pauses to %d ms, so that the motion keeps its speed in %d frames.\n",
+		limit, NYANCAT_IMAGES_MAX);
+}
 
-		buffer->rom.image_ms = step ? step : NYANCAT_IMAGE_MS_MAX;
-		worst = int_max(worst, abs(repeats * buffer->rom.image_ms - delays_ms[image]));
-		while (repeats-- > 0)
-			sources[frames++] = image;
+void timing_plan(struct timing *timing, int images, int image_ms, FILE *notes)
+{
+	double length = loop_ms(timing, INFINITY);
+
+	for (int frame = 0; frame < timing->frames && image_ms; frame++)
+		timing->delays_ms[frame] = image_ms;
+	if (images || image_ms) {
+		sample(timing, images ? images : timing->frames);
+	} else if (length > (double)NYANCAT_IMAGE_MS_MAX * NYANCAT_IMAGES_MAX &&
+		   !pause_limit_ms(timing)) {
+		sample(timing, NYANCAT_IMAGES_MAX);
+	} else {
+		shorten_pauses(timing, notes);
+		keep_delays(timing);
 	}
-	rearrange(buffer, sources, frames);
-	return worst;
+	if (image_ms)
+		timing->image_ms = image_ms;
+
+	struct score score = score_of(timing, length);
+	if (score.dropped > 0 || score.images > timing->frames)
+		fprintf(notes, "%s frames to make %d of %d%s.\n",
+			score.dropped ? "Dropped" : "Repeated", score.images, timing->frames,
+			images ? "" : ", as the chip has one frame time and 256 frames");
+	if (!images && !image_ms && !score.dropped && score.worst_error >= 0.5)
+		fprintf(notes, "Changed delays by up to %.0f ms.\n", score.worst_error);
+	if (!image_ms && score.loop_error > 0)
+		fprintf(notes, "The loop of %.2f s now takes %.2f s.\n", length / 1000,
+			score.images * timing->image_ms / 1000.0);
 }
 
-void timing_resample(struct rom_buffer *buffer, int count)
+int timing_drop_frames(const struct timing *timing, void *frames, size_t frame_size)
 {
-	int sources[NYANCAT_IMAGES_MAX];
-	int loop_ms = buffer->rom.image_count * buffer->rom.image_ms;
+	size_t kept = 0;
 
-	for (int frame = 0; frame < count; frame++)
-		sources[frame] = frame * buffer->rom.image_count / count;
-	rearrange(buffer, sources, count);
-	buffer->rom.image_ms = int_clamp((loop_ms + count / 2) / count, NYANCAT_IMAGE_MS_MIN,
-					 NYANCAT_IMAGE_MS_MAX);
+	for (size_t frame = 0; frame < (size_t)timing->frames; frame++)
+		if (timing->repeats[frame] > 0)
+			memmove((char *)frames + kept++ * frame_size,
+				(char *)frames + frame * frame_size, frame_size);
+	return (int)kept;
+}
+
+/* From the end, so that no frame is overwritten before it has been copied. */
+void timing_repeat_frames(const struct timing *timing, struct rom_buffer *buffer)
+{
+	int from = buffer->rom.image_count, to = score_of(timing, 1).images;
+
+	buffer->rom.image_count = to;
+	buffer->rom.image_ms = timing->image_ms;
+	for (int frame = timing->frames - 1; frame >= 0; frame--) {
+		from -= timing->repeats[frame] > 0;
+		for (int copy = 0; copy < timing->repeats[frame]; copy++)
+			if (--to != from)
+				buffer->images[to] = buffer->images[from];
+	}
 }

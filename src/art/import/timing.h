@@ -1,13 +1,27 @@
-/* The chip shows every frame for the same time. These get there by repeating or dropping frames. */
+/* The chip shows each of its 256 images for one and the same time. This fits any delays to that. */
 #pragma once
 
+#include <stdio.h>
+
 #include "art/animation.h"
+#include "art/import/picture_file.h"
+
+struct timing {
+	int frames;                           /* of the source */
+	double delays_ms[PICTURE_FRAMES_MAX]; /* of each, which timing_plan() may shorten */
+
+	int image_ms;
+	int repeats[PICTURE_FRAMES_MAX]; /* how many images show each frame; 0 drops it */
+};
 
 /*
- * Gives each of the buffer's images its own delay, as nearly as 256 frames can, and drops none.
- * Returns the largest error in one image's time, in ms.
+ * Fills in the second half, and says on `notes` what that changes. `images` and `image_ms` are what
+ * the user asked for, or 0. With `image_ms` alone each frame shows once, so all must fit the chip.
  */
-int timing_keep_delays(struct rom_buffer *buffer, const int *delays_ms);
+void timing_plan(struct timing *timing, int images, int image_ms, FILE *notes);
 
-/* Makes it exactly `count` frames, and keeps the loop's length as far as the frame time can. */
-void timing_resample(struct rom_buffer *buffer, int count);
+/* Closes up an array of the source's frames, without those that are dropped. Returns how many. */
+int timing_drop_frames(const struct timing *timing, void *frames, size_t frame_size);
+
+/* Repeats the frames that were kept, which the buffer holds, and sets its frame time. */
+void timing_repeat_frames(const struct timing *timing, struct rom_buffer *buffer);

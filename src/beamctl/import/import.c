@@ -13,9 +13,8 @@
 
 static const char usage[] =
 	"Usage: beamctl import FILE... -o FOLDER [OPTION]...\n"
-	"Writes " ANIMATION_FRAMES_FILE " and " ANIMATION_COLOURS_FILE
-	" in FOLDER, from a GIF, PNG\n"
-	"frames or a sprite sheet, an animation.c, or another such pair or its folder.\n"
+	"Makes an animation in FOLDER from pictures (GIF, PNG, JPEG, WebP or BMP), a sprite\n"
+	"sheet, an animation.c, or the two hex files of another animation or their folder.\n"
 	"\n"
 	"  -o, --output FOLDER       " BEAMD_ANIMATION_DIR "/NAME makes the scene NAME\n"
 	"      --preview FILE        the result as a .png or .gif; works without -o too\n"
@@ -23,8 +22,9 @@ static const char usage[] =
 	"      --frames N            repeat or drop frames to make N; the Verilog plays 12\n"
 	"For pictures:\n"
 	"      --sheet COLUMNSxROWS  cut each into that many frames; strips need no telling\n"
+	"      --gap N, --margin N   the sheet's pixels between its frames, and around them\n"
 	"      --fit MODE            pad (the default), crop or stretch\n"
-	"      --background #RRGGBB  for margins and transparent parts; black by default\n"
+	"      --background #RRGGBB  for margins and transparent parts; black, if that shows it\n"
 	"      --dither              mix colours in a fine pattern, for photographs\n";
 
 struct request {
@@ -37,23 +37,26 @@ struct request {
 static int parse_sheet(const struct field *field, const char *text, void *member,
 		       struct problem *problem)
 {
-	struct import_settings *settings = member;
+	struct sheet *sheet = member;
 
-	if (text_to_size(text, NYANCAT_IMAGES_MAX, &settings->columns, &settings->rows) &&
-	    settings->columns * settings->rows <= NYANCAT_IMAGES_MAX)
+	if (text_to_size(text, PICTURE_FRAMES_MAX, &sheet->columns, &sheet->rows) &&
+	    sheet->columns * sheet->rows <= PICTURE_FRAMES_MAX)
 		return 0;
 	return problem_set(
 		problem, -EINVAL,
 		"--sheet takes COLUMNSxROWS, such as 4x3, for at most %d frames, not '%s'",
-		NYANCAT_IMAGES_MAX, text);
+		PICTURE_FRAMES_MAX, text);
 }
 
 /* The # is optional, as a shell takes it for a comment. */
 static int parse_background(const struct field *field, const char *text, void *member,
 			    struct problem *problem)
 {
-	if (!text_to_rgb(text + (text[0] == '#'), member))
+	struct import_settings *settings = member;
+
+	if (!text_to_rgb(text + (text[0] == '#'), &settings->background))
 		return field_refuse(field, text, "six hex digits, such as 000055", problem);
+	settings->has_background = true;
 	return 0;
 }
 
@@ -64,10 +67,14 @@ static const struct field options[] = {
 	 .low = NYANCAT_IMAGE_MS_MIN, .high = NYANCAT_IMAGE_MS_MAX},
 	{"--frames", field_integer, MEMBER(struct request, settings.frames), .low = 1,
 	 .high = NYANCAT_IMAGES_MAX},
-	{"--sheet", parse_sheet, MEMBER(struct request, settings)},
+	{"--sheet", parse_sheet, MEMBER(struct request, settings.sheet)},
+	{"--gap", field_integer, MEMBER(struct request, settings.sheet.gap),
+	 .high = PICTURE_SIDE_MAX},
+	{"--margin", field_integer, MEMBER(struct request, settings.sheet.margin),
+	 .high = PICTURE_SIDE_MAX},
 	{"--fit", field_choice, MEMBER(struct request, settings.fit),
 	 CHOICES([FIT_PAD] = "pad", [FIT_CROP] = "crop", [FIT_STRETCH] = "stretch")},
-	{"--background", parse_background, MEMBER(struct request, settings.background)},
+	{"--background", parse_background, MEMBER(struct request, settings)},
 	{"--dither", field_flag, MEMBER(struct request, settings.dither)},
 	{0},
 };
@@ -82,11 +89,15 @@ static bool is_same_file(const char *path, const char *other)
 
 static int check_request(const struct request *request, struct problem *problem)
 {
+	const struct sheet *sheet = &request->settings.sheet;
 	struct stat old;
 
 	if (request->count == 0 || (!request->folder && !request->preview))
 		return problem_set(problem, -EINVAL,
 				   "import needs a FILE and -o FOLDER; see beamctl import --help");
+	if (!sheet->columns && (sheet->gap || sheet->margin))
+		return problem_set(problem, -EINVAL,
+				   "--gap and --margin need --sheet COLUMNSxROWS");
 	for (int i = 0; request->preview && i < request->count; i++)
 		if (is_same_file(request->preview, request->paths[i]))
 			return problem_set(problem, -EINVAL,
@@ -113,9 +124,8 @@ static void say_how_to_play(const char *folder)
 	char *name = basename(path);
 	name[-1] = '\0';
 	if (scene_name_parse(name, &scene, &problem) < 0 || scene_find_built_in(name))
-		puts("For beamd to play it, rename the folder: use only letters, digits, '-' and "
-		     "'_', "
-		     "and no built-in scene's name.");
+		puts("For beamd to play it, rename the folder: use only letters, digits, "
+		     "'-' and '_', and no built-in scene's name.");
 	else if (is_same_file(path, BEAMD_ANIMATION_DIR))
 		printf("To play it: beamctl scene %s\n", name);
 	else

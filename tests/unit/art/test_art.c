@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,33 +118,41 @@ static void a_reader_never_sees_a_mixed_pair(void **state)
 	animation_free(&buffers[1]->rom);
 }
 
-static void any_delays_keep_every_image_in_order(void **state)
+static void any_delays_keep_their_order_and_their_pace(void **state)
 {
-	for (uint64_t round = 0, seed = 1; round < 40; round++) {
-		int count = 1 + (int)random_below(&seed, round % 2 ? NYANCAT_IMAGES_MAX : 8);
-		int delays_ms[NYANCAT_IMAGES_MAX], frame = 0;
+	static struct timing timing;
+	FILE *notes = fopen("/dev/null", "we");
+
+	for (uint64_t round = 0, seed = 1; round < 200; round++) {
+		int count = 1 + (int)random_below(&seed, round % 2 ? NYANCAT_IMAGES_MAX : 8),
+		    image = 0;
 		struct rom_buffer *buffer = random_buffer(round, count);
+		const struct nyancat_rom *rom = &buffer->rom;
+		double end_ms = 0;
 
-		for (int image = 0; image < count; image++)
-			delays_ms[image] =
-				20 + 10 * (int)random_below(&seed, round == 1 ? 65534 : 50);
-
-		int worst_ms = timing_keep_delays(buffer, delays_ms);
-		assert_in_range(buffer->rom.image_count, count, NYANCAT_IMAGES_MAX);
-		assert_in_range(buffer->rom.image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX);
-		for (int image = 0; image < count; image++) {
-			int first = frame;
-
-			while (frame < buffer->rom.image_count &&
-			       number_of(&buffer->images[frame]) == image)
-				frame++;
-			assert_true(frame > first);
-			assert_true(abs((frame - first) * buffer->rom.image_ms -
-					delays_ms[image]) <= worst_ms);
+		timing.frames = count;
+		for (int frame = 0; frame < count; frame++)
+			timing.delays_ms[frame] = 20 + random_below(&seed, round % 3 ? 400 : 20);
+		timing_plan(&timing, 0, 0, notes);
+		buffer->rom.image_count =
+			timing_drop_frames(&timing, buffer->images, sizeof(*buffer->images));
+		timing_repeat_frames(&timing, buffer);
+		assert_in_range(rom->image_count, 1, NYANCAT_IMAGES_MAX);
+		assert_in_range(rom->image_ms, NYANCAT_IMAGE_MS_MIN, NYANCAT_IMAGE_MS_MAX);
+		for (int frame = 0; frame < count; frame++) {
+			while (image < rom->image_count && number_of(&rom->images[image]) == frame)
+				image++;
+			end_ms += timing.delays_ms[frame];
+			assert_true(fabs(image * rom->image_ms - end_ms) <= 1.5 * rom->image_ms ||
+				    image == NYANCAT_IMAGES_MAX);
 		}
-		assert_int_equal(frame, buffer->rom.image_count);
+		assert_int_equal(image, rom->image_count);
+		/* The frame time is a whole number of milliseconds, which a very short loop feels.
+		 */
+		assert_true(fabs(image * rom->image_ms - end_ms) <= fmax(end_ms / 100, 1));
 		animation_free(&buffer->rom);
 	}
+	fclose(notes);
 }
 
 static void any_size_of_one_colour_fits_as_that_colour(void **state)
@@ -165,7 +174,8 @@ static void any_size_of_one_colour_fits_as_that_colour(void **state)
 		for (int cell = 0; cell < IMAGE_CELLS; cell++)
 			coloured += memcmp(&image.cells[cell / 64][cell % 64], &colour, 4) == 0;
 		assert_int_equal(coloured, fit.to.width * fit.to.height);
-		assert_in_range(int_max(fit.to.width, fit.to.height), 33, NYANCAT_CELLS);
+		assert_in_range(int_max(fit.to.width, fit.to.height), 31, NYANCAT_CELLS);
+		assert_true(round % 3 != FIT_PAD || fit.to.y + fit.to.height <= 60);
 		free(pixels);
 	}
 }
@@ -176,7 +186,7 @@ int main(void)
 		cmocka_unit_test(the_stock_rom_is_the_chips),
 		cmocka_unit_test(what_is_written_loads_again),
 		cmocka_unit_test(a_reader_never_sees_a_mixed_pair),
-		cmocka_unit_test(any_delays_keep_every_image_in_order),
+		cmocka_unit_test(any_delays_keep_their_order_and_their_pace),
 		cmocka_unit_test(any_size_of_one_colour_fits_as_that_colour),
 	};
 

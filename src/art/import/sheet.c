@@ -1,0 +1,160 @@
+/*
+ * A picture that is N times as long as it is wide may be N square frames, or some other number of
+ * oblong ones, or a banner. Its pixels decide. The first line across it is taken for the backdrop,
+ * and whatever differs from that for a sprite. It is cut only if no cut meets a sprite, each frame
+ * has one, and no finer cut does as well. Frames that fill their squares have no backdrop; there
+ * the two sides of each cut must not look like one picture.
+ */
+#include "art/import/sheet.h"
+
+#include <stdlib.h>
+
+enum {
+	STRIP_SIDE_MIN = 8,
+	FRAME_LENGTH_MIN = 4,
+	CHIP_SIDE = 64,
+	CLOSE = 32, /* in each channel, for two pixels of one surface */
+};
+
+int sheet_frame_side(const struct sheet *sheet, int length, int count)
+{
+	return (length - 2 * sheet->margin - (count - 1) * sheet->gap) / count;
+}
+
+static bool divides(const struct sheet *sheet, int length, int count)
+{
+	int side = sheet_frame_side(sheet, length, count);
+
+	return side > 0 && count * (side + sheet->gap) - sheet->gap + 2 * sheet->margin == length;
+}
+
+bool sheet_divides(const struct sheet *sheet, int width, int height)
+{
+	return divides(sheet, width, sheet->columns) && divides(sheet, height, sheet->rows);
+}
+
+struct bitmap sheet_frame(const struct sheet *sheet, const struct bitmap *picture, int number)
+{
+	int width = sheet_frame_side(sheet, picture->width, sheet->columns);
+	int height = sheet_frame_side(sheet, picture->height, sheet->rows);
+	int left = sheet->margin + number % sheet->columns * (width + sheet->gap);
+	int top = sheet->margin + number / sheet->columns * (height + sheet->gap);
+
+	return (struct bitmap){bitmap_row(picture, top) + left, picture->pitch, width, height};
+}
+
+int sheet_strip_length(int width, int height)
+{
+	int side = int_min(width, height), length = int_max(width, height);
+
+	if (side < STRIP_SIDE_MIN || length % side != 0)
+		return 1;
+	/* Twice as long as wide is a common shape for one picture, unless it is the chip's size. */
+	return length / side > 2 || side == CHIP_SIDE ? length / side : 1;
+}
+
+/* A strip lying either way. A line goes across it. */
+struct strip {
+	const struct bitmap *picture;
+	bool upright;
+	int length, side;
+	bool has_sprite[PICTURE_SIDE_MAX]; /* by line */
+};
+
+static struct rgba pixel_at(const struct strip *strip, int line, int across)
+{
+	return strip->upright ? bitmap_row(strip->picture, line)[across]
+			      : bitmap_row(strip->picture, across)[line];
+}
+
+static bool is_sprite(const struct strip *strip, int line, int across)
+{
+	return !rgba_look_alike(pixel_at(strip, line, across), pixel_at(strip, 0, across));
+}
+
+static bool are_close(struct rgba a, struct rgba b)
+{
+	return rgba_look_alike(a, b) ||
+	       (abs(a.red - b.red) < CLOSE && abs(a.green - b.green) < CLOSE &&
+		abs(a.blue - b.blue) < CLOSE && abs(a.alpha - b.alpha) < CLOSE);
+}
+
+/* Whether each of `count` frames has a sprite, with backdrop on one side or both of every cut. */
+static bool has_separate_sprites(const struct strip *strip, int count)
+{
+	int step = strip->length / count;
+
+	for (int start = 0; start < strip->length; start += step) {
+		bool found = false;
+
+		for (int line = start; line < start + step; line++)
+			found |= strip->has_sprite[line];
+		if (!found ||
+		    (start > 0 && strip->has_sprite[start - 1] && strip->has_sprite[start]))
+			return false;
+	}
+	return true;
+}
+
+/* Whether the picture changes so much at `line` that two full frames must meet there. */
+static bool is_edge(const struct strip *strip, int line)
+{
+	int close = 0;
+
+	for (int across = 0; across < strip->side; across++)
+		close +=
+			are_close(pixel_at(strip, line - 1, across), pixel_at(strip, line, across));
+	return close * 3 <= strip->side;
+}
+
+/* On a plain backdrop, a cut with sprite on both sides and backdrop elsewhere goes through one. */
+static bool meets_sprite(const struct strip *strip, int line)
+{
+	int crossings = 0;
+
+	for (int across = 0; across < strip->side; across++) {
+		if (!rgba_look_alike(pixel_at(strip, 0, across), pixel_at(strip, 0, 0)))
+			return false;
+		crossings += is_sprite(strip, line - 1, across) && is_sprite(strip, line, across);
+	}
+	return crossings > 0 && crossings < strip->side;
+}
+
+static bool has_full_frames(const struct strip *strip)
+{
+	for (int line = strip->side; line < strip->length; line += strip->side)
+		if (!is_edge(strip, line) || meets_sprite(strip, line))
+			return false;
+	return true;
+}
+
+static struct sheet cut_into(const struct strip *strip, int count)
+{
+	return (struct sheet){.columns = strip->upright ? 1 : count,
+			      .rows = strip->upright ? count : 1};
+}
+
+struct sheet sheet_guess(const struct bitmap *picture, struct sheet *other)
+{
+	struct strip strip = {
+		.picture = picture,
+		.upright = picture->height > picture->width,
+		.length = int_max(picture->width, picture->height),
+		.side = int_min(picture->width, picture->height),
+	};
+	int squares = sheet_strip_length(picture->width, picture->height), finest = 1;
+
+	*other = cut_into(&strip, 1);
+	if (squares == 1)
+		return *other;
+	for (int line = 0; line < strip.length; line++)
+		for (int across = 0; across < strip.side && !strip.has_sprite[line]; across++)
+			strip.has_sprite[line] = is_sprite(&strip, line, across);
+	for (int count = 2; count <= strip.length / FRAME_LENGTH_MIN; count++)
+		if (strip.length % count == 0 && has_separate_sprites(&strip, count))
+			finest = count;
+	if (finest == squares || (finest < squares && has_full_frames(&strip)))
+		return cut_into(&strip, squares);
+	*other = cut_into(&strip, finest);
+	return cut_into(&strip, 1);
+}
