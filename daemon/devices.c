@@ -148,14 +148,19 @@ void devices_stop(struct devices *devices, const struct config *next)
 
 enum display_show_result devices_show(struct devices *devices, struct kiosk *kiosk)
 {
+	enum display_output output = display_active_output(devices->display);
+	enum display_upright upright = devices->config->display.upright;
+	bool on_desktop = output == OUTPUT_WINDOW || output == OUTPUT_TERMINAL;
 	struct picture picture = stage_picture(&kiosk->stage);
+	struct layout layout = layout_of_picture(
+		&picture, upright == UPRIGHT_AUTO ? on_desktop : upright == UPRIGHT_YES);
 
 	display_set_power(devices->display, kiosk_screen_is_on(kiosk));
 	if (devices->timing != kiosk->display_timing) {
 		devices->timing = kiosk->display_timing;
 		display_set_timing(devices->display, devices->timing);
 	}
-	return display_show(devices->display, &picture);
+	return display_show(devices->display, &layout);
 }
 
 void devices_follow(struct devices *devices, const struct kiosk *kiosk)

@@ -15,7 +15,8 @@ static void save_picture(struct kiosk *kiosk, const struct display_settings *set
 {
 	struct orientation orientation = {settings->quarter_turns, settings->upright != UPRIGHT_NO};
 	struct picture picture = stage_picture(&kiosk->stage);
-	int width = orientation_turns(orientation, &picture) % 2 ? VGA_HEIGHT : VGA_WIDTH;
+	struct layout layout = layout_of_picture(&picture, orientation.upright);
+	int width = orientation.quarter_turns % 2 ? layout.height : layout.width;
 	struct surface surface = {malloc(VGA_PIXELS), (size_t)width, width, VGA_PIXELS / width,
 				  PIXEL_COLOUR};
 	struct problem problem = {"out of memory"};

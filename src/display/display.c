@@ -161,7 +161,6 @@ static int add_output(struct display *display, enum display_output kind, struct 
 {
 	struct display_host *host = &display->host;
 	const struct backend *backend = backends[kind];
-	enum display_upright upright = host->settings.upright;
 	struct output *output = calloc(1, backend->size);
 
 	if (!output)
@@ -169,9 +168,6 @@ static int add_output(struct display *display, enum display_output kind, struct 
 	display->outputs[display->count++] = output;
 	output->kind = kind;
 	output->host = host;
-	output->orientation.quarter_turns = host->settings.quarter_turns;
-	output->orientation.upright =
-		upright == UPRIGHT_YES || (upright == UPRIGHT_AUTO && !backend->subsystem);
 	if (backend->subsystem)
 		return hotplug_new(host->loop, backend->subsystem, on_hotplug, output,
 				   &output->hotplug);
@@ -275,18 +271,23 @@ void display_set_power(struct display *display, bool on)
 struct rect display_size(const struct display *display)
 {
 	const struct surface *screen = display->active ? display->active->screen : NULL;
+	int width = screen ? screen->width : VGA_WIDTH,
+	    height = screen ? screen->height : VGA_HEIGHT;
 
-	if (!screen)
-		return (struct rect){0, 0, VGA_WIDTH, VGA_HEIGHT};
 	if (display->host.settings.quarter_turns % 2)
-		return (struct rect){0, 0, screen->height, screen->width};
-	return (struct rect){0, 0, screen->width, screen->height};
+		return (struct rect){0, 0, height, width};
+	return (struct rect){0, 0, width, height};
+}
+
+enum display_output display_active_output(const struct display *display)
+{
+	return display->active ? display->active->kind : OUTPUT_NONE;
 }
 
 /* With no active output this is the backend that does nothing. */
 static const struct backend *active_backend(const struct display *display)
 {
-	return backends[display->active ? display->active->kind : OUTPUT_NONE];
+	return backends[display_active_output(display)];
 }
 
 struct display_refresh display_refresh(struct display *display)
@@ -296,13 +297,13 @@ struct display_refresh display_refresh(struct display *display)
 	return backend->refresh ? backend->refresh(display->active) : (struct display_refresh){0};
 }
 
-enum display_show_result display_show(struct display *display, const struct picture *picture)
+enum display_show_result display_show(struct display *display, const struct layout *layout)
 {
 	const struct backend *backend = active_backend(display);
 
 	if (!backend->show || display->host.switched_off)
 		return SHOW_DONE;
-	return backend->show(display->active, picture);
+	return backend->show(display->active, layout);
 }
 
 bool display_covers_console(const struct display *display)

@@ -5,7 +5,7 @@
 
 #include "base/device_state.h"
 #include "base/problem.h"
-#include "video/picture.h"
+#include "video/layout.h"
 
 enum display_output {
 	OUTPUT_AUTO,
@@ -87,14 +87,20 @@ void display_free(struct display *display);
 /* Changes the mode if another would suit this chip better. */
 void display_set_timing(struct display *display, const struct vga_timing *timing);
 
-/* The pixels that a picture can fill, once `rotate` is allowed for; 640x480 with no screen. */
+/* The pixels that a picture can fill, once `rotate` is allowed for. No screen counts as 640x480. */
 struct rect display_size(const struct display *display);
+
+/* The output that shows pictures now, or OUTPUT_NONE. */
+enum display_output display_active_output(const struct display *display);
 
 /* Cheap enough to ask once a frame. */
 struct display_refresh display_refresh(struct display *display);
 
-/* Draws and flips only if the picture differs from the one on screen. Never blocks for long. */
-enum display_show_result display_show(struct display *display, const struct picture *picture);
+/*
+ * Turns the layout by `rotate`, and fits it to the screen. Draws and flips only if that differs
+ * from what is on screen. Never blocks for long.
+ */
+enum display_show_result display_show(struct display *display, const struct layout *layout);
 
 /* Whether it has the machine's own screen, even unplugged, in place of the text console. */
 bool display_covers_console(const struct display *display);

@@ -256,13 +256,13 @@ static void fbdev_probe(void *self, bool routine, struct probe_result *result)
 					: "");
 }
 
-static enum display_show_result fbdev_show(void *self, const struct picture *picture)
+static enum display_show_result fbdev_show(void *self, const struct layout *layout)
 {
 	struct fbdev_output *fbdev = self;
 
 	if (!is_unchanged(fbdev))
 		host_notify(fbdev->base.host, NOTIFY_PROBE);
-	else if (!rect_is_empty(output_paint(self, &fbdev->painter, &fbdev->painter, picture)))
+	else if (!rect_is_empty(output_paint(self, &fbdev->painter, &fbdev->painter, layout)))
 		fbdev->base.host->flips++;
 	return SHOW_DONE;
 }

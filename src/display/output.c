@@ -12,11 +12,12 @@ void host_notify(struct display_host *host, unsigned notifications)
 }
 
 struct rect output_paint(const struct output *output, const struct painter *front,
-			 struct painter *back, const struct picture *picture)
+			 struct painter *back, const struct layout *layout)
 {
 	struct rect damage = {0, 0, back->surface.width, back->surface.height};
+	int quarter_turns = output->host->settings.quarter_turns;
 
-	if (!picture) {
+	if (!layout) {
 		for (int y = 0; y < damage.height; y++)
 			memset(surface_row(&back->surface, y), 0,
 			       (size_t)damage.width * pixel_format_bytes(back->surface.format));
@@ -24,9 +25,9 @@ struct rect output_paint(const struct output *output, const struct painter *fron
 		return damage;
 	}
 	if (front->surface.width == damage.width && front->surface.height == damage.height)
-		damage = painter_damage(front, output->orientation, picture);
+		damage = painter_damage(front, quarter_turns, layout);
 	if (!rect_is_empty(damage))
-		painter_draw(back, output->orientation, picture);
+		painter_draw(back, quarter_turns, layout);
 	return damage;
 }
 

@@ -41,7 +41,6 @@ struct probe_result {
 struct output {
 	enum display_output kind;
 	struct display_host *host;
-	struct orientation orientation;
 	const struct surface *screen; /* for its size and format; the backend sets it */
 	struct hotplug *hotplug;
 	bool enabled; /* no better output is active, so `probed` is kept up to date */
@@ -66,7 +65,7 @@ struct backend {
 	void (*probe)(void *self, bool routine, struct probe_result *result);
 
 	/* The rest are called only while the output is active. While off, `picture` is NULL. */
-	enum display_show_result (*show)(void *self, const struct picture *picture);
+	enum display_show_result (*show)(void *self, const struct layout *layout);
 	struct display_refresh (*refresh)(void *self);
 	void (*report)(const void *self, json_t *report);
 	void (*toggle_pointer_capture)(void *self);
@@ -82,7 +81,7 @@ void host_notify(struct display_host *host, unsigned notifications);
  * differ. An output with one buffer passes it as both. A NULL picture is black.
  */
 struct rect output_paint(const struct output *output, const struct painter *front,
-			 struct painter *back, const struct picture *picture);
+			 struct painter *back, const struct layout *layout);
 
 /* Lists the files /dev/STEM0, /dev/STEM1 and so on, perhaps none. End with globfree(). */
 void list_devices(const char *root, const char *stem, glob_t *paths);

@@ -11,8 +11,10 @@ endforeach
 video_dep = declare_dependency(
   link_with: static_library(
     'video',
+    'layout.c',
     'painter.c',
     'picture.c',
+    'resample.c',
     'transform.c',
     link_whole: video_lanes,
     dependencies: chips_dep,

@@ -3,71 +3,116 @@
 #include <assert.h>
 
 #include "base/util.h"
-#include "video/transform.h"
+#include "video/resample.h"
 
-int orientation_turns(struct orientation orientation, const struct picture *picture)
+static struct rect bounds(const struct surface *surface)
 {
-	return (orientation.quarter_turns +
-		(orientation.upright && picture->type->sideways ? 3 : 0)) %
-	       4;
+	return (struct rect){0, 0, surface->width, surface->height};
 }
 
-struct rect orientation_fit(struct orientation orientation, const struct picture *picture,
-			    int width, int height)
+/* The layout in the surface's own pixels. */
+static struct layout placed_on(const struct surface *surface, int quarter_turns,
+			       const struct layout *layout)
 {
-	bool portrait = orientation_turns(orientation, picture) % 2;
-	int across = portrait ? VGA_HEIGHT : VGA_WIDTH, down = portrait ? VGA_WIDTH : VGA_HEIGHT;
-	int fitted_width = int_clamp((height * across + down / 2) / down, 1, width);
-	int fitted_height = int_clamp((width * down + across / 2) / across, 1, height);
+	struct layout placed = {surface->width, surface->height, .averages = layout->averages};
 
-	return (struct rect){(width - fitted_width) / 2, (height - fitted_height) / 2, fitted_width,
-			     fitted_height};
-}
-
-static struct transform transform_for(const struct surface *surface, struct orientation orientation,
-				      const struct picture *picture)
-{
 	assert(surface->width > 0 && surface->width <= SURFACE_SIDE_MAX);
 	assert(surface->height > 0 && surface->height <= SURFACE_SIDE_MAX);
-	return (struct transform){
-		VGA_RECT,
-		orientation_turns(orientation, picture),
-		orientation_fit(orientation, picture, surface->width, surface->height),
-	};
+	for (int i = 0; i < layout->count; i++) {
+		struct tile tile = layout->tiles[i];
+
+		tile.transform = layout_place(layout, tile.transform, quarter_turns, placed.width,
+					      placed.height);
+		layout_add(&placed, tile);
+	}
+	return placed;
 }
 
-static struct rect damage(const struct surface *surface, struct transform transform,
-			  const struct picture *before, const struct picture *after)
+static bool is_averaged(const struct layout *layout, const struct tile *tile)
 {
-	if (!before)
-		return (struct rect){0, 0, surface->width, surface->height};
+	struct rect source = tile->transform.source, area = tile->transform.area;
 
-	return transform_rect(transform, picture_change(before, after));
+	return layout->averages && rect_pixels(area) < rect_pixels(source);
 }
 
-static void draw(const struct surface *surface, struct orientation orientation,
-		 const struct picture *before, const struct picture *after)
+/* NULL stands for the black behind all tiles. */
+static void draw_tile(const struct surface *surface, const struct layout *layout,
+		      const struct tile *tile, struct rect region)
 {
-	struct transform transform = transform_for(surface, orientation, after);
-	struct rect area = transform.area;
-	int right = area.x + area.width, bottom = area.y + area.height;
+	static struct canvas whole;
 
-	if (before) {
-		transform_update(transform, before, after, surface);
+	if (!tile) {
+		surface_fill(surface, region, 0);
+	} else if (tile->drawing) {
+		resample_draw(tile->transform, is_averaged(layout, tile), &tile->drawing->surface,
+			      surface, region);
+	} else if (is_averaged(layout, tile)) {
+		struct surface colours = canvas_surface(&whole);
+
+		transform_draw((struct transform){VGA_RECT, 0, VGA_RECT}, &tile->picture, &colours,
+			       VGA_RECT);
+		resample_draw(tile->transform, true, &colours, surface, region);
+	} else {
+		transform_draw(tile->transform, &tile->picture, surface, region);
+	}
+}
+
+/* The first tile from `index` on that covers some of `region`, or the count if none does. */
+static int find_cover(const struct layout *layout, int index, struct rect region)
+{
+	while (index < layout->count &&
+	       rect_is_empty(rect_intersection(region, layout->tiles[index].transform.area)))
+		index++;
+	return index;
+}
+
+/* Draws around the tiles from `above` on, as painting under them would flicker on a lone buffer. */
+// NOLINTNEXTLINE(misc-no-recursion): it goes one deeper for each tile, at most.
+static void draw_uncovered(const struct surface *surface, const struct layout *layout,
+			   const struct tile *tile, int above, struct rect region)
+{
+	if (rect_is_empty(region))
+		return;
+	above = find_cover(layout, above, region);
+	if (above == layout->count) {
+		draw_tile(surface, layout, tile, region);
 		return;
 	}
-	surface_fill(surface, (struct rect){0, 0, surface->width, area.y}, 0);
-	surface_fill(surface, (struct rect){0, area.y, area.x, area.height}, 0);
-	transform_draw(transform, after, surface, area);
-	surface_fill(surface, (struct rect){right, area.y, surface->width - right, area.height}, 0);
-	surface_fill(surface, (struct rect){0, bottom, surface->width, surface->height - bottom},
-		     0);
+
+	struct rect hole = rect_intersection(region, layout->tiles[above].transform.area);
+	int right = hole.x + hole.width, bottom = hole.y + hole.height;
+	const struct rect around[] = {
+		{region.x, region.y, region.width, hole.y - region.y},
+		{region.x, hole.y, hole.x - region.x, hole.height},
+		{right, hole.y, region.x + region.width - right, hole.height},
+		{region.x, bottom, region.width, region.y + region.height - bottom},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(around); i++)
+		draw_uncovered(surface, layout, tile, above + 1, around[i]);
+}
+
+static void draw_all(const struct surface *surface, const struct layout *placed)
+{
+	draw_uncovered(surface, placed, NULL, 0, bounds(surface));
+	for (int i = 0; i < placed->count; i++)
+		draw_uncovered(surface, placed, &placed->tiles[i], i + 1,
+			       placed->tiles[i].transform.area);
+}
+
+void paint_layout(const struct surface *surface, int quarter_turns, const struct layout *layout)
+{
+	struct layout placed = placed_on(surface, quarter_turns, layout);
+
+	draw_all(surface, &placed);
 }
 
 void paint(const struct surface *surface, struct orientation orientation,
 	   const struct picture *picture)
 {
-	draw(surface, orientation, NULL, picture);
+	struct layout layout = layout_of_picture(picture, orientation.upright);
+
+	paint_layout(surface, orientation.quarter_turns, &layout);
 }
 
 void paint_canvas(struct canvas *canvas, const struct picture *picture)
@@ -77,34 +122,110 @@ void paint_canvas(struct canvas *canvas, const struct picture *picture)
 	paint(&surface, (struct orientation){0}, picture);
 }
 
-/* Gives what the buffer holds, if `picture` can be drawn as a change to it. */
-static bool find_held(const struct painter *painter, struct orientation orientation,
-		      const struct picture *picture, struct picture *held)
+/* Whether the buffer has the same tiles in the same places, so that only their content differs. */
+static bool holds_tiles(const struct painter *painter, const struct layout *placed)
 {
-	*held = (struct picture){painter->type, &painter->frame, painter->generation};
-	return painter->painted && painter->type == picture->type &&
-	       painter->turns == orientation_turns(orientation, picture);
+	if (!painter->painted || painter->layout.count != placed->count ||
+	    painter->layout.averages != placed->averages)
+		return false;
+	for (int i = 0; i < placed->count; i++) {
+		const struct tile *old = &painter->layout.tiles[i], *new = &placed->tiles[i];
+
+		if (memcmp(&old->transform, &new->transform, sizeof(new->transform)) != 0 ||
+		    old->drawing != new->drawing || old->picture.type != new->picture.type)
+			return false;
+	}
+	return true;
 }
 
-struct rect painter_damage(const struct painter *painter, struct orientation orientation,
-			   const struct picture *picture)
+static struct picture held_picture(const struct painter *painter, int index)
 {
-	struct picture held;
+	struct picture picture = painter->layout.tiles[index].picture;
 
-	return damage(&painter->surface, transform_for(&painter->surface, orientation, picture),
-		      find_held(painter, orientation, picture, &held) ? &held : NULL, picture);
+	picture.frame = &painter->held[index].frame;
+	return picture;
 }
 
-void painter_draw(struct painter *painter, struct orientation orientation,
-		  const struct picture *picture)
+/* Lists where on the surface a tile differs from what the buffer holds, and returns how often. */
+static int list_changes(const struct painter *painter, int index, const struct tile *tile,
+			struct rect changes[DRAWING_RECORD])
 {
-	struct picture held;
+	const struct drawing *drawing = tile->drawing;
+	int count = 0;
 
-	draw(&painter->surface, orientation,
-	     find_held(painter, orientation, picture, &held) ? &held : NULL, picture);
+	if (!drawing) {
+		struct picture held = held_picture(painter, index);
+
+		changes[0] = transform_rect(tile->transform, picture_change(&held, &tile->picture));
+		return 1;
+	}
+	if (drawing->changes - painter->held[index].changes > DRAWING_RECORD) {
+		changes[0] = tile->transform.area;
+		return 1;
+	}
+	/* A buffer that is two frames behind finds much the same changes twice. */
+	for (uint64_t at = painter->held[index].changes; at < drawing->changes; at++) {
+		struct rect part =
+			transform_rect(tile->transform, drawing->changed[at % DRAWING_RECORD]);
+		int like = 0;
+
+		while (like < count &&
+		       2 * rect_pixels(rect_intersection(part, changes[like])) <= rect_pixels(part))
+			like++;
+		changes[like] = like < count ? rect_union(changes[like], part) : part;
+		count += like == count;
+	}
+	return count;
+}
+
+struct rect painter_damage(const struct painter *painter, int quarter_turns,
+			   const struct layout *layout)
+{
+	struct layout placed = placed_on(&painter->surface, quarter_turns, layout);
+	struct rect damage = {0}, changes[DRAWING_RECORD];
+
+	if (!holds_tiles(painter, &placed))
+		return bounds(&painter->surface);
+	for (int i = 0; i < placed.count; i++)
+		for (int at = list_changes(painter, i, &placed.tiles[i], changes); at-- > 0;)
+			damage = rect_union(damage, changes[at]);
+	return damage;
+}
+
+static void update_tile(struct painter *painter, const struct layout *placed, int index)
+{
+	const struct tile *tile = &placed->tiles[index];
+	struct rect changes[DRAWING_RECORD];
+
+	if (!tile->drawing && !is_averaged(placed, tile) &&
+	    find_cover(placed, index + 1, tile->transform.area) == placed->count) {
+		struct picture held = held_picture(painter, index);
+
+		transform_update(tile->transform, &held, &tile->picture, &painter->surface);
+		return;
+	}
+	for (int at = list_changes(painter, index, tile, changes); at-- > 0;)
+		draw_uncovered(&painter->surface, placed, tile, index + 1, changes[at]);
+}
+
+void painter_draw(struct painter *painter, int quarter_turns, const struct layout *layout)
+{
+	struct layout placed = placed_on(&painter->surface, quarter_turns, layout);
+	bool updates = holds_tiles(painter, &placed);
+
+	if (!updates)
+		draw_all(&painter->surface, &placed);
+	for (int i = 0; i < placed.count; i++) {
+		const struct tile *tile = &placed.tiles[i];
+
+		if (updates)
+			update_tile(painter, &placed, i);
+		if (tile->drawing)
+			painter->held[i].changes = tile->drawing->changes;
+		else
+			memcpy(&painter->held[i].frame, tile->picture.frame,
+			       tile->picture.type->size);
+	}
+	painter->layout = placed;
 	painter->painted = true;
-	painter->type = picture->type;
-	painter->generation = picture->generation;
-	painter->turns = orientation_turns(orientation, picture);
-	memcpy(&painter->frame, picture->frame, picture->type->size);
 }

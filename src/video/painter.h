@@ -1,25 +1,18 @@
-/*
- * Pictures into pixel buffers: turned, scaled with sharp pixels,
- * centred, and only where changed.
+/* Layouts into pixel buffers, and only where they changed. It allocates nothing. Not for threads.
  */
 #pragma once
 
-#include "video/picture.h"
-#include "video/surface.h"
+#include "video/layout.h"
+
+/* Draws every pixel of `surface`, with the layout placed as layout_place() says. */
+void paint_layout(const struct surface *surface, int quarter_turns, const struct layout *layout);
 
 struct orientation {
 	int quarter_turns; /* clockwise, 0..3: for a screen that is mounted turned */
 	bool upright;      /* first turn a sideways picture anticlockwise, to stand it up */
 };
 
-/* The clockwise quarter turns that `picture` gets in all, 0..3. Odd makes it 480x640. */
-int orientation_turns(struct orientation orientation, const struct picture *picture);
-
-/* Where the turned picture goes on a surface: as large as fits, centred, aspect kept. */
-struct rect orientation_fit(struct orientation orientation, const struct picture *picture,
-			    int width, int height);
-
-/* Draws every pixel of `surface`: the picture, and black around it. Not for use from threads. */
+/* The same for one whole picture. */
 void paint(const struct surface *surface, struct orientation orientation,
 	   const struct picture *picture);
 
@@ -27,22 +20,22 @@ void paint(const struct surface *surface, struct orientation orientation,
 void paint_canvas(struct canvas *canvas, const struct picture *picture);
 
 /*
- * Remembers what one buffer holds, so as to repaint only the difference. It allocates nothing.
- * Start it as {.surface = ...}, and again whenever something else has written to the buffer.
+ * Remembers what one buffer holds, so as to repaint only the difference. Start it as
+ * {.surface = ...}, and clear `painted` whenever something else has written to the buffer.
  */
 struct painter {
 	struct surface surface;
 	bool painted;
-	const struct frame_type *type;
-	uint64_t generation;
-	int turns;
-	struct chip_frame frame;
+	struct layout layout; /* as it lies on the surface */
+	union {
+		struct chip_frame frame;
+		uint64_t changes; /* of a drawing */
+	} held[LAYOUT_TILES_MAX];
 };
 
 /* Covers all that painter_draw() would change. It is empty if the buffer shows this already. */
-struct rect painter_damage(const struct painter *painter, struct orientation orientation,
-			   const struct picture *picture);
+struct rect painter_damage(const struct painter *painter, int quarter_turns,
+			   const struct layout *layout);
 
-/* Leaves the buffer as paint() would. */
-void painter_draw(struct painter *painter, struct orientation orientation,
-		  const struct picture *picture);
+/* Leaves the buffer as paint_layout() would. */
+void painter_draw(struct painter *painter, int quarter_turns, const struct layout *layout);

@@ -124,13 +124,13 @@ static struct painter *flip(struct bench_run *bench_run)
 
 void bench_run_draw(struct bench_run *bench_run)
 {
-	struct orientation orientation = {.upright = bench_run->workload->full_hd};
 	struct picture picture = next_picture(bench_run);
+	struct layout layout = layout_of_picture(&picture, bench_run->workload->full_hd);
 	struct painter *front = &bench_run->painters[bench_run->front];
 
 	front->painted &= bench_run->workload->changes_only;
-	if (!rect_is_empty(painter_damage(front, orientation, &picture)))
-		painter_draw(flip(bench_run), orientation, &picture);
+	if (!rect_is_empty(painter_damage(front, 0, &layout)))
+		painter_draw(flip(bench_run), 0, &layout);
 }
 
 void bench_run_memset(struct bench_run *bench_run)

@@ -167,7 +167,7 @@ static void drm_probe(void *self, bool routine, struct probe_result *result)
 	}
 }
 
-static enum display_show_result drm_show(void *self, const struct picture *picture)
+static enum display_show_result drm_show(void *self, const struct layout *layout)
 {
 	struct drm_output *drm = self;
 
@@ -175,7 +175,7 @@ static enum display_show_result drm_show(void *self, const struct picture *pictu
 		return SHOW_DONE;
 
 	enum display_show_result result =
-		scanout_show(drm->device->scanout, self, picture, (void *)(drm->flip_id + 1));
+		scanout_show(drm->device->scanout, self, layout, (void *)(drm->flip_id + 1));
 	if (result == SHOW_PENDING) {
 		drm->flip_id++;
 		drm->flip_pending = true;

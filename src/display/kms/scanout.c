@@ -82,10 +82,10 @@ static bool plane_can_scale(const struct scanout *scanout, int width, int height
 
 /* Where the plane scales, the picture is drawn pixel for pixel into a corner of the buffer. */
 static void choose_drawn_size(const struct scanout *scanout, struct painter *painter,
-			      struct orientation orientation, const struct picture *picture)
+			      int quarter_turns, const struct layout *layout)
 {
-	bool turned = orientation_turns(orientation, picture) % 2;
-	int width = turned ? VGA_HEIGHT : VGA_WIDTH, height = turned ? VGA_WIDTH : VGA_HEIGHT;
+	int width = quarter_turns % 2 ? layout->height : layout->width;
+	int height = quarter_turns % 2 ? layout->width : layout->height;
 
 	if (!scanout->plane_scales || !is_enlarged(scanout, width, height)) {
 		width = scanout->screen.width;
@@ -202,15 +202,15 @@ static enum display_show_result mark_dirty(struct scanout *scanout, struct displ
 }
 
 enum display_show_result scanout_show(struct scanout *scanout, const struct output *output,
-				      const struct picture *picture, void *flip_id)
+				      const struct layout *layout, void *flip_id)
 {
 	struct buffer *front = &scanout->buffers[scanout->front];
 	struct buffer *back = scanout->cannot_flip ? front : &scanout->buffers[!scanout->front];
 	enum display_show_result result = SHOW_DONE;
 
-	choose_drawn_size(scanout, &back->painter, output->orientation, picture);
+	choose_drawn_size(scanout, &back->painter, output->host->settings.quarter_turns, layout);
 
-	struct rect damage = output_paint(output, &front->painter, &back->painter, picture);
+	struct rect damage = output_paint(output, &front->painter, &back->painter, layout);
 	if (!rect_is_empty(damage))
 		result = back == front ? mark_dirty(scanout, output->host, front, damage)
 				       : flip(scanout, output->host, back, damage, flip_id);

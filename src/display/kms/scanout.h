@@ -28,7 +28,7 @@ void scanout_free(struct scanout *scanout);
 
 /* After SHOW_PENDING, the card sends a page flip event that carries `flip_id`. */
 enum display_show_result scanout_show(struct scanout *scanout, const struct output *output,
-				      const struct picture *picture, void *flip_id);
+				      const struct layout *layout, void *flip_id);
 
 /* Sets the mode again, with the front buffer. Returns false after setting `failure`. */
 bool scanout_set_mode(struct scanout *scanout);

@@ -184,12 +184,12 @@ static void terminal_probe(void *self, bool routine, struct probe_result *result
 		    terminal->reads_keys ? "q" : "Ctrl-C");
 }
 
-static enum display_show_result terminal_show(void *self, const struct picture *picture)
+static enum display_show_result terminal_show(void *self, const struct layout *layout)
 {
 	struct terminal_output *terminal = self;
 
 	if (!terminal->cells ||
-	    rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, picture)))
+	    rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, layout)))
 		return SHOW_DONE;
 	cells_touch(terminal->cells);
 	terminal->base.host->flips++;

@@ -250,14 +250,14 @@ static void window_probe(void *self, bool routine, struct probe_result *result)
 		    sdl.GetCurrentVideoDriver());
 }
 
-static enum display_show_result window_show(void *self, const struct picture *picture)
+static enum display_show_result window_show(void *self, const struct layout *layout)
 {
 	struct window_output *output = self;
 
 	if (!find_surface(output))
 		return SHOW_DONE;
 
-	struct rect damage = output_paint(self, &output->painter, &output->painter, picture);
+	struct rect damage = output_paint(self, &output->painter, &output->painter, layout);
 	if (rect_is_empty(damage))
 		return SHOW_DONE;
 	sdl.UpdateWindowSurfaceRects(

@@ -194,9 +194,16 @@ void assert_on_screen(int pipe, const struct picture *picture)
 	assert_int_equal(wrong_rows, 0);
 }
 
+enum display_show_result fixture_offer(const struct picture *picture)
+{
+	struct layout layout = layout_of_picture(picture, fixture.settings.upright == UPRIGHT_YES);
+
+	return display_show(fixture.display, &layout);
+}
+
 void fixture_show(int pipe, const struct picture *picture)
 {
-	assert_int_equal(display_show(fixture.display, picture), SHOW_PENDING);
+	assert_int_equal(fixture_offer(picture), SHOW_PENDING);
 	fixture_wait_until_shown();
 	assert_on_screen(pipe, picture);
 }

@@ -41,6 +41,8 @@ void fixture_retry(void);
 const struct picture *fixture_picture(int number);
 const struct picture *fixture_upright_picture(void);
 
+enum display_show_result fixture_offer(const struct picture *picture);
+
 /* Shows it, and checks that the pipe's plane then has the pixels that paint() gives. */
 void fixture_show(int pipe, const struct picture *picture);
 void assert_on_screen(int pipe, const struct picture *picture);

@@ -46,7 +46,7 @@ static void a_still_picture_is_neither_flipped_nor_polled(void **state)
 {
 	start_and_show();
 	int probes = fake.probes;
-	assert_int_equal(display_show(fixture.display, fixture_picture(1)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(1)), SHOW_DONE);
 	assert_false(fixture.keeps_trying);
 	fixture_retry();
 	assert_int_equal(fake.flips, 1);
@@ -101,11 +101,11 @@ static void a_card_that_cannot_flip_is_told_what_was_drawn(void **state)
 {
 	fake.no_atomic = fake.no_page_flip = true;
 	fixture_start();
-	assert_int_equal(display_show(fixture.display, fixture_picture(1)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(1)), SHOW_DONE);
 	assert_on_screen(0, fixture_picture(1));
 
 	int mode_sets = fake.mode_sets;
-	assert_int_equal(display_show(fixture.display, with_overlay()), SHOW_DONE);
+	assert_int_equal(fixture_offer(with_overlay()), SHOW_DONE);
 	assert_on_screen(0, with_overlay());
 	assert_damage_is_the_overlay();
 	assert_int_equal(fake.flushes, 1);
@@ -116,7 +116,7 @@ static void a_refused_flip_is_tried_again(void **state)
 {
 	start_and_show();
 	fake.flips_to_refuse = 1;
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_RETRY);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_RETRY);
 	assert_on_screen(0, fixture_picture(1));
 	fixture_show(0, fixture_picture(2));
 	assert_int_equal(fixture_count("refused_flips"), 1);
@@ -126,8 +126,7 @@ static void a_card_that_stays_busy_gets_the_picture_in_a_mode_set(void **state)
 {
 	start_and_show();
 	fake.flips_to_refuse = INT_MAX;
-	for (int tries = 0; display_show(fixture.display, fixture_picture(2)) == SHOW_RETRY;
-	     tries++) {
+	for (int tries = 0; fixture_offer(fixture_picture(2)) == SHOW_RETRY; tries++) {
 		assert_true(tries < 100);
 		usleep(50000);
 	}
@@ -145,7 +144,7 @@ static void a_lost_flip_event_is_given_up_on_and_a_late_one_ignored(void **state
 	assert_true(fixture.changes > changes);
 
 	uintptr_t late = fake.lost_flip_id;
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_PENDING);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_PENDING);
 	fake_drm_send_event(late);
 	fixture_settle();
 	assert_int_equal(fixture.showings, 1 + fixture_count("lost_flips"));
@@ -159,7 +158,7 @@ static void a_flip_in_flight_is_announced_when_the_card_is_let_go(void **state)
 {
 	fixture_start();
 	fake.events_to_lose = 1;
-	assert_int_equal(display_show(fixture.display, fixture_picture(1)), SHOW_PENDING);
+	assert_int_equal(fixture_offer(fixture_picture(1)), SHOW_PENDING);
 	display_suspend(fixture.display, true);
 	assert_int_equal(fixture.showings, 0);
 	fixture_settle();
@@ -198,7 +197,7 @@ static void a_sleeping_screen_is_woken_by_an_event_or_a_picture(void **state)
 	fixture_hotplug();
 	assert_on_screen(0, fixture_picture(1));
 	put_to_sleep();
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 	assert_on_screen(0, fixture_picture(2));
 	assert_int_equal(fake.pipes[0].values[FAKE_DPMS], DRM_MODE_DPMS_ON);
 	fixture_show(0, fixture_picture(3));
@@ -214,7 +213,7 @@ static void a_driver_that_refuses_everything_is_tried_until_it_relents(void **st
 {
 	start_and_show();
 	fake.refuses_everything = true;
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 	fixture_settle();
 	assert_state(PRESENCE_BLOCKED, "the fake driver refuses");
 	assert_true(fixture.keeps_trying);
@@ -270,7 +269,7 @@ static void start_a_slow_probe(void)
 static void a_slow_probe_leaves_the_loop_running_and_the_card_alone(void **state)
 {
 	start_a_slow_probe();
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 	assert_int_equal(display_refresh(fixture.display).vblank_ns, 0);
 	assert_int_equal(fixture_count("flips"), 1);
 	assert_true(display_covers_console(fixture.display));
@@ -312,7 +311,7 @@ static void the_console_stays_covered_while_the_screen_is_unplugged(void **state
 	fixture_hotplug();
 	assert_state(PRESENCE_ABSENT, "no screen on HDMI-A-1, HDMI-A-2");
 	assert_true(display_covers_console(fixture.display) && fixture.keeps_trying);
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 
 	fixture_list_modes(1, &xga, NULL);
 	fixture_retry();
@@ -339,7 +338,7 @@ static void a_screen_that_is_switched_off_stays_off_through_hotplug_unpolled(voi
 	start_and_show();
 	display_set_power(fixture.display, false);
 	assert_false(fake.pipes[0].values[FAKE_ACTIVE]);
-	assert_int_equal(display_show(fixture.display, fixture_picture(2)), SHOW_DONE);
+	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 
 	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
 	fixture_hotplug();

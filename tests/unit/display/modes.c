@@ -155,7 +155,7 @@ static void the_size_is_the_modes_as_the_viewer_sees_it(void **state)
 	assert_int_equal(display_size(fixture.display).width, 768);
 	assert_int_equal(display_size(fixture.display).height, 1024);
 	display_suspend(fixture.display, true);
-	assert_int_equal(display_size(fixture.display).width, 640);
+	assert_int_equal(display_size(fixture.display).width, 480);
 }
 
 static void an_spi_panel_has_no_refresh(void **state)

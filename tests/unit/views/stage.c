@@ -131,7 +131,8 @@ static void a_third_chip_is_painted_turned_and_scaled(void **state)
 		stage_run(&stage, RAYBOX_INPUTS_IDLE, 0);
 
 		struct picture picture = stage_picture(&stage);
-		painter_draw(&painter, (struct orientation){.quarter_turns = 3}, &picture);
+		struct layout layout = layout_of_picture(&picture, false);
+		painter_draw(&painter, 3, &layout);
 		for (int line = 0; line < VGA_HEIGHT; line++)
 			assert_int_equal(pixels[777][2 * line + 1],
 					 (toy_rom + frame + line) % VGA_COLOURS);
