@@ -19,6 +19,25 @@ def test_a_healthy_daemon():
         assert report.endswith("Nothing is wrong.\n")
 
 
+def test_what_holds_the_picture_is_named():
+    with Daemon(config="[buttons]\nchip = none\n") as beamd:
+        assert " exhibit " not in beamd.ctl("doctor").stdout
+        for line in ("pin reset on", "beam pause", "screen off"):
+            beamd.ask(line)
+        notes = re.findall("^note +exhibit +(.*)\n +next step: ", beamd.ctl("doctor").stdout, re.M)
+        for note, words in zip(notes, ["pin reset", "script_idle", "paused", "off"], strict=True):
+            assert words in note
+        beamd.ask("hold")
+        assert "no time limit" in beamd.ctl("doctor").stdout
+
+
+def test_a_skipped_scene_is_wrong():
+    with Daemon(config="[kiosk]\nplaylist = raybx, raybox\n") as beamd:
+        assert "raybx" in finding(beamd.ctl("doctor", status=1).stdout, "exhibit")
+
+
+
+
 def test_configured_devices_that_are_missing():
     with Daemon(config="[chip]\nboard = nosuchboard\n[spi]\ntarget = /dev/spidev99.0\n") as beamd:
         report = beamd.ctl("doctor", status=1).stdout

@@ -143,3 +143,11 @@ def test_it_opens_no_card_or_port_and_writes_nothing(card, tmp_path):
     opened = trace.read_text()
     assert "/proc/1/fd" in opened
     assert not re.search(r'"/dev/(dri/|input/|tty|spidev)\w|O_WRONLY|O_RDWR|O_CREAT', opened)
+
+
+def test_a_jammed_reset_button_is_wrong():
+    with GpioChip() as chip, Daemon("--scene", "raybox") as beamd:
+        beamd.wait_for_device("buttons", "present")
+        chip.set(25, False)
+        wait_for(lambda: beamd.status()["jammed"], 60, "the jam")
+        assert re.search("25.*reset.*jammed", wrong(beamd.ctl("doctor", status=1).stdout)["exhibit"])

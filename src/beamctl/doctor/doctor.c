@@ -15,6 +15,7 @@ static bool run_checks(const char *config)
 
 	check_daemon(&report);
 	check_configuration(&report, config);
+	check_exhibit(&report);
 	check_devices(&report);
 	check_display(&report);
 	check_permissions(&report);

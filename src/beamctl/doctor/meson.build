@@ -3,6 +3,7 @@ beamctl_sources += files(
   'daemon.c',
   'devices.c',
   'doctor.c',
+  'exhibit.c',
   'permissions.c',
   'programs.c',
   'report.c',

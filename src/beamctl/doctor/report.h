@@ -32,6 +32,7 @@ void check_daemon(struct report *report);
 /* `file` is NULL for the default. */
 void check_configuration(struct report *report, const char *file);
 
+void check_exhibit(struct report *report);
 void check_devices(struct report *report);
 void check_display(struct report *report);
 void check_permissions(struct report *report);
