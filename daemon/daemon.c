@@ -12,6 +12,7 @@
 #include "control/server.h"
 #include "devices.h"
 #include "opening_hours.h"
+#include "video/painter.h"
 
 struct daemon {
 	const struct options *options;
@@ -115,12 +116,21 @@ static json_t *on_status(void *user)
 	return status;
 }
 
-static const uint8_t *on_screenshot(void *user, enum colour_order *order)
+static struct screenshot on_screenshot(void *user, enum screenshot_kind kind)
 {
+	static _Alignas(64) uint8_t turned[VGA_PIXELS];
 	struct stage *stage = &frame_loop_kiosk(&((struct daemon *)user)->frames)->stage;
+	bool turns = kind == SCREENSHOT_UPRIGHT && stage_picture(stage).type->sideways;
+	struct canvas *canvas = stage_screenshot(stage);
+	enum colour_order order = stage_colour_order(stage);
 
-	*order = stage_colour_order(stage);
-	return (const uint8_t *)stage_screenshot(stage);
+	if (!turns)
+		return (struct screenshot){(uint8_t *)canvas, VGA_WIDTH, VGA_HEIGHT, order};
+
+	struct picture picture = picture_of_canvas(canvas, true, 0);
+	paint(&(struct surface){turned, VGA_HEIGHT, VGA_HEIGHT, VGA_WIDTH, PIXEL_COLOUR},
+	      (struct orientation){.upright = true}, &picture);
+	return (struct screenshot){turned, VGA_HEIGHT, VGA_WIDTH, order};
 }
 
 static uint64_t on_sync(void *user)

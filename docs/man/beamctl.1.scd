@@ -104,9 +104,10 @@ command but *next* that changes the picture takes over from the playlist, until
 	device, and the registers as last latched. To see a write there, *sync*
 	first.
 
-*screenshot* _FILE_
+*screenshot* [*--upright*] _FILE_
 	Save the chip's 640x480 frame, with all earlier writes in it. A _.png_ file
 	gets a picture; a _.raw_ file gets the chip's colour pins, a byte a pixel.
+	*--upright* stands the ray caster's sideways frame up, as 480x640.
 
 *sync*
 	Return once all earlier writes are on screen.

@@ -2,23 +2,41 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
+#include "base/text.h"
 #include "control/client.h"
 #include "control/command.h"
 #include "control/screenshot.h"
 #include "control/status_text.h"
 #include "video/files/still_file.h"
 
-static int read_screenshot(struct request *request, const char *file, struct problem *problem)
+#define USAGE "usage: screenshot [--upright] FILE.png|FILE.raw"
+
+/* The name may have spaces. In it, a word that starts with "--" is an option all the same. */
+static int read_screenshot(struct request *request, const char *words, struct problem *problem)
 {
-	if (!file[0])
-		return problem_set(problem, -EINVAL, "usage: screenshot FILE.png|FILE.raw");
-	if (strlen(file) >= sizeof(request->file))
+	char *file = request->file;
+
+	if (snprintf(file, sizeof(request->file), "%s", words) >= (int)sizeof(request->file))
 		return problem_set(problem, -EINVAL, "the file's name is too long");
 	request->kind = REQUEST_SCREENSHOT;
 	request->line = "screenshot";
-	snprintf(request->file, sizeof(request->file), "%s", file);
+	for (char *word; (word = file[0] == '-' ? file : strstr(file, " --"));) {
+		word += word[0] == ' ';
+
+		size_t length = strcspn(word, " \t");
+		const char *rest = word + length + strspn(word + length, " \t");
+		if (length != strlen("--upright") || strncasecmp(word, "--upright", length) != 0)
+			return problem_set(problem, -EINVAL, "unknown option '%.*s'; " USAGE,
+					   (int)length, word);
+		request->line = "screenshot --upright";
+		memmove(word, rest, strlen(rest) + 1);
+	}
+	if (!*text_trim(file))
+		return problem_set(problem, -EINVAL, USAGE);
 	return still_file_check_name(file, problem);
 }
 
@@ -39,12 +57,17 @@ int request_read(struct request *request, const char *text, struct problem *prob
 
 static int save_screenshot(const char *file, const char *reply, struct problem *problem)
 {
-	static uint8_t colours[VGA_PIXELS];
-	struct surface frame = {colours, VGA_WIDTH, VGA_WIDTH, VGA_HEIGHT, PIXEL_COLOUR};
-	enum colour_order order;
-	int error = screenshot_decode(reply, colours, &order, problem);
+	struct screenshot shot;
+	int error = screenshot_decode(reply, &shot, problem);
 
-	return error < 0 ? error : still_file_write(file, &frame, order, problem);
+	if (error < 0)
+		return error;
+
+	struct surface surface = {shot.colours, (size_t)shot.width, shot.width, shot.height,
+				  PIXEL_COLOUR};
+	error = still_file_write(file, &surface, shot.order, problem);
+	free(shot.colours);
+	return error;
 }
 
 static int print_status(const char *reply, struct problem *problem)

@@ -187,6 +187,18 @@ static int parse_status(int argc, char **argv, struct parsed_command *parsed,
 	return 0;
 }
 
+#define SCREENSHOT_USAGE                                                                           \
+	" [--upright] (the reply has the pixels; 'beamctl screenshot FILE' saves them)"
+
+static int parse_screenshot(int argc, char **argv, struct parsed_command *parsed,
+			    struct problem *problem)
+{
+	if (argc > 0 && strcasecmp(argv[0], "--upright") != 0)
+		return problem_set(problem, -EINVAL, "usage: screenshot" SCREENSHOT_USAGE);
+	parsed->command.screenshot = argc > 0 ? SCREENSHOT_UPRIGHT : SCREENSHOT_FRAME;
+	return 0;
+}
+
 static const struct verb verbs[] = {
 	{"pov", COMMAND_SPI, 0, WORDS_MAX, "", parse_pov},
 	{"spi", COMMAND_SPI, 2, WORDS_MAX, " pov|reg HEX", parse_spi},
@@ -207,8 +219,7 @@ static const struct verb verbs[] = {
 	{"watch", COMMAND_STREAM, 0, 1, " [COUNT]", parse_watch},
 	{"events", COMMAND_STREAM, 0, 1, " [COUNT]", parse_events},
 	{"status", COMMAND_STATUS, 0, 1, " [--json]", parse_status},
-	{"screenshot", COMMAND_SCREENSHOT, 0, 0,
-	 " (the reply has the pixels; 'beamctl screenshot FILE' saves them)", NULL},
+	{"screenshot", COMMAND_SCREENSHOT, 0, 1, SCREENSHOT_USAGE, parse_screenshot},
 };
 
 static const struct verb *find_verb(const char *name, size_t length)

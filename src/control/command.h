@@ -77,6 +77,11 @@ struct stream_command {
 	uint32_t count; /* of lines, or 0 for no end */
 };
 
+enum screenshot_kind {
+	SCREENSHOT_FRAME,   /* as the chip draws it */
+	SCREENSHOT_UPRIGHT, /* the same, stood up if it lies on its side */
+};
+
 struct command {
 	enum command_kind kind;
 	/*
@@ -91,6 +96,7 @@ struct command {
 		enum screen_mode screen;
 		struct beam_command beam;
 		struct play_command play;
+		enum screenshot_kind screenshot;
 		bool status_as_json;
 		struct stream_command stream;
 	};

@@ -1,22 +1,27 @@
 /*
- * A frame as the text of one reply: the order of the chip's colour pins, `bbggrr` or `rrggbb`, a
- * space, and a base64 digit for each pixel in that order, row by row.
+ * A picture as the text of one reply: the order of the colour pins, `bbggrr` or `rrggbb`; its size
+ * as WxH, unless it is the chip's own frame; and a base64 digit for each pixel, row by row.
  */
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/problem.h"
 #include "chips/vga.h"
+#include "control/command.h"
 
 enum {
-	SCREENSHOT_TEXT_SIZE = sizeof("bbggrr ") - 1 + VGA_PIXELS
+	SCREENSHOT_TEXT_SIZE = sizeof("bbggrr ") - 1 + VGA_PIXELS, /* for SCREENSHOT_FRAME */
+	SCREENSHOT_TEXT_MAX = SCREENSHOT_TEXT_SIZE + sizeof("480x640"),
 };
 
-/* `colours` are BBGGRR. The text gets no terminator. */
-void screenshot_encode(const uint8_t colours[VGA_PIXELS], enum colour_order order,
-		       char text[SCREENSHOT_TEXT_SIZE]);
+struct screenshot {
+	uint8_t *colours; /* BBGGRR, with no gap between rows */
+	int width, height;
+	enum colour_order order;
+};
 
-/* Returns 0 or -EPROTO. */
-int screenshot_decode(const char *text, uint8_t colours[VGA_PIXELS], enum colour_order *order,
-		      struct problem *problem);
+size_t screenshot_text_size(const struct screenshot *shot, enum screenshot_kind kind);
+
+/* Writes screenshot_text_size() bytes, and no terminator. */
+void screenshot_encode(const struct screenshot *shot, enum screenshot_kind kind, char *text);
+
+/* Returns 0, -EPROTO or -ENOMEM. On success, free `shot->colours`. */
+int screenshot_decode(const char *text, struct screenshot *shot, struct problem *problem);

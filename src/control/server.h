@@ -4,8 +4,8 @@
 #include <jansson.h>
 #include <systemd/sd-event.h>
 
-#include "chips/vga.h"
 #include "control/command.h"
+#include "control/screenshot.h"
 
 enum {
 	SERVER_CLIENTS_MAX = 64,
@@ -19,11 +19,8 @@ struct server_host {
 	struct command_sink commands;
 	/* Returns a new object, which the server frees. */
 	json_t *(*status)(void *user);
-	/*
-	 * Lends the chip's latest frame until the next call into the host: VGA_PIXELS colours, as
-	 * BBGGRR. `order` is that of the chip's own pins.
-	 */
-	const uint8_t *(*screenshot)(void *user, enum colour_order *order);
+	/* Lends the latest picture until the next call into the host. */
+	struct screenshot (*screenshot)(void *user, enum screenshot_kind kind);
 	/* Returns the generation that server_frame_shown() reaches once all writes so far show. */
 	uint64_t (*sync)(void *user);
 	/* Called at once for each client that joins or leaves a stream, with how many now listen.

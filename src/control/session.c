@@ -147,12 +147,12 @@ static void reply_status(struct session *session, bool as_json)
 static void reply_screenshot(struct session *session)
 {
 	const struct server_host *host = &session->shared->host;
-	enum colour_order order = ORDER_BBGGRR;
-	const uint8_t *colours = host->screenshot(host->user, &order);
-	char *room = start_reply(session, "ok", SCREENSHOT_TEXT_SIZE);
+	enum screenshot_kind kind = session->sync_command.screenshot;
+	struct screenshot shot = host->screenshot(host->user, kind);
+	char *room = start_reply(session, "ok", screenshot_text_size(&shot, kind));
 
 	if (room)
-		screenshot_encode(colours, order, room);
+		screenshot_encode(&shot, kind, room);
 }
 
 static bool sync_is_due(const struct session *session)

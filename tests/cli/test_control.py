@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from harness import BEAMCTL, Daemon, beamctl, checksum, recording, wait_for
+from PIL import Image
 
 REGISTERS = ("pov", "sky", "floor", "leak")
 
@@ -62,6 +63,10 @@ def test_status_is_readable(daemon):
         ("spi pov 00ff", "10..4096 bytes"),
         ("frobnicate", "the commands are"),
         ("screenshot", "FILE.png"),
+        ("screenshot --upright", "FILE.png"),
+        ("screenshot --uprigth x.png", "unknown option '--uprigth'"),
+        ("screenshot -o x.png", "unknown option '-o'"),
+        ("screenshot x --force.png", "unknown option"),
         ("screenshot a.jpg", ".png"),
         ("sky 1\nreset", "one line"),
         ("- script.txt", "< FILE"),
@@ -91,6 +96,20 @@ def test_help_and_version():
 def test_beamctl_loads_no_display_library():
     loaded = subprocess.check_output(["ldd", BEAMCTL], text=True)
     assert "libc.so" in loaded and "SDL" not in loaded and "libdrm" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("scene", "turn"), [("raybox", 90), ("raybox\nplay map on", 90), ("compare", 0)]
+)
+def test_an_upright_screenshot_stands_a_sideways_frame_up(daemon, tmp_path, scene, turn):
+    script = f"scene {scene}\nscreenshot plain.png\nscreenshot a b.png --upright\n"
+    daemon.ctl("-", input=script, cwd=tmp_path)
+    daemon.ctl("screenshot", "--upright", "x.png", cwd=tmp_path)
+    expected = Image.open(tmp_path / "plain.png").convert("RGB").rotate(turn, expand=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a b.png", "plain.png", "x.png"]
+    for name in ("a b.png", "x.png"):
+        picture = Image.open(tmp_path / name).convert("RGB")
+        assert (picture.size, picture.tobytes()) == (expected.size, expected.tobytes())
 
 
 def test_a_screenshot_has_all_earlier_writes(daemon, tmp_path):

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
@@ -176,21 +177,28 @@ static void every_view_survives_as_numbers_and_as_hex(void **state)
 
 static void a_screenshot_survives_its_text(void **state)
 {
-	static uint8_t colours[VGA_PIXELS], back[VGA_PIXELS];
-	static char text[SCREENSHOT_TEXT_SIZE + 1];
-	enum colour_order found;
+	static const char *const starts[] = {"bbggrr ABCDE", "rrggbb 480x640 AQgwE"};
+	static uint8_t colours[VGA_PIXELS];
+	static char text[SCREENSHOT_TEXT_MAX + 1];
+	const struct screenshot shots[] = {
+		[SCREENSHOT_FRAME] = {colours, 640, 480, ORDER_BBGGRR},
+		[SCREENSHOT_UPRIGHT] = {colours, 480, 640, ORDER_RRGGBB},
+	};
+	struct screenshot back;
 
 	for (int i = 0; i < VGA_PIXELS; i++)
 		colours[i] = (uint8_t)(i % VGA_COLOURS);
-	for (int order = 0; order < 2; order++) {
-		screenshot_encode(colours, order, text);
-		assert_memory_equal(text, order ? "rrggbb AQgwE" : "bbggrr ABCDE", 12);
-		assert_int_equal(screenshot_decode(text, back, &found, &problem), 0);
-		assert_int_equal(found, order);
-		assert_memory_equal(colours, back, sizeof(back));
+	for (size_t kind = 0; kind < COUNT_OF(shots); kind++) {
+		screenshot_encode(&shots[kind], kind, text);
+		assert_int_equal(strlen(text), screenshot_text_size(&shots[kind], kind));
+		assert_memory_equal(text, starts[kind], strlen(starts[kind]));
+		assert_int_equal(screenshot_decode(text, &back, &problem), 0);
+		assert_true(back.order == shots[kind].order && back.width == shots[kind].width);
+		assert_memory_equal(colours, back.colours, sizeof(colours));
+		free(back.colours);
+		text[strlen(text) - 1] = '\0';
+		assert_int_equal(screenshot_decode(text, &back, &problem), -EPROTO);
 	}
-	text[SCREENSHOT_TEXT_SIZE - 1] = '\0';
-	assert_int_equal(screenshot_decode(text, back, &found, &problem), -EPROTO);
 }
 
 int main(void)

@@ -44,11 +44,11 @@ static json_t *on_status(void *user)
 	return json_pack("{sI}", "taken", (json_int_t)rig.taken);
 }
 
-static const uint8_t *on_screenshot(void *user, enum colour_order *order)
+static struct screenshot on_screenshot(void *user, enum screenshot_kind kind)
 {
 	static uint8_t colours[VGA_PIXELS];
 
-	return colours;
+	return (struct screenshot){colours, VGA_WIDTH, VGA_HEIGHT, ORDER_BBGGRR};
 }
 
 static uint64_t on_sync(void *user)
