@@ -20,6 +20,21 @@ static struct script_setup *borrow(struct kiosk *kiosk, struct sender sender)
 	return loans_script_setup(kiosk);
 }
 
+/* Another maze has moved the view to its start, which then goes for the script's too. */
+static void note_scene(struct kiosk *kiosk, struct script_setup *setup, bool was_named)
+{
+	const struct raybox *chip = &kiosk->stage.raybox;
+
+	kiosk->scene_was_named = was_named;
+	if (setup) {
+		setup->scene = kiosk->stage.scene.name;
+		setup->scene_was_named = was_named;
+		if (memcmp(setup->map, chip->rom->map, sizeof(setup->map)) != 0)
+			setup->registers.pov = raybox_next_registers(chip).pov;
+		memcpy(setup->map, chip->rom->map, sizeof(setup->map));
+	}
+}
+
 /* A beam view would hide a new picture. It stays only if its owner is likely to want it still. */
 static void leave_beam(struct kiosk *kiosk, struct sender sender)
 {
@@ -40,11 +55,18 @@ static struct script_setup *borrow_view(struct kiosk *kiosk, struct sender sende
 	if (!kiosk->stage.scene.type->steerable && !kiosk->scene_was_named) {
 		playlist_go_to_steerable(&kiosk->playlist);
 		kiosk->beam_owner = DRIVER_PLAYLIST;
-		if (setup)
-			setup->scene = kiosk->stage.scene.name;
+		note_scene(kiosk, setup, false);
 	}
 	leave_beam(kiosk, sender);
 	return setup;
+}
+
+static void write_to_setup(struct script_setup *setup, struct spi_command write)
+{
+	struct raybox chip = {.registers = setup->registers};
+
+	raybox_write(&chip, write.port, write.bytes, write.bits);
+	setup->registers = raybox_next_registers(&chip);
 }
 
 static void take_write(struct kiosk *kiosk, struct spi_command write, struct sender sender)
@@ -56,7 +78,7 @@ static void take_write(struct kiosk *kiosk, struct spi_command write, struct sen
 		struct script_setup *setup = borrow_view(kiosk, sender);
 
 		if (setup)
-			raybox_write(&setup->raybox, write.port, write.bytes, write.bits);
+			write_to_setup(setup, write);
 		play_settle(&kiosk->play, chip, is_view);
 		if (is_view)
 			pins_view_replaced(&kiosk->pins);
@@ -68,11 +90,11 @@ static void take_reset(struct kiosk *kiosk, struct sender sender)
 {
 	struct script_setup *setup = borrow(kiosk, sender);
 
-	if (setup)
-		raybox_reset(&setup->raybox);
 	play_settle(&kiosk->play, &kiosk->stage.raybox, true);
 	pins_view_replaced(&kiosk->pins);
 	stage_reset(&kiosk->stage);
+	if (setup)
+		setup->registers = raybox_next_registers(&kiosk->stage.raybox);
 }
 
 static struct script_setup *press_pin(struct kiosk *kiosk, enum command_pin pin,
@@ -124,11 +146,11 @@ static void take_pin(struct kiosk *kiosk, const struct command *command, struct 
 	if (!on && !((kiosk->pins.set | (setup ? setup->pins : 0)) & bit))
 		return;
 	setup = on ? press_pin(kiosk, pin, sender) : borrow(kiosk, sender);
-	if (setup && (on || setup->pins & bit) && pin == PIN_RESET)
-		raybox_reset(&setup->raybox);
+	loans_apply_inputs(kiosk, on ? kiosk->pins.set | bit : kiosk->pins.set & ~bit);
 	if (setup)
 		setup->pins = on ? setup->pins | bit : setup->pins & ~bit;
-	loans_apply_inputs(kiosk, on ? kiosk->pins.set | bit : kiosk->pins.set & ~bit);
+	if (setup && pin == PIN_RESET)
+		setup->registers = raybox_next_registers(&kiosk->stage.raybox);
 }
 
 static bool changes_levels(const double levels[PLAY_LEVELS], const struct play_command *command)
@@ -177,15 +199,6 @@ static void take_beam(struct kiosk *kiosk, const struct beam_command *command, s
 		setup->beam_on = beam->on;
 		setup->beam_paused = beam->paused;
 		setup->beam_speed = beam->speed;
-	}
-}
-
-static void note_scene(struct kiosk *kiosk, struct script_setup *setup, bool was_named)
-{
-	kiosk->scene_was_named = was_named;
-	if (setup) {
-		setup->scene = kiosk->stage.scene.name;
-		setup->scene_was_named = was_named;
 	}
 }
 

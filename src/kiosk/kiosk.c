@@ -82,8 +82,8 @@ static void tour(struct kiosk *kiosk, double seconds, struct raybox_registers *r
 		kiosk->tour_is_lost = true;
 		return;
 	}
-	if (kiosk->tour_is_lost)
-		play_start_tour(&kiosk->play, &registers->pov);
+	if (kiosk->tour_is_lost || !tour_is_of(&kiosk->play.tour, kiosk->stage.raybox.rom))
+		play_start_tour(&kiosk->play, kiosk->stage.raybox.rom, &registers->pov);
 	kiosk->tour_is_lost = false;
 	registers->pov = tour_step(&kiosk->play.tour, seconds);
 }
@@ -97,7 +97,7 @@ static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
 		tour(kiosk, seconds, &registers);
 		kiosk->play.asked = false;
 	} else if (play_is_busy(&kiosk->play)) {
-		play_game(&kiosk->play, seconds, &registers);
+		play_game(&kiosk->play, kiosk->stage.raybox.rom, seconds, &registers);
 	} else {
 		return;
 	}

@@ -26,7 +26,8 @@ enum driver {
 struct script_setup {
 	struct scene_name scene;
 	bool scene_was_named;
-	struct raybox raybox; /* for its registers */
+	struct raybox_registers registers;
+	uint32_t map[RAYBOX_MAP_SIZE]; /* that their view is of */
 	unsigned pins;
 	double levels[PLAY_LEVELS];
 	bool beam_on, beam_paused;

@@ -110,13 +110,13 @@ void loans_visitor_borrows(struct kiosk *kiosk, const char *source)
 	*setup = (struct script_setup){
 		.scene = kiosk->stage.scene.name,
 		.scene_was_named = kiosk->scene_was_named,
-		.raybox = kiosk->stage.raybox,
+		.registers = raybox_next_registers(&kiosk->stage.raybox),
 		.pins = kiosk->pins.set,
 		.beam_on = beam->on,
 		.beam_paused = beam->paused,
 		.beam_speed = beam->speed,
 	};
-	setup->raybox.rom = &raybox_stock_rom; /* as the scene's own may be unloaded meanwhile */
+	memcpy(setup->map, kiosk->stage.raybox.rom->map, sizeof(setup->map));
 	memcpy(setup->levels, kiosk->play.levels, sizeof(setup->levels));
 }
 
@@ -140,12 +140,11 @@ void loans_restore_scene(struct kiosk *kiosk)
 static void give_back_to_script(struct kiosk *kiosk)
 {
 	const struct script_setup *setup = &kiosk->script.setup;
-	struct raybox_registers registers = raybox_next_registers(&setup->raybox);
 	struct beam *beam = &kiosk->stage.beam;
 
 	use_inputs_of(kiosk, setup);
 	loans_restore_scene(kiosk);
-	raybox_write_registers(&kiosk->stage.raybox, &registers);
+	raybox_write_registers(&kiosk->stage.raybox, &setup->registers);
 	/* A demo pin may still be on, which would make the chip drop that view. */
 	kiosk->pins.view_first = pins_on(&kiosk->pins) & PINS_DEMO;
 	if (kiosk->beam_owner != DRIVER_SCRIPT || beam->on != setup->beam_on) {

@@ -9,9 +9,9 @@ enum {
 	STEPS_MAX = 1 << 16 /* they pile up for as long as no ray caster is shown */
 };
 
-void play_start_tour(struct play *play, const struct raybox_pov *from)
+void play_start_tour(struct play *play, const struct raybox_rom *rom, const struct raybox_pov *from)
 {
-	tour_start(&play->tour, random_next(&play->random), from);
+	tour_start(&play->tour, rom, random_next(&play->random), from);
 }
 
 void play_set_levels(double levels[PLAY_LEVELS], const struct play_command *command)
@@ -71,7 +71,8 @@ static double strength(const struct play *play, enum play_action action)
 	return play_level(play, action) > 0 ? play_level(play, action) : play->taps[action];
 }
 
-void play_game(struct play *play, double seconds, struct raybox_registers *registers)
+void play_game(struct play *play, const struct raybox_rom *rom, double seconds,
+	       struct raybox_registers *registers)
 {
 	struct player_wish wish = play->once;
 
@@ -82,7 +83,7 @@ void play_game(struct play *play, double seconds, struct raybox_registers *regis
 	wish.run = play_level(play, PLAY_RUN);
 	wish.crawl = play_level(play, PLAY_CRAWL);
 	wish.noclip = play_level(play, PLAY_NOCLIP) > 0;
-	player_step(&play->player, &wish, seconds, registers);
+	player_step(&play->player, rom, &wish, seconds, registers);
 
 	play->once = (struct player_wish){0};
 	memset(play->taps, 0, sizeof(play->taps));
@@ -106,7 +107,7 @@ void play_settle(struct play *play, struct raybox *chip, bool view_comes_next)
 
 	play->once.fire = false;
 	play->once.end_flash = true;
-	player_step(&play->player, &play->once, 0, &registers);
+	player_step(&play->player, chip->rom, &play->once, 0, &registers);
 	raybox_write_registers(chip, &registers);
 	play->once = (struct player_wish){0};
 	if (view_comes_next)

@@ -18,7 +18,8 @@ struct play {
 };
 
 /* The tour starts from this view, or from the nearest good place if it is in a wall. */
-void play_start_tour(struct play *play, const struct raybox_pov *from);
+void play_start_tour(struct play *play, const struct raybox_rom *rom,
+		     const struct raybox_pov *from);
 
 /* Changes `levels` as the command asks, if it is about them. */
 void play_set_levels(double levels[PLAY_LEVELS], const struct play_command *command);
@@ -33,7 +34,8 @@ double play_level(const struct play *play, enum play_action action);
  * Moves `registers` as the visitor asks. They may have been changed by anything else since the last
  * call, and the game goes on from there; while nothing is asked it leaves them exactly as they are.
  */
-void play_game(struct play *play, double seconds, struct raybox_registers *registers);
+void play_game(struct play *play, const struct raybox_rom *rom, double seconds,
+	       struct raybox_registers *registers);
 
 /* Whether play_game() has more to do: a key is held, or a flash is fading. */
 bool play_is_busy(const struct play *play);

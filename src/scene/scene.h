@@ -17,6 +17,8 @@ struct scene_type {
 	const void *rom;
 	int (*load)(const char *folder, const char *name, void **rom, struct problem *problem);
 	void (*unload)(void *rom);
+	/* May be NULL. Where to start in a maze that the view after a reset may not suit. */
+	struct raybox_pov (*start)(const void *rom);
 };
 
 struct scene {

@@ -27,6 +27,7 @@ static const struct overlay overlays[] = {
 void stage_init(struct stage *stage)
 {
 	stage->inputs = RAYBOX_INPUTS_IDLE;
+	raybox_power_up(&stage->raybox, RAYBOX_DESIGN);
 	stage_set_scene(stage, scene_default(), (struct chip_options){0});
 	stage_reset(stage);
 	stage->shown.scene = stage->scene;
@@ -51,13 +52,32 @@ void *stage_chip_state(struct stage *stage)
 	return stage->scene.type->steerable ? (void *)&stage->raybox : &stage->other_chip;
 }
 
+/* As a host would. It lets the frame after a reset go by unseen, as that may be from inside a wall.
+ */
+static void go_to_start(struct stage *stage)
+{
+	const struct scene *scene = &stage->scene;
+	struct raybox_registers registers = raybox_next_registers(&stage->raybox);
+
+	registers.pov =
+		scene->type->start ? scene->type->start(scene->rom) : raybox_reset_registers.pov;
+	if (stage->raybox.y == 0)
+		raybox_run_frame(&stage->raybox, RAYBOX_INPUTS_IDLE, NULL);
+	raybox_write_registers(&stage->raybox, &registers);
+}
+
 void stage_reload_scene(struct stage *stage, struct scene scene, struct chip_options options)
 {
+	const struct raybox_rom *maze = scene.type->steerable ? scene.rom : &raybox_stock_rom;
+	bool is_new_maze = memcmp(maze->map, stage->raybox.rom->map, sizeof(maze->map)) != 0;
+
 	unload_unless_kept(&stage->scene, &stage->shown.scene);
 	stage->scene = scene;
 	stage->scene_generation++;
-	stage->raybox.rom = &raybox_stock_rom;
+	stage->raybox.rom = maze;
 	scene.type->chip->load(stage_chip_state(stage), scene.rom, options);
+	if (is_new_maze)
+		go_to_start(stage);
 	beam_restart(&stage->beam);
 }
 
@@ -72,6 +92,8 @@ void stage_set_scene(struct stage *stage, struct scene scene, struct chip_option
 void stage_reset(struct stage *stage)
 {
 	raybox_reset(&stage->raybox);
+	if (stage->scene.type->start)
+		go_to_start(stage);
 	if (!stage->scene.type->steerable)
 		stage->scene.type->chip->reset(&stage->other_chip);
 	beam_restart(&stage->beam);

@@ -36,8 +36,8 @@ struct stage {
 void stage_init(struct stage *stage);
 void stage_finish(struct stage *stage);
 
-/* The stage will unload `scene`. The ray caster keeps its registers, and any other chip starts
- * afresh. */
+/* The stage will unload `scene`. The ray caster keeps its registers, but goes to the start of a new
+ * maze, and any other chip starts afresh. */
 void stage_set_scene(struct stage *stage, struct scene scene, struct chip_options options);
 
 /* The same for a scene of the same type, whose chip goes on from where it is. */

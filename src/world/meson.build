@@ -5,7 +5,7 @@ world_dep = declare_dependency(
     'player.c',
     'pose.c',
     'route.c',
-    'shots.c',
+    'survey.c',
     'tour.c',
     dependencies: chips_dep,
   ),

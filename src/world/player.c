@@ -54,7 +54,8 @@ static void follow_other_writers(struct player *player, const struct raybox_regi
 			player->value[i] = registers->value[i];
 }
 
-static void walk(struct pose *pose, const struct player_wish *wish, double seconds)
+static void walk(const struct raybox_rom *rom, struct pose *pose, const struct player_wish *wish,
+		 double seconds)
 {
 	double pace = (1 + (RUN_FACTOR - 1) * wish->run) * (1 + (CRAWL_FACTOR - 1) * wish->crawl);
 	double cells =
@@ -73,7 +74,7 @@ static void walk(struct pose *pose, const struct player_wish *wish, double secon
 		pose->x += dx;
 		pose->y += dy;
 	} else {
-		maze_slide(&pose->x, &pose->y, dx, dy);
+		maze_slide(rom, &pose->x, &pose->y, dx, dy);
 	}
 }
 
@@ -103,14 +104,14 @@ static bool moves_the_view(const struct player_wish *wish)
 	       wish->zoom_in != 0 || wish->look_right != 0 || wish->zoom_steps != 0 || wish->fire;
 }
 
-void player_step(struct player *player, const struct player_wish *wish, double seconds,
-		 struct raybox_registers *registers)
+void player_step(struct player *player, const struct raybox_rom *rom,
+		 const struct player_wish *wish, double seconds, struct raybox_registers *registers)
 {
 	bool redraws_view = moves_the_view(wish) || player_is_flashing(player);
 
 	seconds = fmin(fmax(seconds, 0), STEP_SECONDS_MAX);
 	follow_other_writers(player, registers);
-	walk(&player->pose, wish, seconds);
+	walk(rom, &player->pose, wish, seconds);
 	zoom(&player->pose, wish, seconds);
 	player->flash_seconds = wish->end_flash ? 0 : fmax(player->flash_seconds - seconds, 0);
 	if (wish->fire)

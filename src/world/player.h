@@ -1,6 +1,7 @@
 /* A visitor in the maze. All that it changes is the chip's registers, as a real host would. */
 #pragma once
 
+#include "chips/raybox/rom.h"
 #include "world/pose.h"
 
 /* What is asked of the player for one step. All zero asks nothing. */
@@ -26,7 +27,8 @@ struct player {
 };
 
 /* Goes on from `registers`, whoever changed them last. With no wish they stay as they are. */
-void player_step(struct player *player, const struct player_wish *wish, double seconds,
+void player_step(struct player *player, const struct raybox_rom *rom,
+		 const struct player_wish *wish, double seconds,
 		 struct raybox_registers *registers);
 
 bool player_is_flashing(const struct player *player);

@@ -2,6 +2,9 @@
  * Each leg is the cheapest chain of moves to its last shot. Besides its own cost, a move pays for
  * showing what was seen lately, and for a whim that is drawn anew for each leg and cell. So the
  * camera takes long, open ways, and a different one each time.
+ *
+ * Where there is room, a wall is shown from too close only on the way out of a corner in which a
+ * visitor left the camera. In a cramped maze there is no other way round a bend.
  */
 #include "world/route.h"
 
@@ -11,7 +14,6 @@
 
 #include "base/random.h"
 #include "base/util.h"
-#include "world/maze.h"
 
 #define PORTRAIT_ZOOM 1.12
 
@@ -19,21 +21,15 @@ enum {
 	WALL_TYPES = 3,
 	UNREACHED = UINT16_MAX,
 	LINGER_BEATS = 1,
-	LEG_BEATS_MIN = 8,
+	LEG_BEATS_MIN = 9,
 	FAMILIAR = 150,
 	FORGETTING = 5, /* a leg, so some thirty legs in all */
 	WHIM_MAX = 48,
 	GOAL_WHIM_MAX = 40,
-};
-
-struct search {
-	uint16_t cost[SHOTS], previous[SHOTS];
-	uint8_t beats[SHOTS];
-	uint8_t whim[SHOTS / SHOT_HEADINGS];
-	/* A ring of the shots whose cost has dropped since their moves were tried. */
-	uint16_t queue[SHOTS];
-	bool queued[SHOTS];
-	unsigned head, tail;
+	UGLY_COST = 1000,
+	CRAMPED_UGLY_COST = 60,
+	RATED_A_STEP = 16,
+	SEARCH_STEPS = 6000, /* more than most searches take */
 };
 
 static int outlook_of(int shot)
@@ -43,102 +39,135 @@ static int outlook_of(int shot)
 	return 4 * cell + quarter;
 }
 
-static void reach(struct search *search, int shot, int from, int cost)
+static void reach(struct route_search *search, int shot, int from, int cost)
 {
 	search->cost[shot] = (uint16_t)cost;
 	search->previous[shot] = (uint16_t)from;
-	search->beats[shot] = (uint8_t)(search->beats[from] + 1);
+	search->beats[shot] = (uint8_t)int_min(search->beats[from] + (shot != from), UINT8_MAX);
 	if (!search->queued[shot])
 		search->queue[search->tail++ % SHOTS] = (uint16_t)shot;
 	search->queued[shot] = true;
 }
 
-static void try_moves(struct search *search, const struct route *route, int from)
+static void try_moves(struct route *route, int from)
 {
-	struct shot_move moves[SHOT_MOVES_MAX];
-	int count = shot_moves(from, moves);
+	const struct survey *survey = &route->survey;
+	struct route_search *search = &route->search;
+	const struct shot *shot = &survey->shots[from];
+	/* Once on good ground, the search stays there. */
+	bool is_choosy = shot->leads_on && !survey->is_cramped;
+	int ugly_cost = survey->is_cramped ? CRAMPED_UGLY_COST : UGLY_COST;
 
-	for (int i = 0; i < count; i++) {
-		int to = moves[i].to;
-		int cost = search->cost[from] + moves[i].cost + search->whim[to / SHOT_HEADINGS] +
-			   route->familiarity[outlook_of(to)];
+	for (uint32_t left = is_choosy ? shot->clear_moves : shot->moves; left; left &= left - 1) {
+		int i = __builtin_ctz(left);
+		const struct shot_move *move = &survey->moves[from % SHOT_HEADINGS][i];
+		int to = from + move->offset;
+		int cost = search->cost[from] + move->cost + survey->shots[to].dullness +
+			   search->whim[to / SHOT_HEADINGS] + route->familiarity[outlook_of(to)] +
+			   (shot->clear_moves >> i & 1 ? 0 : ugly_cost);
 
-		/* Once on good ground, the search stays there. */
-		if (shot_leads_on(from) && (moves[i].cost >= SHOT_COST_UGLY || !shot_leads_on(to)))
-			continue;
-		if (cost < search->cost[to])
+		if (cost < search->cost[to] && (!is_choosy || survey->shots[to].leads_on))
 			reach(search, to, from, cost);
 	}
 }
 
-static void search_from_here(struct search *search, struct route *route)
+/*
+ * The best goal is a portrait of the next type of wall, whose way there is the best to watch, beat
+ * for beat. A small maze may have none, so each thing that a goal lacks only counts against it.
+ */
+static void rate_goal(struct route *route, int goal)
 {
-	memset(search, 0, sizeof(*search));
+	struct route_search *search = &route->search;
+	const struct shot *shot = &route->survey.shots[goal];
+	int beats = search->beats[goal];
+
+	if (search->cost[goal] == UNREACHED || beats == 0)
+		return;
+
+	int score = search->cost[goal] / beats + route->familiarity[outlook_of(goal)] +
+		    (int)random_below(&route->random, GOAL_WHIM_MAX);
+	if (route->survey.is_cramped)
+		score += (shot->subject == route->subject ? 0 : 30) + shot->dullness +
+			 30 * int_max(LEG_BEATS_MIN - beats, 0);
+	else
+		score += (shot->subject == route->subject ? 0
+			  : shot->subject                 ? 500
+							  : 600) +
+			 500 * int_max(LEG_BEATS_MIN - beats, 0) + (shot->leads_on ? 0 : 10000);
+	if (score < search->goal_score) {
+		search->goal_score = score;
+		search->goal = goal;
+	}
+}
+
+static void start_search(struct route *route, int from)
+{
+	struct route_search *search = &route->search;
+
+	route->subject = route->subject % WALL_TYPES + 1;
 	memset(search->cost, 0xff, sizeof(search->cost));
+	memset(search->queued, 0, sizeof(search->queued));
 	for (size_t i = 0; i < COUNT_OF(search->whim); i++)
 		search->whim[i] = (uint8_t)random_below(&route->random, WHIM_MAX);
-	reach(search, route->shot, route->shot, 0);
-	while (search->head != search->tail) {
+	search->head = search->tail = 0;
+	search->start = search->goal = from;
+	search->rated = search->beats[from] = 0;
+	search->goal_score = INT_MAX;
+	reach(search, from, from, 0);
+}
+
+static void run_search(struct route *route, int steps)
+{
+	struct route_search *search = &route->search;
+
+	for (; steps > 0 && search->head != search->tail; steps--) {
 		int shot = search->queue[search->head++ % SHOTS];
 
 		search->queued[shot] = false;
-		try_moves(search, route, shot);
+		try_moves(route, shot);
 	}
+	for (; steps > 0 && search->rated < SHOTS; steps--)
+		for (int i = 0; i < RATED_A_STEP; i++)
+			rate_goal(route, search->rated++);
 }
 
-/* The portrait whose way there is the best to watch, beat for beat. -1 if none is in reach. */
-static int choose_goal(const struct search *search, struct route *route)
+void route_plan_ahead(struct route *route, double beats)
 {
-	int goal = -1, best = INT_MAX;
-
-	for (int shot = 0; shot < SHOTS; shot++) {
-		if (search->cost[shot] == UNREACHED || search->beats[shot] <= LEG_BEATS_MIN ||
-		    shot_subject(shot) != route->subject || !shot_leads_on(shot))
-			continue;
-
-		int score = search->cost[shot] / search->beats[shot] +
-			    route->familiarity[outlook_of(shot)] +
-			    (int)random_below(&route->random, GOAL_WHIM_MAX);
-		if (score < best) {
-			best = score;
-			goal = shot;
-		}
-	}
-	return goal;
+	run_search(route, (int)ceil(SEARCH_STEPS * beats / (route->leg_length + 1)));
 }
 
-static bool plan_leg(struct route *route)
+static void start_leg(struct route *route)
 {
-	struct search search;
-	int length = 0;
+	const struct route_search *search = &route->search;
 
-	route->subject = route->subject % WALL_TYPES + 1;
+	run_search(route, INT_MAX);
+	route->leg_length = 0;
+	for (int shot = search->goal; shot != search->start; shot = search->previous[shot]) {
+		/* An overlong leg loses its far end. */
+		if (route->leg_length == ROUTE_LEG_MAX)
+			route->leg_length = 0;
+		route->leg[route->leg_length++] = (uint16_t)shot;
+	}
 	for (int i = 0; i < ROUTE_OUTLOOKS; i++)
 		route->familiarity[i] = (uint8_t)int_max(route->familiarity[i] - FORGETTING, 0);
-	search_from_here(&search, route);
-
-	int shot = choose_goal(&search, route);
-	/* An overlong leg loses its far end. */
-	for (; shot >= 0 && shot != route->shot; shot = search.previous[shot]) {
-		if (length == ROUTE_LEG_MAX)
-			length = 0;
-		route->leg[length++] = (uint16_t)shot;
-	}
-	route->leg_length = length;
-	return length > 0;
+	for (int i = 0; i < route->leg_length; i++)
+		route->familiarity[outlook_of(route->leg[i])] = FAMILIAR;
+	start_search(route, route->leg[0]);
 }
 
-static int nearest_good_shot(const struct pose *pose)
+static int nearest_good_shot(const struct survey *survey, int from)
 {
-	double least = INFINITY;
-	int nearest = 0;
+	int nearest = 0, least = INT_MAX;
 
 	for (int shot = 0; shot < SHOTS; shot++) {
-		struct pose there = shot_pose(shot);
-		double apart = hypot(there.x - pose->x, there.y - pose->y) +
-			       fabs(remainder(there.heading - pose->heading, 2 * M_PI)) / 2;
+		int dx = shot / SHOT_HEADINGS % RAYBOX_MAP_SIZE -
+			 from / SHOT_HEADINGS % RAYBOX_MAP_SIZE;
+		int dy = shot / SHOT_HEADINGS / RAYBOX_MAP_SIZE -
+			 from / SHOT_HEADINGS / RAYBOX_MAP_SIZE;
+		int apart = 64 * (dx * dx + dy * dy) + survey->shots[shot].dullness;
 
-		if (shot_leads_on(shot) && apart < least) {
+		if (apart < least && (survey->is_cramped ? survey->shots[shot].moves != 0
+							 : survey->shots[shot].leads_on)) {
 			least = apart;
 			nearest = shot;
 		}
@@ -146,31 +175,38 @@ static int nearest_good_shot(const struct pose *pose)
 	return nearest;
 }
 
-void route_start(struct route *route, uint64_t seed, struct pose *start)
+void route_start(struct route *route, const struct raybox_rom *rom, uint64_t seed,
+		 struct pose *start)
 {
-	shots_survey();
-	*route = (struct route){.random = seed, .shot = shot_near(start)};
-	route->subject = (int)random_below(&route->random, WALL_TYPES);
-	if (maze_is_wall(start->x, start->y) || !plan_leg(route)) {
-		route->shot = nearest_good_shot(start);
+	survey_make(&route->survey, rom, start);
+	route->shot = shot_near(start);
+	if (!maze_part_has(&route->survey.part, (int)start->x, (int)start->y)) {
+		route->shot = nearest_good_shot(&route->survey, route->shot);
 		*start = shot_pose(route->shot);
 	}
+	route->random = seed;
+	route->subject = (int)random_below(&route->random, WALL_TYPES);
+	route->leg_length = 0;
 	/* The first beat leads to the middle of the cell, clear of any corner. */
 	route->lingering = 1;
+	memset(route->familiarity, 0, sizeof(route->familiarity));
+	start_search(route, route->shot);
 }
 
 struct pose route_next(struct route *route)
 {
+	bool arrives = false;
+
 	if (route->lingering > 0) {
-		route->lingering--;
-	} else if (route->leg_length > 0 || plan_leg(route)) {
+		arrives = --route->lingering == 0 && route->survey.shots[route->shot].subject;
+	} else {
+		if (route->leg_length == 0)
+			start_leg(route);
 		route->shot = route->leg[--route->leg_length];
-		route->familiarity[outlook_of(route->shot)] = FAMILIAR;
 		route->lingering = route->leg_length == 0 ? LINGER_BEATS : 0;
 	}
 
 	struct pose pose = shot_pose(route->shot);
-	if (route->leg_length == 0 && route->lingering == 0)
-		pose.zoom = PORTRAIT_ZOOM;
+	pose.zoom = arrives ? PORTRAIT_ZOOM : 1;
 	return pose;
 }

@@ -1,14 +1,31 @@
 /* Where the tour goes: leg after leg, each ending on a portrait of the next type of wall. */
 #pragma once
 
-#include "world/shots.h"
+#include "world/survey.h"
 
 enum {
 	ROUTE_LEG_MAX = 64,         /* beats */
 	ROUTE_OUTLOOKS = SHOTS / 4, /* a cell and a quarter of the compass */
 };
 
+/* The search for the leg after this one. */
+struct route_search {
+	int start;
+	uint16_t cost[SHOTS], previous[SHOTS];
+	uint8_t beats[SHOTS];
+	uint8_t whim[SHOTS / SHOT_HEADINGS];
+	/* A ring of the shots whose cost has dropped since their moves were tried. */
+	uint16_t queue[SHOTS];
+	bool queued[SHOTS];
+	unsigned head, tail;
+	/* Once that is empty, each shot is rated as a goal. */
+	int rated, goal, goal_score;
+};
+
+/* Starts all zero. */
 struct route {
+	struct survey survey;
+	struct route_search search;
 	uint64_t random;
 	uint16_t leg[ROUTE_LEG_MAX]; /* the shots to come, the next one last */
 	int leg_length;
@@ -18,8 +35,15 @@ struct route {
 	uint8_t familiarity[ROUTE_OUTLOOKS]; /* high if seen lately */
 };
 
-/* `start` is within the map. If no route leaves from there, it is moved to where one does. */
-void route_start(struct route *route, uint64_t seed, struct pose *start);
+/* `start` is within the map. If it is not in the part that the tour keeps to, it is moved there. */
+void route_start(struct route *route, const struct raybox_rom *rom, uint64_t seed,
+		 struct pose *start);
+
+/*
+ * Does some of the planning for the next leg, in proportion to the `beats` that have passed, so
+ * that no one frame has to do it all. It changes when the work is done, and never its result.
+ */
+void route_plan_ahead(struct route *route, double beats);
 
 /* The pose for the next beat. */
 struct pose route_next(struct route *route);

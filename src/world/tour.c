@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "chips/raybox/rom.h"
-
 #define BEAT_SECONDS 1.15
 #define STEP_SECONDS_MAX 60.0
 
@@ -28,14 +26,15 @@ static void add_knot(struct tour *tour)
 	knots[TOUR_KNOTS - 1] = next;
 }
 
-void tour_start(struct tour *tour, uint64_t seed, const struct raybox_pov *from)
+void tour_start(struct tour *tour, const struct raybox_rom *rom, uint64_t seed,
+		const struct raybox_pov *from)
 {
 	struct pose start = pose_from_pov(from);
 
 	/* The map repeats, so this is the same picture. */
 	start.x = fmod(start.x, RAYBOX_MAP_SIZE);
 	start.y = fmod(start.y, RAYBOX_MAP_SIZE);
-	route_start(&tour->route, seed, &start);
+	route_start(&tour->route, rom, seed, &start);
 	for (int i = 0; i < TOUR_KNOTS; i++)
 		tour->knots[i] = start;
 	tour->progress = 0;
@@ -60,7 +59,10 @@ static struct pose blend(const struct pose knots[TOUR_KNOTS], double t)
 
 struct raybox_pov tour_step(struct tour *tour, double seconds)
 {
-	tour->progress += fmin(fmax(seconds, 0), STEP_SECONDS_MAX) / BEAT_SECONDS;
+	double beats = fmin(fmax(seconds, 0), STEP_SECONDS_MAX) / BEAT_SECONDS;
+
+	route_plan_ahead(&tour->route, beats);
+	tour->progress += beats;
 	while (tour->progress >= 1) {
 		add_knot(tour);
 		tour->progress -= 1;

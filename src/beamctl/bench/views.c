@@ -21,11 +21,11 @@ int views_from_tour(struct views *views, size_t count, double seconds_apart,
 		    struct problem *problem)
 {
 	struct view view = {raybox_reset_registers, false};
-	struct tour tour;
+	static struct tour tour;
 	int error = make_room(views, count, problem);
 
 	/* A new walk on every run, so that nothing can be tuned to it. */
-	tour_start(&tour, clock_now_ns(), &view.registers.pov);
+	tour_start(&tour, &raybox_stock_rom, clock_now_ns(), &view.registers.pov);
 	while (error == 0 && views->count < count) {
 		view.registers.pov = tour_step(&tour, seconds_apart);
 		views->list[views->count++] = view;

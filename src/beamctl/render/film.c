@@ -14,9 +14,13 @@ void film_open(struct film *film, const struct render_request *request)
 	stage->wants_map = request->map;
 	/* After a reset, the ray caster draws a whole frame before it takes a view. */
 	raybox_run_frame(&stage->raybox, film->inputs, NULL);
-	raybox_write_registers(&stage->raybox, &request->view.registers);
+
+	struct raybox_registers registers = request->view.registers;
+	if (!view_options_have_pov(&request->view))
+		registers.pov = raybox_next_registers(&stage->raybox).pov;
+	raybox_write_registers(&stage->raybox, &registers);
 	if (request->tour)
-		tour_start(&film->tour, request->seed, &request->view.registers.pov);
+		tour_start(&film->tour, stage->raybox.rom, request->seed, &registers.pov);
 	if (request->beam)
 		beam_take(&stage->beam,
 			  &(struct beam_command){BEAM_STEP_CLOCKS, request->beam_clocks});

@@ -34,6 +34,14 @@ static inline void game_say(struct game *game, const char *words)
 static inline struct pose game_run(struct game *game, double seconds, int frames)
 {
 	for (int i = 0; i < frames; i++)
-		play_game(&game->play, seconds / frames, &game->registers);
+		play_game(&game->play, &raybox_stock_rom, seconds / frames, &game->registers);
 	return pose_from_pov(&game->registers.pov);
+}
+
+static inline double distance_to_wall(const struct raybox_rom *rom, double x, double y,
+				      double heading)
+{
+	struct maze_ray ray = maze_ray(heading);
+
+	return maze_cast(rom, (float)x, (float)y, &ray, INFINITY).distance;
 }

@@ -67,7 +67,8 @@ static void no_play_gets_through_or_against_a_wall(void **state)
 		struct pose pose = game_run(&game, random_below(&random, 400) / 1000.0, 1);
 		assert_true(pose.x > 1 && pose.x < 15 && pose.y > 1 && pose.y < 15);
 		for (int way = 0; way < 8; way++)
-			assert_true(maze_cast(pose.x, pose.y, way * M_PI / 4).distance > 0.27);
+			assert_true(distance_to_wall(&raybox_stock_rom, pose.x, pose.y,
+						     way * M_PI / 4) > 0.27);
 	}
 }
 

@@ -2,9 +2,7 @@
 
 #include "base/random.h"
 #include "chips/raybox/frame.h"
-#include "unit.h"
-#include "world/maze.h"
-#include "world/tour.h"
+#include "game.h"
 
 #define DEGREES (M_PI / 180)
 
@@ -14,21 +12,20 @@ enum {
 };
 
 static struct pose hour[HOUR];
+static struct tour tour;
 
-static struct pose step(struct tour *tour, double seconds)
+static struct pose step(double seconds)
 {
-	struct raybox_pov pov = tour_step(tour, seconds);
+	struct raybox_pov pov = tour_step(&tour, seconds);
 
 	return pose_from_pov(&pov);
 }
 
 static int walk_an_hour(void **state)
 {
-	struct tour tour;
-
-	tour_start(&tour, 1, &raybox_reset_registers.pov);
+	tour_start(&tour, &raybox_stock_rom, 1, &raybox_reset_registers.pov);
 	for (int i = 0; i < HOUR; i++)
-		hour[i] = step(&tour, 1.0 / RATE);
+		hour[i] = step(1.0 / RATE);
 	return 0;
 }
 
@@ -45,10 +42,10 @@ static double distance_between(struct pose a, struct pose b)
 static void assert_clear_view(struct pose pose)
 {
 	for (int corner = 0; corner < 4; corner++)
-		assert_false(maze_is_wall(pose.x + (corner & 1 ? 0.27 : -0.27),
+		assert_false(maze_is_wall(&raybox_stock_rom, pose.x + (corner & 1 ? 0.27 : -0.27),
 					  pose.y + (corner & 2 ? 0.27 : -0.27)));
 	/* Any nearer, and the wall would fill the picture's height. */
-	assert_true(maze_cast(pose.x, pose.y, pose.heading).distance > 0.8);
+	assert_true(distance_to_wall(&raybox_stock_rom, pose.x, pose.y, pose.heading) > 0.8);
 }
 
 static void it_is_never_inside_or_nose_on_to_a_wall(void **state)
@@ -135,16 +132,14 @@ static void it_sets_off_gently_from_every_open_cell(void **state)
 				    random_below(&random, 360) * DEGREES,
 				    0.25 + random_below(&random, 170) / 100.0};
 		struct raybox_pov from = pose_to_pov(&last);
-		struct tour tour;
-
 		/* The room at the top left has no door, so the tour has to jump out of it. */
-		if (maze_is_wall(last.x, last.y) || cell % 16 + row < 7)
+		if (maze_is_wall(&raybox_stock_rom, last.x, last.y) || cell % 16 + row < 7)
 			continue;
-		tour_start(&tour, (uint64_t)cell, &from);
+		tour_start(&tour, &raybox_stock_rom, (uint64_t)cell, &from);
 		for (int i = 0; i < 25 * RATE; i++) {
-			struct pose pose = step(&tour, 1.0 / RATE);
+			struct pose pose = step(1.0 / RATE);
 
-			assert_false(maze_is_wall(pose.x, pose.y));
+			assert_false(maze_is_wall(&raybox_stock_rom, pose.x, pose.y));
 			assert_true(distance_between(last, pose) < (i == 0 ? 0.005 : 0.13));
 			assert_true(fabs(turn_between(last, pose)) < (i == 0 ? 1 : 5) * DEGREES);
 			assert_true(fabs(pose.zoom - last.zoom) < 0.1);
@@ -161,28 +156,24 @@ static void it_starts_from_any_registers(void **state)
 
 	for (int i = 0; i < 100; i++) {
 		uint8_t word[RAYBOX_POV_BYTES] = {0};
-		struct tour tour;
-
 		for (size_t at = 0; at < sizeof(word) && i > 0; at++)
 			word[at] = (uint8_t)random_next(&random);
 
 		struct raybox_pov from = raybox_pov_unpack(word);
-		tour_start(&tour, 0, &from);
+		tour_start(&tour, &raybox_stock_rom, 0, &from);
 
-		struct pose first = step(&tour, 0);
-		assert_false(maze_is_wall(first.x, first.y));
-		assert_clear_view(step(&tour, 25));
+		struct pose first = step(0);
+		assert_false(maze_is_wall(&raybox_stock_rom, first.x, first.y));
+		assert_clear_view(step(25));
 	}
 }
 
 static struct pose after_a_minute(uint64_t seed, int frames)
 {
-	struct tour tour;
-
-	tour_start(&tour, seed, &raybox_reset_registers.pov);
+	tour_start(&tour, &raybox_stock_rom, seed, &raybox_reset_registers.pov);
 	for (int i = 0; i < frames; i++)
 		tour_step(&tour, 60.0 / frames);
-	return step(&tour, 0);
+	return step(0);
 }
 
 static void the_seed_decides_the_way_and_the_frame_rate_does_not(void **state)
@@ -195,13 +186,102 @@ static void the_seed_decides_the_way_and_the_frame_rate_does_not(void **state)
 /* It has no clock or counter. The heading is all that could grow. */
 static void nothing_in_it_grows_with_time(void **state)
 {
-	struct tour tour;
-
-	tour_start(&tour, 5, &raybox_reset_registers.pov);
+	tour_start(&tour, &raybox_stock_rom, 5, &raybox_reset_registers.pov);
 	for (int minute = 0; minute < 180; minute++) {
-		assert_clear_view(step(&tour, minute % 2 ? 60 : INFINITY));
+		assert_clear_view(step(minute % 2 ? 60 : INFINITY));
 		assert_true(fabs(tour.knots[0].heading) <= M_PI + 1e-9);
 		assert_true(tour.progress >= 0 && tour.progress < 1);
+	}
+}
+
+static struct raybox_rom world;
+
+static void set_cell(int x, int y, uint32_t wall)
+{
+	world.map[y] = (world.map[y] & ~(3U << 2 * (15 - x))) | wall << 2 * (15 - x);
+}
+
+static void dig(int left, int top, int width, int height)
+{
+	for (int y = top; y < top + height && y < 15; y++)
+		for (int x = left; x < left + width && x < 15; x++)
+			set_cell(x, y, 0);
+}
+
+/* From one cell to a tangle of rooms and corridors, with one type of wall or with three. */
+static void make_world(uint64_t seed)
+{
+	uint32_t types = 1 + 2 * random_below(&seed, 2),
+		 digs = 1 + (random_below(&seed, 40) >> random_below(&seed, 6));
+
+	for (int cell = 0; cell < 256; cell++)
+		set_cell(cell % 16, cell / 16, 1 + random_below(&seed, types));
+	while (digs-- > 0) {
+		int size[2] = {1 + (int)(random_below(&seed, 14) >> random_below(&seed, 3)),
+			       1 + (int)(random_below(&seed, 8) >> random_below(&seed, 4))};
+		uint32_t turned = random_below(&seed, 2);
+
+		dig(1 + (int)random_below(&seed, 14), 1 + (int)random_below(&seed, 14),
+		    size[turned], size[!turned]);
+	}
+}
+
+static void it_keeps_moving_clear_of_the_walls_of_any_maze_and_sees_most_of_it(void **state)
+{
+	for (uint64_t seed = 0; seed < 150; seed++) {
+		struct maze_part seen = {0};
+		struct pose last, ago;
+
+		make_world(seed);
+		tour_start(&tour, &world, seed, &raybox_reset_registers.pov);
+		ago = last = step(0);
+
+		struct maze_part part = maze_part(&world, (int)last.x, (int)last.y);
+		double moved = 0;
+		assert_true(2 * part.size >= maze_largest_part(&world).size);
+		for (int i = 1; i <= 900 * 4; i++) {
+			struct pose pose = step(0.25);
+
+			for (int way = 0; way < 8 && i > 12; way++)
+				if (distance_to_wall(&world, pose.x, pose.y, way * M_PI / 4) < 0.27)
+					fail_msg("maze %d: too near a wall at %.2f, %.2f",
+						 (int)seed, pose.x, pose.y);
+			assert_true(distance_between(last, pose) < 0.33 &&
+				    fabs(turn_between(last, pose)) < 11 * DEGREES);
+			seen.size += !maze_part_has(&seen, (int)pose.x, (int)pose.y);
+			seen.rows[(int)pose.y] |= (uint16_t)(1U << (int)pose.x);
+			moved = fmax(moved,
+				     distance_between(ago, pose) + fabs(turn_between(ago, pose)));
+			if (i % 32 == 0 && moved < 0.3)
+				fail_msg("maze %d: it stands still", (int)seed);
+			if (i % 32 == 0) {
+				ago = pose;
+				moved = 0;
+			}
+			last = pose;
+		}
+		if (2 * seen.size < part.size)
+			fail_msg("maze %d: saw %d cells of %d in 15 minutes", (int)seed, seen.size,
+				 part.size);
+	}
+}
+
+static void the_stock_maze_has_room(void **state)
+{
+	tour_start(&tour, &raybox_stock_rom, 1, &raybox_reset_registers.pov);
+	assert_false(tour.route.survey.is_cramped);
+}
+
+/* Else the frame in which a leg starts would have to finish the search. */
+static void each_leg_is_planned_before_it_is_due(void **state)
+{
+	tour_start(&tour, &raybox_stock_rom, 9, &raybox_reset_registers.pov);
+	for (int frame = 0; frame < 600 * 60; frame++) {
+		int leg_length = tour.route.leg_length, rated = tour.route.search.rated;
+
+		tour_step(&tour, 1.0 / 60);
+		if (tour.route.leg_length > leg_length)
+			assert_int_equal(rated, SHOTS);
 	}
 }
 
@@ -216,6 +296,10 @@ int main(void)
 		cmocka_unit_test(it_sets_off_gently_from_every_open_cell),
 		cmocka_unit_test(it_starts_from_any_registers),
 		cmocka_unit_test(the_seed_decides_the_way_and_the_frame_rate_does_not),
+		cmocka_unit_test(
+			it_keeps_moving_clear_of_the_walls_of_any_maze_and_sees_most_of_it),
+		cmocka_unit_test(the_stock_maze_has_room),
+		cmocka_unit_test(each_leg_is_planned_before_it_is_due),
 		cmocka_unit_test(nothing_in_it_grows_with_time),
 	};
 
