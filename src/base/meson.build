@@ -11,6 +11,7 @@ base_dep = declare_dependency(
     'new_file.c',
     'path.c',
     'problem.c',
+    'spidev.c',
     'text.c',
     'text_file.c',
     'timer.c',

@@ -15,7 +15,7 @@ link_dep = declare_dependency(
     'serial_port.c',
     'update.c',
     'wired.c',
-    dependencies: [base_dep, chips_dep, gpio_dep, spidev_node_dep, libm, threads],
+    dependencies: [base_dep, chips_dep, gpio_dep, libm, threads],
   ),
   dependencies: [base_dep, chips_dep],
 )

@@ -4,6 +4,7 @@ import fcntl
 import grp
 import os
 import re
+import stat
 import struct
 import subprocess
 from contextlib import contextmanager
@@ -112,6 +113,28 @@ def test_gpio_lines_in_use(card):
             assert "fan" in wrong(beamd.ctl("doctor", status=1).stdout)["buttons"]
         with Daemon(config="[buttons]\ninc_py = 5\n") as beamd:
             beamd.ctl("doctor")
+
+
+def test_a_pi_5s_boot_flash_is_never_offered_or_opened(card, tmp_path):
+    flash = Path("/dev/spidev10.0")
+    modprobe("spi-link", "master_bus=10")
+    try:
+        settle()
+        Path("/dev/spidev1.0").chmod(0o666)
+        assert "spidev10" not in doctor(0)
+        report = subprocess.run([BEAMCTL, "doctor"], capture_output=True, text=True, **NOBODY).stdout
+        assert "you may not use" in report and "spidev10" not in report
+        (tmp_path / "link").symlink_to(flash)
+        os.mknod("/dev/alias", stat.S_IFCHR, flash.stat().st_rdev)
+        for path in flash, tmp_path / "link", "/dev/alias":
+            for setting, device in ("chip.pov", "chip"), ("spi.target", "spi-target"):
+                with Daemon("--set", f"{setting}={path}") as beamd:
+                    beamd.ask("sync")
+                    assert beamd.device(device)["state"] == "blocked"
+                    assert "boot flash" in beamd.device(device)["detail"]
+        assert Path("/sys/bus/spi/devices/spi10.0/statistics/messages").read_text() == "0\n"
+    finally:
+        run("rmmod", "spi-link")
 
 
 def test_spi_overlays(card, boot_config):

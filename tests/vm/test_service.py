@@ -233,6 +233,26 @@ def test_uses_a_keyboard_that_comes_late():
     beamd.stand_still()
 
 
+def test_cannot_reach_a_pi_5s_boot_flash():
+    flash = Path("/dev/spidev10.0")
+    guest.modprobe("spi-link", "master_bus=10")
+    try:
+        guest.settle()
+        assert "user:beamd:rw" in run("getfacl", "/dev/spidev1.0")
+        assert "beamd" not in run("getfacl", flash)
+        run("setfacl", "-m", "u:beamd:rw", flash)
+        run("udevadm", "trigger", "--settle", "--subsystem-match=spidev")
+        assert "beamd" not in run("getfacl", flash)
+        flash.chmod(0o666)
+        systemctl("restart", "beamd")
+        as_the_service_sees_it = Path(f"/proc/{beamd.pid()}/root{flash}").stat()
+        assert as_the_service_sees_it.st_rdev != flash.stat().st_rdev
+        assert as_the_service_sees_it.st_mode & 0o777 == 0
+    finally:
+        run("rmmod", "spi-link")
+    beamd.stand_still()
+
+
 def test_uses_an_spi_bus_that_comes_late():
     beamd.configure(LINK_CONFIG)
     guest.modprobe("spi-link")

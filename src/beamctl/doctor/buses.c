@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "base/gpio/gpio.h"
+#include "base/spidev.h"
 #include "beamctl/doctor/programs.h"
 #include "beamctl/doctor/report.h"
 #include "input/controls/settings.h"
@@ -97,9 +98,10 @@ static size_t list_names(const char *pattern, char *list, size_t size)
 	list[0] = '\0';
 	if (glob(pattern, 0, NULL, &found) != 0)
 		return 0;
-	for (; count < found.gl_pathc; count++)
-		snprintf(list + strlen(list), size - strlen(list), "%s%s", count ? ", " : "",
-			 basename(found.gl_pathv[count]));
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		if (!spidev_is_boot_flash(found.gl_pathv[i]))
+			snprintf(list + strlen(list), size - strlen(list), "%s%s",
+				 count++ ? ", " : "", basename(found.gl_pathv[i]));
 	globfree(&found);
 	return count;
 }

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/spidev.h"
 #include "beamctl/doctor/report.h"
 
 static const struct {
@@ -52,7 +53,8 @@ static bool may_use_all(struct report *report, const char *pattern, const char *
 	if (glob(pattern, 0, NULL, &paths) != 0)
 		return true;
 	for (size_t i = 0; i < paths.gl_pathc && allowed; i++) {
-		allowed = access(paths.gl_pathv[i], R_OK | W_OK) == 0;
+		allowed = access(paths.gl_pathv[i], R_OK | W_OK) == 0 ||
+			  spidev_is_boot_flash(paths.gl_pathv[i]);
 		if (allowed)
 			continue;
 		report_add(report, report_severity(report, device), "permissions",

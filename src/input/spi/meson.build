@@ -1,4 +1,4 @@
-spi_in_uses = [base_dep, control_dep, gpio_dep, spidev_node_dep, threads]
+spi_in_uses = [base_dep, control_dep, gpio_dep, threads]
 
 spi_in_dep = declare_dependency(
   link_with: static_library(
