@@ -247,7 +247,8 @@ static int start(struct daemon *daemon, struct problem *problem)
 
 	if (error < 0)
 		return loop_failed(error, problem);
-	daemon->devices = (struct devices){.loop = daemon->loop, daemon->config, &daemon->frames};
+	daemon->devices = (struct devices){
+		.loop = daemon->loop, daemon->config, &daemon->frames, clock_now_ns()};
 	/* The socket comes before the devices, so that a second daemon disturbs none of them. */
 	error = server_new(daemon->loop, daemon->options->socket, &host, &daemon->server, problem);
 	if (error == 0)

@@ -38,6 +38,11 @@ static void on_motion(void *user, unsigned code, int amount)
 	controls_motion(((struct devices *)user)->controls, code, amount);
 }
 
+static void on_pointer(void *user, double x, double y, bool down)
+{
+	controls_pointer(((struct devices *)user)->controls, x, y, down);
+}
+
 static void on_closed(void *user)
 {
 	sd_event_exit(((struct devices *)user)->loop, 0);
@@ -57,6 +62,30 @@ static void on_toggle_pointer_capture(void *user)
 	display_toggle_pointer_capture(((struct devices *)user)->display);
 }
 
+static void on_present(void *user, const struct controls_present *present)
+{
+	struct devices *devices = user;
+
+	memcpy(&devices->present, present, sizeof(*present));
+	frame_loop_display_changed(devices->frames);
+}
+
+static struct screen_geometry on_geometry(void *user)
+{
+	const struct devices *devices = user;
+	const struct display_settings *settings = &devices->config->display;
+	struct rect size = display_size(devices->display);
+	bool upright = settings->upright == UPRIGHT_AUTO ? is_attended(devices)
+							 : settings->upright == UPRIGHT_YES;
+	bool on_its_side = settings->quarter_turns % 2;
+
+	return (struct screen_geometry){
+		.width = on_its_side ? size.height : size.width,
+		.height = on_its_side ? size.width : size.height,
+		.quarter_turns = (settings->quarter_turns + !upright) % 4,
+	};
+}
+
 static int start_display(struct devices *devices, struct problem *problem)
 {
 	struct display_listener listener = {
@@ -64,6 +93,7 @@ static int start_display(struct devices *devices, struct problem *problem)
 		.shown = on_shown,
 		.key = on_key,
 		.motion = on_motion,
+		.pointer = on_pointer,
 		.closed = on_closed,
 		.user = devices,
 	};
@@ -84,8 +114,16 @@ static int start_display(struct devices *devices, struct problem *problem)
 static int start_devices(struct devices *devices)
 {
 	const struct config *config = devices->config;
-	struct controls_host host = {frame_loop_sink(devices->frames), on_console,
-				     on_toggle_pointer_capture, devices};
+	struct controls_host host = {
+		.commands = frame_loop_sink(devices->frames),
+		.console = on_console,
+		.toggle_pointer_capture = on_toggle_pointer_capture,
+		.present = on_present,
+		.geometry = on_geometry,
+		.user = devices,
+		.started_ns = devices->started_ns,
+		.has_keyboard = is_attended(devices),
+	};
 	int error = 0;
 
 	if (!devices->controls) {

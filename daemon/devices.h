@@ -5,11 +5,12 @@
 #include "frame_loop.h"
 #include "input/controls/controls.h"
 
-/* Set the first three, which are borrowed, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 struct devices {
 	sd_event *loop;
 	const struct config *config;
 	struct frame_loop *frames; /* which takes their commands */
+	uint64_t started_ns;
 
 	/* Each is rebuilt when a reload changes its settings, and is NULL meanwhile. */
 	struct display *display;
@@ -18,6 +19,7 @@ struct devices {
 	struct link *link;
 	const struct vga_timing *timing; /* as the display was last told */
 	bool covers_console;
+	struct controls_present present;
 };
 
 /* Starts each that is not running. Returns 0, or a negative errno with some still stopped. */

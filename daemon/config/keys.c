@@ -1,8 +1,6 @@
 #include "config/keys.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <libevdev/libevdev.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -63,15 +61,6 @@ static int line_of(const char *key)
 }
 
 /* The evdev code of a key such as key_w or btn_south, or -1. */
-static int evdev_code_of(const char *key)
-{
-	char upper[48] = "";
-
-	for (size_t i = 0; key[i] && i + 1 < sizeof(upper); i++)
-		upper[i] = (char)toupper((unsigned char)key[i]);
-	return libevdev_event_code_from_name(EV_KEY, upper);
-}
-
 static int parse_binding(const struct field *field, const char *text, void *member,
 			 struct problem *problem)
 {
@@ -145,15 +134,17 @@ static const struct field input_keys[] = {
 	{"keyboards", field_choice, AT(controls.keyboards), LISTENING, .initial = "auto"},
 	{"gamepads", field_choice, AT(controls.gamepads), LISTENING, .initial = "auto",
 	 .safe = "off"},
-	{"console", field_switch, AT(controls.console), .initial = "on", .safe = "off"},
+	{"touch", field_choice, AT(controls.touch), LISTENING, .initial = "auto", .safe = "off"},
+	{"console", field_choice, AT(controls.console), CHOICES("off", "on", "start"),
+	 .initial = "start", .safe = "off"},
 	{"console_idle", NUMBER(controls.console_idle_seconds, 1, 86400, "seconds"),
 	 .initial = "600"},
 	{"flipped", field_switch, AT(controls.flipped), .initial = "off"},
 	{"vertical_mouse", field_switch, AT(controls.vertical_mouse), .initial = "off"},
 	{"mouse_speed", NUMBER(controls.mouse_percent, 0, 1000, "percent"), .initial = "100"},
 	{"dead_zone", NUMBER(controls.dead_zone_percent, 1, 90, "percent"), .initial = "20"},
-	{"key names as evtest shows them, such as key_f1 or btn_south", parse_binding,
-	 AT(controls.keys), .word = "none", .safe = "none", .code_of = evdev_code_of},
+	{"names as evtest shows them, such as key_f1, btn_south or abs_z", parse_binding,
+	 AT(controls.keys), .word = "none", .safe = "none", .code_of = binding_code_of},
 	{0},
 };
 

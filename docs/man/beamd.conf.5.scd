@@ -116,12 +116,13 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 
 # [input]
 
-*keyboards*, *gamepads* = auto|always|off
-	When to read them; mice go with keyboards. Default: *auto*, while the picture
+*keyboards*, *gamepads*, *touch* = auto|always|off
+	When to read them; mice and remotes go with keyboards. Default: *auto*, while the picture
 	covers the console.
 
-*console* = _SWITCH_
-	Whether holding Ctrl+Alt+Esc for 3 seconds gives the text console. Default: on.
+*console* = start|on|off
+	Whether holding Ctrl+Alt+Esc for 3 seconds gives the text console.
+	Default: *start*, only for five minutes after *beamd* starts.
 
 *console_idle* = _SECONDS_
 	Without a key until the picture returns, 1..86400. Default: 600.
@@ -136,11 +137,15 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 	0..1000. Default: 100.
 
 *dead_zone* = _PERCENT_
-	Of a stick's travel, 1..90. Default: 20.
+	Of a stick's or finger's travel, 1..90. Default: 20.
 
 *key\_NAME*, *btn\_NAME* = _ACTION_
 	Bind a key by the name that *evtest* shows, such as key_f1 or btn_south, up to
-	32 of them. See *ACTIONS*.
+	32 keys and axes. See *ACTIONS*.
+
+*abs\_NAME*, *abs\_NAME-* = _ACTION_
+	Bind an axis's high end or a trigger's pull, such as abs_z, and an axis's low
+	end. Where only the high end has a movement, the low end has its opposite.
 
 # [spi]
 
@@ -192,6 +197,7 @@ An _ACTION_ is one of:
 - *capture*, with which a window takes the pointer or lets it go
 - a command of *beamctl*(1) that moves the view or chooses what shows, of up to
   127 bytes, such as *scene nyancat* or *sky #ff0000*
+- *report*, which only gives lines to *beamctl events*
 - *none*
 
 # MISTAKES

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum control_kind {
 	CONTROL_TOUCH,    /* a drag walks and turns, and a tap on the placard is `next` */
@@ -29,18 +30,18 @@ enum {
 };
 
 struct present_button {
-	int line;
-	enum control_purpose purpose;
+	uint16_t line;
+	uint8_t purpose;                /* an enum control_purpose */
 	char action[PRESENT_NAME_SIZE]; /* as configured, cut to fit */
 	/* A free line looks like an open switch, so a default line counts once it is pressed. */
 	bool wired;
 };
 
-/* Padding is zeroed, so memcmp tells whether anything changed. */
+/* It has no padding and unused text is zero, so memcmp tells whether anything changed. */
 struct controls_present {
 	bool has[CONTROL_KINDS];
 	/* The key to press, such as "N", "TAB", "START" or "10"; or "". Sticks walk without one. */
 	char keys[CONTROL_KINDS][PURPOSES][PRESENT_NAME_SIZE];
-	int button_count;
+	uint16_t button_count;
 	struct present_button buttons[PRESENT_BUTTONS_MAX]; /* those whose GPIO lines are held */
 };

@@ -129,6 +129,20 @@ def test_reload_takes_a_good_file_and_keeps_running_on_a_bad_one():
         assert daemon.status()["scene"] == "silicon"
 
 
+def test_a_reload_does_not_renew_the_console_keys():
+    with Daemon() as daemon:
+        fresh = daemon.device("input")["console_seconds"]
+        assert 240 < fresh <= 300
+        wait_for(lambda: daemon.device("input")["console_seconds"] < fresh)
+        for setting, seconds in ("on", None), ("off", 0):
+            daemon.config.write_text(f"[input]\nconsole = {setting}\n")
+            daemon.ask("reload")
+            assert daemon.device("input")["console_seconds"] == seconds
+        daemon.config.write_text("")
+        daemon.ask("reload")
+        assert 0 < daemon.device("input")["console_seconds"] < min(fresh, 299)
+
+
 def test_a_display_that_cannot_work_is_not_reloaded():
     with Daemon("--scene", "raybox", output=None, config="[display]\noutput = none\n") as daemon:
         daemon.config.write_text("[display]\noutput = terminal\n")

@@ -192,3 +192,16 @@ def test_the_daemon_ends_in_good_order_with_its_desktop(tmp_path):
             assert not daemon.socket.exists()
     finally:
         desktop.close()
+
+
+def test_the_free_pointer_drags_like_a_finger(desktop):
+    with desktop.daemon() as daemon:
+        start = stand_in_the_long_hall(daemon)
+        desktop.do("mousemove 320 300 mousedown 1 mousemove 320 150")
+        wait_for(lambda: view(daemon).x > start.x, what="a step")
+        desktop.do("mouseup 1")
+        assert wait_until_still(daemon)[1:] == start[1:]
+        desktop.do("mousedown 1 mousemove 420 150")
+        wait_for(lambda: view(daemon).turned_right_from(start) > 1, what="a turn")
+        desktop.do("mouseup 1")
+        wait_until_still(daemon)

@@ -1,5 +1,6 @@
-"""Keyboards, mice and gamepads, made through the kernel's uinput."""
+"""Keyboards, mice, gamepads and touch screens, made through the kernel's uinput."""
 
+import contextlib
 import fcntl
 import os
 import re
@@ -12,7 +13,7 @@ from guest import modprobe
 _header = Path("/usr/include/linux/input-event-codes.h").read_text()
 _defines = re.findall(r"#define (\w+)\s+(0x\w+|\d+)", _header)
 CODES = SimpleNamespace(**{name: int(value, 0) for name, value in _defines})
-BUS_USB, BUS_HOST = 0x03, 0x19
+BUS_USB, BUS_HOST, BUS_CEC = 0x03, 0x19, 0x1E
 
 # From linux/uinput.h.
 _CREATE, _SETUP, _ABS_SETUP = 0x5501, 0x405C5503, 0x401C5504
@@ -25,13 +26,14 @@ def code(name):
     return getattr(CODES, name)
 
 
-def _event(name, value):
-    kind = {"KEY": 1, "BTN": 1, "REL": 2, "ABS": 3}[name[:3]]
-    return struct.pack("llHHi", 0, 0, kind, code(name), value) + struct.pack("llHHi", *[0] * 5)
+def _report(**values):
+    kinds = {"KEY": 1, "BTN": 1, "REL": 2, "ABS": 3}
+    events = [(kinds[name[:3]], code(name), value) for name, value in values.items()]
+    return b"".join(struct.pack("llHHi", 0, 0, *event) for event in [*events, (0, 0, 0)])
 
 
 class Device:
-    """Plugged in from the start. `axes` maps names to (low, high); they rest in the middle."""
+    """Plugged in from the start. `axes` maps names to (low, high), or (low, high, at rest)."""
 
     def __init__(self, name, keys=(), motions=(), axes=None, properties=(), bus=BUS_USB):
         if not Path("/sys/module/uinput").exists():
@@ -43,9 +45,11 @@ class Device:
             for each in codes:
                 fcntl.ioctl(self._fd, _SET_TYPE, kind)
                 fcntl.ioctl(self._fd, request, each if isinstance(each, int) else code(each))
-        for axis, (low, high) in (axes or {}).items():
+        self.rests = {}
+        for axis, (low, high, *rest) in (axes or {}).items():
+            self.rests[axis] = rest[0] if rest else (low + high) // 2
             fcntl.ioctl(self._fd, _SET_TYPE, 3)
-            limits = struct.pack("H6i", code(axis), (low + high) // 2, low, high, 0, 0, 0)
+            limits = struct.pack("H6i", code(axis), self.rests[axis], low, high, 0, 0, 0)
             fcntl.ioctl(self._fd, _ABS_SETUP, limits)
         for each in properties:
             fcntl.ioctl(self._fd, _SET_PROPERTY, code(each))
@@ -56,11 +60,15 @@ class Device:
         self.path = Path("/dev/input", node.name)
 
     def send(self, **values):
-        os.write(self._fd, b"".join(_event(name, value) for name, value in values.items()))
+        """Each value is a report of its own."""
+        os.write(self._fd, b"".join(_report(**{name: value}) for name, value in values.items()))
+
+    def report(self, **values):
+        os.write(self._fd, _report(**values))
 
     def tap(self, *keys):
         for key in keys:
-            os.write(self._fd, _event(key, 1) + _event(key, 0))
+            os.write(self._fd, _report(**{key: 1}) + _report(**{key: 0}))
 
     def is_grabbed(self):
         """Whether another reader of the device misses a key that means nothing."""
@@ -98,3 +106,15 @@ def gamepad():
     sticks = {axis: (-32768, 32767) for axis in ("ABS_X", "ABS_Y", "ABS_RX", "ABS_RY")}
     hat = {"ABS_HAT0X": (-1, 1), "ABS_HAT0Y": (-1, 1)}
     return Device("test gamepad", range(0x130, 0x13F), axes=sticks | hat)
+
+
+@contextlib.contextmanager
+def without_the_ps2_devices():
+    """Hides the nodes of the keyboard and mouse that every PC guest has."""
+    events = Path("/sys/bus/serio/devices").glob("*/input/*/event*")
+    nodes = [Path("/dev/input", event.name) for event in events]
+    for node in nodes:
+        node.rename(node.with_name(f"hidden-{node.name}"))
+    yield
+    for node in nodes:
+        node.with_name(f"hidden-{node.name}").rename(node)

@@ -61,9 +61,20 @@ static void pass_motion(const struct display_listener *listener, unsigned code, 
 		listener->motion(listener->user, code, amount);
 }
 
-/* SDL itself releases the keys that are down when the window loses the focus. */
-static void pass_input(const SDL_Event *event, const struct display_listener *listener)
+static void pass_pointer(const struct window_output *output, double x, double y, bool down)
 {
+	const struct display_listener *listener = &output->base.host->listener;
+	const struct surface *surface = output->base.screen;
+
+	listener->pointer(listener->user, x / surface->width, y / surface->height, down);
+}
+
+/* SDL itself releases the keys that are down when the window loses the focus. */
+static void pass_input(const struct window_output *output, const SDL_Event *event)
+{
+	const struct display_listener *listener = &output->base.host->listener;
+	bool down = event->type == SDL_MOUSEBUTTONDOWN;
+
 	switch (event->type) {
 	case SDL_KEYDOWN:
 	case SDL_KEYUP:
@@ -73,9 +84,11 @@ static void pass_input(const SDL_Event *event, const struct display_listener *li
 		break;
 	case SDL_MOUSEBUTTONDOWN:
 	case SDL_MOUSEBUTTONUP:
-		if (event->button.button < COUNT_OF(evdev_buttons))
-			pass_key(listener, evdev_buttons[event->button.button],
-				 event->type == SDL_MOUSEBUTTONDOWN);
+		if (event->button.button == SDL_BUTTON_LEFT &&
+		    !(down && sdl.GetRelativeMouseMode()))
+			pass_pointer(output, event->button.x, event->button.y, down);
+		else if (event->button.button < COUNT_OF(evdev_buttons))
+			pass_key(listener, evdev_buttons[event->button.button], down);
 		break;
 	case SDL_MOUSEWHEEL:
 		pass_motion(listener, REL_WHEEL, event->wheel.y);
@@ -84,6 +97,8 @@ static void pass_input(const SDL_Event *event, const struct display_listener *li
 		if (sdl.GetRelativeMouseMode()) {
 			pass_motion(listener, REL_X, event->motion.xrel);
 			pass_motion(listener, REL_Y, event->motion.yrel);
+		} else if (event->motion.state & SDL_BUTTON_LMASK) {
+			pass_pointer(output, event->motion.x, event->motion.y, true);
 		}
 		break;
 	}
@@ -151,7 +166,7 @@ static void handle(struct window_output *output, const SDL_Event *event)
 			sdl.SetWindowFullscreen(output->window,
 						fullscreen_flag(!is_fullscreen(output)));
 	} else {
-		pass_input(event, &output->base.host->listener);
+		pass_input(output, event);
 	}
 }
 

@@ -51,7 +51,7 @@ static int parse_command(const char *text, struct action *action, struct problem
 				   problem->text);
 	if (found <= 0)
 		return found;
-	if (command->kind >= COMMAND_SYNC)
+	if (command->kind >= COMMAND_SYNC || command->kind == COMMAND_HOLD)
 		return problem_set(problem, -EINVAL,
 				   "'%s' is only for a client of the socket, so it can't be bound; "
 				   "bind a command that changes something, such as next",
@@ -75,6 +75,8 @@ int action_parse(const char *text, struct action *action, struct problem *proble
 		action->kind = ACTION_HOLD;
 	else if (strcasecmp(text, "capture") == 0)
 		action->kind = ACTION_CAPTURE;
+	else if (strcasecmp(text, "report") == 0)
+		action->kind = ACTION_REPORT;
 	else
 		return parse_command(text, action, problem);
 	return 0;
@@ -92,4 +94,34 @@ bool action_repeats(const struct action *action)
 		       command->beam.action == BEAM_STEP_FRAMES;
 	return command->kind == COMMAND_PLAY && command->play.action >= PLAY_LOOK &&
 	       command->play.action <= PLAY_LEAK;
+}
+
+bool action_is_movement(const struct action *action)
+{
+	return action->kind == ACTION_HOLD && action->hold < PLAY_MOVEMENTS;
+}
+
+const struct action *action_of_movement(int hold)
+{
+	static struct action movements[PLAY_MOVEMENTS];
+
+	movements[hold].kind = ACTION_HOLD;
+	movements[hold].hold = hold;
+	movements[hold].text = play_action_names[hold];
+	return &movements[hold];
+}
+
+enum control_purpose action_purpose(const struct action *action)
+{
+	const struct command *command = &action->command;
+
+	if (action->kind != ACTION_COMMAND)
+		return action_is_movement(action) && action->hold == PLAY_FORWARD ? PURPOSE_WALK
+										  : PURPOSE_OTHER;
+	if (command->kind == COMMAND_NEXT || command->kind == COMMAND_TOUR)
+		return command->kind == COMMAND_NEXT ? PURPOSE_NEXT : PURPOSE_TOUR;
+	if (command->kind == COMMAND_BEAM && command->beam.action == BEAM_TOGGLE)
+		return PURPOSE_BEAM;
+	return command->kind == COMMAND_PLAY && command->play.action == PLAY_MAP ? PURPOSE_MAP
+										 : PURPOSE_OTHER;
 }

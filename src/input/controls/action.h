@@ -2,6 +2,7 @@
 #pragma once
 
 #include "control/command.h"
+#include "control/controls_present.h"
 
 enum {
 	ACTION_TEXT_SIZE = 128
@@ -23,6 +24,7 @@ enum action_kind {
 	ACTION_HOLD,
 	ACTION_COMMAND,
 	ACTION_CAPTURE, /* of the pointer, by a window */
+	ACTION_REPORT,  /* nothing but its events, for a script */
 };
 
 /* Don't copy one, as its command may point into it. */
@@ -39,3 +41,9 @@ int action_parse(const char *text, struct action *action, struct problem *proble
 
 /* Whether a key's auto-repeat should do it again: steps yes, toggles no. */
 bool action_repeats(const struct action *action);
+
+/* Whether it walks, turns or zooms, at any strength. Each such action's opposite is `hold ^ 1`. */
+bool action_is_movement(const struct action *action);
+const struct action *action_of_movement(int hold);
+
+enum control_purpose action_purpose(const struct action *action);

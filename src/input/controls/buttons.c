@@ -5,6 +5,7 @@
  */
 #include "input/controls/buttons.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +14,11 @@
 #include "base/clock.h"
 #include "base/gpio/gpio_claim.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "base/timer.h"
+
+static_assert((int)BUTTONS_MAX <= PRESENT_BUTTONS_MAX && (int)BUTTONS_MAX <= GPIO_PLAN_LINES_MAX,
+	      "every button fits");
 
 struct button {
 	struct buttons *buttons;
@@ -26,6 +31,7 @@ struct button {
 	uint64_t contact_since_ns;
 	bool settled_once;
 	bool pressed;
+	bool wired; /* as in struct present_button */
 };
 
 struct buttons {
@@ -43,6 +49,28 @@ static uint64_t settles_at_ns(const struct button *button)
 	       (uint64_t)button->buttons->input->settings->debounce_ms * NS_PER_MS;
 }
 
+static void update_present(const struct buttons *buttons)
+{
+	struct controls_present present;
+
+	memcpy(&present, &buttons->input->present, sizeof(present));
+	memset(present.buttons, 0, sizeof(present.buttons));
+	present.button_count = 0;
+	for (const struct button *button = buttons->list; button < buttons->list + buttons->count;
+	     button++) {
+		if (!button->claimed)
+			continue;
+
+		struct present_button *entry = &present.buttons[present.button_count++];
+		entry->line = (uint16_t)button->line;
+		entry->purpose = (uint8_t)action_purpose(&button->action);
+		entry->wired = button->wired;
+		snprintf(entry->action, sizeof(entry->action), "%s", button->action.text);
+		text_make_printable(entry->action); /* which may have been cut inside a character */
+	}
+	input_state_set_present(buttons->input, &present);
+}
+
 static void change(struct button *button)
 {
 	const struct action *action = &button->action;
@@ -55,8 +83,10 @@ static void change(struct button *button)
 	/* A floating line should show in the log. The host logs pins and `next` by itself. */
 	if (commands && button->pressed && action->command.kind != COMMAND_NEXT)
 		log_info("%s, from %s", action->text, button->source.name);
-	input_state_press(button->buttons->input, &button->source, 0, action,
-			  button->pressed ? KEY_CHANGE_DOWN : KEY_CHANGE_UP);
+	input_state_set(button->buttons->input, &button->source,
+			CODE_FIRST_LINE + (unsigned)button->line, action, button->pressed);
+	button->wired = true;
+	update_present(button->buttons);
 }
 
 static void settle(struct button *button)
@@ -134,6 +164,7 @@ static void on_claim_changed(void *user, bool held)
 		if (claimed)
 			start_debounce(button, false, clock_now_ns());
 	}
+	update_present(buttons);
 }
 
 static int claim_lines(struct buttons *buttons, sd_event *loop)
@@ -153,11 +184,13 @@ static int claim_lines(struct buttons *buttons, sd_event *loop)
 	buttons->count = controls_settings_list_buttons(settings, wiring);
 	for (int i = 0; i < buttons->count; i++) {
 		struct button *button = &buttons->list[i];
+		char name[sizeof("GPIO 511")];
 
-		*button = (struct button){.buttons = buttons, .line = wiring[i].line};
+		*button = (struct button){
+			.buttons = buttons, .line = wiring[i].line, .wired = !wiring[i].is_default};
 		action_parse(wiring[i].action, &button->action, &checked_at_load);
-		snprintf(button->source.name, sizeof(button->source.name), "GPIO %d",
-			 wiring[i].line);
+		snprintf(name, sizeof(name), "GPIO %d", button->line);
+		input_state_add_source(buttons->input, &button->source, name);
 		plan.lines[plan.count++] = (struct gpio_line){
 			.offset = wiring[i].line,
 			.flags = GPIO_BOTH_EDGES | (settings->pull ? pull : GPIO_NO_PULL)};

@@ -5,6 +5,7 @@
 #include "base/timer.h"
 
 #define CHORD_HOLD_NS (3 * NS_PER_S)
+#define START_NS (300 * NS_PER_S)
 
 static bool is_down(const struct libevdev *keyboard, unsigned code)
 {
@@ -74,13 +75,26 @@ void console_keys_close(struct console_keys *keys)
 	sd_event_source_disable_unref(keys->chord_timer);
 }
 
+uint64_t console_keys_left_ns(const struct console_keys *keys)
+{
+	if (keys->settings->console == CONSOLE_START)
+		return START_NS - u64_min(clock_now_ns() - keys->started_ns, START_NS);
+	return keys->settings->console == CONSOLE_ON ? UINT64_MAX : 0;
+}
+
+/* The way back always works. */
 void console_keys_note(struct console_keys *keys, const struct libevdev *keyboard)
 {
+	bool chord = keyboard && holds_chord(keyboard);
+
 	restart_idle_timer(keys);
-	if (!keyboard || !keys->settings->console || !holds_chord(keyboard))
-		timer_stop(keys->chord_timer);
-	else if (keys->at_console)
+	timer_stop(keys->chord_timer);
+	if (chord && keys->at_console)
 		switch_to(keys, false);
-	else
+	else if (chord && console_keys_left_ns(keys) > 0)
 		timer_start_at(keys->chord_timer, clock_now_ns() + CHORD_HOLD_NS);
+	else if (chord && keys->settings->console == CONSOLE_START)
+		log_info(
+			"Ctrl+Alt+Esc works only for five minutes after the start; restart, or set "
+			"console = on in [input]");
 }

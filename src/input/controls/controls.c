@@ -3,14 +3,17 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "input/controls/buttons.h"
 #include "input/controls/input_devices.h"
+#include "input/controls/touch.h"
 
 struct controls {
 	struct controls_settings settings;
 	struct controls_host host;
 	struct input_state input;
 	struct input_source window; /* or terminal */
+	struct touch pointer;
 	struct buttons *buttons;
 	struct input_devices *devices;
 };
@@ -25,9 +28,10 @@ int controls_new(sd_event *loop, const struct controls_settings *settings,
 	*controls = (struct controls){
 		.settings = *settings,
 		.host = *host,
-		.window = {.name = "the keyboard or mouse"},
+		.pointer = {.input = &controls->input, .source = &controls->window},
 	};
 	input_state_init(&controls->input, &controls->settings, &controls->host);
+	input_state_add_source(&controls->input, &controls->window, "the keyboard or mouse");
 
 	int error = buttons_new(loop, &controls->input, &controls->buttons);
 	if (error >= 0)
@@ -65,6 +69,20 @@ void controls_key(struct controls *controls, unsigned code, bool down)
 void controls_motion(struct controls *controls, unsigned code, int amount)
 {
 	input_state_motion(&controls->input, &controls->window, code, amount);
+}
+
+/* Off the placard, a click is the left button as well. */
+void controls_pointer(struct controls *controls, double x, double y, bool down)
+{
+	const struct finger *finger = &controls->pointer.fingers[0];
+	bool lands = down && !finger->down;
+
+	if (down)
+		touch_move(&controls->pointer, 0, x, y, clock_now_ns());
+	else
+		touch_lift(&controls->pointer, 0, clock_now_ns());
+	if (!down || (lands && finger->tap_until_ns == 0))
+		controls_key(controls, BTN_LEFT, down);
 }
 
 void controls_report(const struct controls *controls, json_t *devices)

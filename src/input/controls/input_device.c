@@ -8,39 +8,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "base/timer.h"
 
 #define GRAB_TIMEOUT_NS NS_PER_S
-
-static bool has_key_between(const struct libevdev *evdev, unsigned first, unsigned last)
-{
-	for (unsigned code = first; code <= last; code++)
-		if (libevdev_has_event_code(evdev, EV_KEY, code))
-			return true;
-	return false;
-}
-
-/* A USB keyboard's power key is a device of its own. The machine's own button is left alone. */
-static bool is_keyboard(const struct libevdev *evdev)
-{
-	int bus = libevdev_get_id_bustype(evdev);
-
-	return has_key_between(evdev, KEY_ESC, KEY_DELETE) ||
-	       ((bus == BUS_USB || bus == BUS_BLUETOOTH) &&
-		has_key_between(evdev, KEY_MUTE, BTN_MISC - 1));
-}
-
-static unsigned kinds_of(const struct libevdev *evdev)
-{
-	bool gamepad = has_key_between(evdev, BTN_JOYSTICK, BTN_THUMBR);
-
-	if (libevdev_has_property(evdev, INPUT_PROP_ACCELEROMETER))
-		return 0;
-	return (is_keyboard(evdev) ? INPUT_KEYBOARD : 0U) |
-	       (libevdev_has_event_code(evdev, EV_REL, REL_X) ? INPUT_MOUSE : 0U) |
-	       (gamepad ? INPUT_GAMEPAD : 0U);
-}
 
 static void close_device(struct input_device *device)
 {
@@ -50,7 +20,6 @@ static void close_device(struct input_device *device)
 	if (device->grabbed)
 		console_keys_note(&device->context->console, NULL);
 	device->events = sd_event_source_disable_unref(device->events);
-	device->jam_timer = sd_event_source_disable_unref(device->jam_timer);
 	close(libevdev_get_fd(device->evdev));
 	libevdev_free(device->evdev);
 	device->evdev = NULL;
@@ -62,27 +31,11 @@ static void take_key_change(struct input_device *device)
 {
 	struct input_context *context = device->context;
 
-	device->key_changed_ns = clock_now_ns();
 	if (device->kinds_read & INPUT_KEYBOARD)
 		console_keys_note(&context->console, device->evdev);
-	if (device->waiting_since_ns != 0)
+	if (device->waiting_since_ns != 0 || !input_device_works(device))
 		timer_start_at(context->rescan, 0);
-}
-
-static unsigned kinds_that_send(const struct input_event *event)
-{
-	bool pad_button = event->type == EV_KEY &&
-			  ((event->code >= BTN_JOYSTICK && event->code <= BTN_THUMBR) ||
-			   (event->code >= BTN_DPAD_UP && event->code <= BTN_DPAD_RIGHT) ||
-			   event->code >= BTN_TRIGGER_HAPPY);
-
-	return pad_button || event->type == EV_ABS ? INPUT_GAMEPAD : INPUT_KEYBOARD | INPUT_MOUSE;
-}
-
-static bool is_jammed_repeat(const struct input_device *device, const struct input_event *event)
-{
-	return event->type == EV_KEY && event->value == KEY_CHANGE_REPEAT &&
-	       clock_now_ns() - device->key_changed_ns >= JAM_NS;
+	device->has_sent_key = true;
 }
 
 static void take_event(struct input_device *device, const struct input_event *event)
@@ -93,15 +46,20 @@ static void take_event(struct input_device *device, const struct input_event *ev
 
 	if (event->type == EV_KEY && event->value != KEY_CHANGE_REPEAT)
 		take_key_change(device);
-	if (at_console || !(device->kinds_read & kinds_that_send(event)) ||
-	    is_jammed_repeat(device, event))
+	if (at_console)
 		return;
-	if (event->type == EV_KEY)
+
+	unsigned kinds = device->kinds_read;
+	bool ends_report = event->type == EV_SYN && event->code == SYN_REPORT;
+
+	if (event->type == EV_KEY && kinds & device_kinds_with_key(event->code))
 		input_state_key(input, &device->source, event->code, (enum key_change)event->value);
-	else if (event->type == EV_REL)
+	if (event->type == EV_REL && kinds & INPUT_GRABBED)
 		input_state_motion(input, &device->source, event->code, event->value);
-	else if (event->type == EV_ABS)
-		gamepad_move(&device->gamepad, device->evdev, event->code, input, &device->source);
+	if (ends_report && kinds & INPUT_GAMEPAD)
+		gamepad_update(&device->gamepad, clock_now_ns());
+	if (ends_report && kinds & INPUT_TOUCH)
+		touch_update(&device->touch, device->evdev, clock_now_ns());
 }
 
 /* After SYN_DROPPED, libevdev makes up the events that lead to the device's true state. */
@@ -113,19 +71,6 @@ static void resync(struct input_device *device)
 	while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
 	       LIBEVDEV_READ_STATUS_SYNC)
 		take_event(device, &event);
-}
-
-static int on_jam_timer(sd_event_source *timer, uint64_t now_us, void *user)
-{
-	struct input_device *device = user;
-	uint64_t next_ns =
-		input_state_find_jams(device->context->input, &device->source, clock_now_ns());
-
-	if (next_ns)
-		timer_start_at(timer, next_ns);
-	else
-		timer_stop(timer);
-	return 0;
 }
 
 static int on_events(sd_event_source *source, int fd, uint32_t events, void *user)
@@ -141,7 +86,7 @@ static int on_events(sd_event_source *source, int fd, uint32_t events, void *use
 		else
 			take_event(device, &event);
 	if (status == -EAGAIN)
-		return on_jam_timer(device->jam_timer, 0, device);
+		return 0;
 	close_device(device);
 	timer_start_chore(device->context->rescan);
 	return 0;
@@ -160,14 +105,13 @@ static int open_device(struct input_device *device)
 		close(fd);
 		return error;
 	}
-	snprintf(device->source.name, sizeof(device->source.name), "%s",
-		 libevdev_get_name(device->evdev));
-	text_make_printable(device->source.name);
-	device->kinds = kinds_of(device->evdev);
-	gamepad_init(&device->gamepad, device->evdev, context->input->settings->dead_zone_percent);
+	input_state_add_source(context->input, &device->source, libevdev_get_name(device->evdev));
+	device->kinds = device_kinds(device->evdev);
+	if (device->kinds & INPUT_GAMEPAD)
+		gamepad_init(&device->gamepad, context->input, &device->source, device->evdev,
+			     clock_now_ns());
+	device->touch = (struct touch){.input = context->input, .source = &device->source};
 	error = sd_event_add_io(context->loop, &device->events, fd, EPOLLIN, on_events, device);
-	if (error >= 0)
-		error = timer_new(context->loop, on_jam_timer, device, &device->jam_timer);
 	if (error < 0)
 		close_device(device);
 	return error;
@@ -215,13 +159,45 @@ bool input_device_use(struct input_device *device, unsigned read, unsigned grab)
 	return true;
 }
 
+/* An HDMI port's remote is listed with no television, and is silent until CEC has been set up. */
+bool input_device_works(const struct input_device *device)
+{
+	return device->evdev && (device->kinds != INPUT_REMOTE || device->has_sent_key);
+}
+
+static void describe_as(const struct input_device *device, unsigned kind, enum control_kind as,
+			struct controls_present *present)
+{
+	bool keys[KEY_CNT];
+
+	if (!(device->kinds_read & kind))
+		return;
+	for (unsigned code = 0; code < KEY_CNT; code++)
+		keys[code] = libevdev_has_event_code(device->evdev, EV_KEY, code) &&
+			     device_kinds_with_key(code) & kind &&
+			     (kind == INPUT_MOUSE) == (code >= BTN_MOUSE && code <= BTN_TASK);
+	keymap_describe(&device->context->input->keymap, as, keys,
+			device->source.first_numbered_button, present);
+}
+
+void input_device_describe(const struct input_device *device, struct controls_present *present)
+{
+	describe_as(device, INPUT_KEYBOARD, CONTROL_KEYBOARD, present);
+	describe_as(device, INPUT_MOUSE, CONTROL_MOUSE, present);
+	describe_as(device, INPUT_GAMEPAD,
+		    device->source.first_numbered_button ? CONTROL_STICK : CONTROL_GAMEPAD,
+		    present);
+	describe_as(device, INPUT_TOUCH, CONTROL_TOUCH, present);
+	describe_as(device, INPUT_REMOTE, CONTROL_REMOTE, present);
+}
+
 struct input_device *input_device_new(struct input_context *context, const char *path, ino_t inode)
 {
 	struct input_device *device = malloc(sizeof(*device));
 
 	if (!device)
 		return NULL;
-	*device = (struct input_device){.context = context, .inode = inode, .kinds = INPUT_UNKNOWN};
+	*device = (struct input_device){.context = context, .inode = inode, .kinds = INPUT_ANY};
 	device->found_ns = clock_now_ns();
 	snprintf(device->path, sizeof(device->path), "%s", path);
 	return device;

@@ -4,23 +4,16 @@
 #include <sys/types.h>
 
 #include "input/controls/console_keys.h"
+#include "input/controls/device_kinds.h"
 #include "input/controls/gamepad.h"
-#include "input/controls/input_state.h"
-
-/* What a device is good for. A wireless receiver may be several at once. */
-enum {
-	INPUT_KEYBOARD = 1 << 0, /* anything that could type at the console, or shut it down */
-	INPUT_MOUSE = 1 << 1,
-	INPUT_GAMEPAD = 1 << 2,
-	INPUT_UNKNOWN = INPUT_KEYBOARD | INPUT_MOUSE | INPUT_GAMEPAD, /* until it has been opened */
-};
+#include "input/controls/touch.h"
 
 /* What all devices share. */
 struct input_context {
 	sd_event *loop;
 	struct input_state *input;
 	struct console_keys console;
-	/* Started when a device has gone, or is free to be grabbed. */
+	/* Started when a device has gone, is free to be grabbed, or first shows that it works. */
 	sd_event_source *rescan;
 	uint64_t resyncs;
 };
@@ -31,14 +24,15 @@ struct input_device {
 	char path[32];
 	ino_t inode; /* tells it from a later device at the same path */
 	uint64_t found_ns;
-	unsigned kinds, kinds_read;
-	int error; /* why it can't be opened or grabbed */
+	unsigned kinds, kinds_read; /* it may be of any kind until it has been opened */
+	int error;                  /* why it can't be opened or grabbed */
 
 	struct input_source source;
 	struct libevdev *evdev; /* NULL while closed */
-	sd_event_source *events, *jam_timer;
-	uint64_t key_changed_ns;
+	sd_event_source *events;
+	bool has_sent_key;
 	struct gamepad gamepad;
+	struct touch touch;
 	bool grabbed;
 	uint64_t waiting_since_ns; /* for its keys to come up; else 0 */
 };
@@ -52,3 +46,9 @@ void input_device_free(struct input_device *device);
  * of a kind in `grab`. Returns false if that has to be tried again later.
  */
 bool input_device_use(struct input_device *device, unsigned read, unsigned grab);
+
+/* Whether it is being read, and someone could use it. */
+bool input_device_works(const struct input_device *device);
+
+/* Adds it to `present`. It must work. */
+void input_device_describe(const struct input_device *device, struct controls_present *present);

@@ -33,7 +33,8 @@ static unsigned kinds_to_read(const struct input_devices *devices)
 {
 	const struct controls_settings *settings = devices->context.input->settings;
 
-	return (listens(devices, settings->keyboards) ? INPUT_KEYBOARD | INPUT_MOUSE : 0U) |
+	return (listens(devices, settings->keyboards) ? INPUT_GRABBED : 0U) |
+	       (listens(devices, settings->touch) ? INPUT_TOUCH : 0U) |
 	       (listens(devices, settings->gamepads) ? INPUT_GAMEPAD : 0U);
 }
 
@@ -103,7 +104,7 @@ static void update_state(struct input_devices *devices)
 
 	for (struct input_device *device = devices->first; device; device = device->next)
 		if (device->error == 0)
-			working += device->evdev != NULL;
+			working += input_device_works(device);
 		else if (is_faulty(device))
 			faulty = device;
 	/* A desktop's user may open only gamepads, and the rest can't be told apart unopened. */
@@ -114,13 +115,31 @@ static void update_state(struct input_devices *devices)
 	else if (working > 0)
 		device_state_set(&devices->state, PRESENCE_PRESENT, "%d in use", working);
 	else
-		device_state_set(&devices->state, PRESENCE_ABSENT, "no keyboard, mouse or gamepad");
+		device_state_set(&devices->state, PRESENCE_ABSENT,
+				 "no keyboard, mouse, gamepad or touch screen");
+}
+
+static void update_present(const struct input_devices *devices)
+{
+	struct input_state *input = devices->context.input;
+	struct controls_present present;
+	bool typed[KEY_CNT] = {false};
+
+	memcpy(&present, &input->present, sizeof(present));
+	memset(present.has, 0, sizeof(present.has));
+	memset(present.keys, 0, sizeof(present.keys));
+	memset(typed, input->host->has_keyboard, KEY_DELETE + 1);
+	keymap_describe(&input->keymap, CONTROL_KEYBOARD, typed, 0, &present);
+	for (const struct input_device *device = devices->first; device; device = device->next)
+		if (input_device_works(device))
+			input_device_describe(device, &present);
+	input_state_set_present(input, &present);
 }
 
 static void use_devices(struct input_devices *devices)
 {
 	unsigned read = kinds_to_read(devices);
-	unsigned grab = devices->context.console.at_console ? 0 : read & ~(unsigned)INPUT_GAMEPAD;
+	unsigned grab = devices->context.console.at_console ? 0 : read & INPUT_GRABBED;
 
 	forget_devices(devices, false);
 	find_devices(devices);
@@ -128,6 +147,7 @@ static void use_devices(struct input_devices *devices)
 		if (!input_device_use(device, read, grab))
 			timer_start_chore(devices->context.rescan);
 	update_state(devices);
+	update_present(devices);
 }
 
 static void stop_using_devices(struct input_devices *devices)
@@ -157,6 +177,7 @@ static int on_rescan(sd_event_source *timer, uint64_t now_us, void *user)
 
 	if (kinds_to_read(devices) == 0) {
 		stop_using_devices(devices);
+		update_present(devices);
 		device_state_set(
 			&devices->state, PRESENCE_OFF,
 			"read only while the picture covers the console, or as [input] says");
@@ -190,8 +211,10 @@ int input_devices_new(sd_event *loop, struct input_state *input, struct input_de
 		.context = {.loop = loop, .input = input},
 		.state = {.name = "input"},
 	};
-	devices->context.console = (struct console_keys){
-		.settings = input->settings, .changed = on_console_changed, .user = devices};
+	devices->context.console = (struct console_keys){.settings = input->settings,
+							 .started_ns = input->host->started_ns,
+							 .changed = on_console_changed,
+							 .user = devices};
 
 	int error = timer_new(loop, on_rescan, devices, &devices->context.rescan);
 	if (error >= 0)
@@ -226,6 +249,7 @@ void input_devices_report(const struct input_devices *devices, json_t *report)
 {
 	json_t *input = device_state_report(&devices->state, report);
 	json_t *names = json_array();
+	uint64_t left_ns = console_keys_left_ns(&devices->context.console);
 	int grabbed = 0;
 
 	for (struct input_device *device = devices->first; device; device = device->next) {
@@ -236,4 +260,7 @@ void input_devices_report(const struct input_devices *devices, json_t *report)
 	json_object_update_new(input, json_pack("{so si sI sb}", "names", names, "grabbed", grabbed,
 						"resyncs", (json_int_t)devices->context.resyncs,
 						"console", devices->context.console.at_console));
+	json_object_set_new(input, "console_seconds",
+			    left_ns == UINT64_MAX ? json_null()
+						  : json_integer((json_int_t)(left_ns / NS_PER_S)));
 }

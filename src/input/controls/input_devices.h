@@ -1,4 +1,4 @@
-/* Every keyboard, mouse and gamepad, as they come and go. */
+/* Every keyboard, mouse, gamepad, touch screen and remote, as they come and go. */
 #pragma once
 
 #include "input/controls/input_state.h"

@@ -1,10 +1,15 @@
 #include "input/controls/input_state.h"
 
-#include <linux/input-event-codes.h>
+#include <libevdev/libevdev.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/clock.h"
+#include "base/event.h"
 #include "base/log.h"
+#include "base/text.h"
 
 #define DEGREES_PER_COUNT (0.002 * 180 / M_PI)
 #define MOUSE_REST_NS (2 * NS_PER_S)
@@ -12,15 +17,27 @@
 enum {
 	MOUSE_TREMOR_COUNTS = 8, /* a knock on the table moves a mouse less than this */
 	MOTION_MAX = 4096,
+	/* Coarse, so that the tremor of a stick that is held still sends few commands. */
+	STRENGTH_STEPS = 32,
+	/* Two minutes' worth. A repeat holds nothing, so the kiosk can't tell that it is jammed. */
+	REPEATS_MAX = 3600,
 };
 
 void input_state_init(struct input_state *input, const struct controls_settings *settings,
 		      const struct controls_host *host)
 {
+	memset(input, 0, sizeof(*input));
 	input->settings = settings;
 	input->host = host;
-	input->held_count = 0;
 	keymap_init(&input->keymap, &settings->keys);
+}
+
+void input_state_add_source(struct input_state *input, struct input_source *source,
+			    const char *name)
+{
+	*source = (struct input_source){.number = ++input->source_count};
+	snprintf(source->name, sizeof(source->name), "%s", name);
+	text_make_printable(source->name);
 }
 
 /* For a picture that is upside down, because the monitor lies on its other side. */
@@ -56,120 +73,162 @@ static void emit_play(const struct input_state *input, const struct input_source
 	     (struct command){.kind = COMMAND_PLAY, .play = {.action = action, .amount = amount}});
 }
 
-static double strength_of(const struct input_state *input, int hold)
+static void emit_hold(const struct input_state *input, const struct held_key *key)
 {
-	double strongest = 0;
+	struct command command = {.control = key->source->number * CODES + key->code};
+	int hold = key->action->hold;
 
+	if (hold < HOLD_FIRST_PIN) {
+		command.kind = COMMAND_PLAY;
+		command.play = (struct play_command){.action = (enum play_action)hold,
+						     .amount = key->strength};
+	} else if (hold < HOLD_FIRST_PIN + PINS) {
+		command.kind = COMMAND_PIN;
+		command.pin = (struct pin_command){.pin = (enum command_pin)(hold - HOLD_FIRST_PIN),
+						   .on = key->strength > 0};
+	} else {
+		return;
+	}
+	emit(input, key->source, command);
+}
+
+static void post_event(const char *event, const struct held_key *key)
+{
+	const char *action = key->action->text, *device = key->source->name;
+	unsigned code = key->code;
+
+	if (code >= CODE_FIRST_LINE) {
+		event_post(event, "{si ss}", "line", (int)(code - CODE_FIRST_LINE), "action",
+			   action);
+	} else if (code >= CODE_FIRST_FINGER) {
+		event_post(event, "{si ss ss}", "finger", (int)(code - CODE_FIRST_FINGER) / 2,
+			   "action", action, "device", device);
+	} else {
+		bool is_axis = code >= CODE_FIRST_AXIS;
+		const char *name =
+			is_axis ? libevdev_event_code_get_name(EV_ABS, code - CODE_FIRST_AXIS)
+				: libevdev_event_code_get_name(EV_KEY, code);
+
+		event_post(event, "{ss? ss ss}", is_axis ? "axis" : "key", name, "action", action,
+			   "device", device);
+	}
+}
+
+/* The event comes first, so that a listener hears of a press before what it causes. */
+static void press(const struct input_state *input, const struct held_key *key)
+{
+	post_event("press", key);
+	if (key->action->kind == ACTION_HOLD)
+		emit_hold(input, key);
+	else if (key->action->kind == ACTION_COMMAND)
+		emit(input, key->source, key->action->command);
+	else if (key->action->kind == ACTION_CAPTURE)
+		input->host->toggle_pointer_capture(input->host->user);
+}
+
+static void release(struct input_state *input, struct held_key *held)
+{
+	struct held_key key = *held;
+
+	*held = input->held[--input->held_count];
+	key.strength = 0;
+	post_event("release", &key);
+	if (key.action->kind == ACTION_HOLD)
+		emit_hold(input, &key);
+}
+
+static struct held_key *find_held(struct input_state *input, const struct input_source *source,
+				  unsigned code)
+{
 	for (int i = 0; i < input->held_count; i++)
-		if (input->held[i].hold == hold && !input->held[i].jammed)
-			strongest = fmax(strongest, input->held[i].strength);
-	return strongest;
+		if (input->held[i].source == source && input->held[i].code == code)
+			return &input->held[i];
+	return NULL;
 }
 
-static void store_key(struct input_state *input, struct held_key key)
+/* A stick that crosses over is still the one hold, so its clock in the kiosk runs on. */
+static void change_movement(const struct input_state *input, struct held_key *key,
+			    const struct action *action, double strength)
 {
-	for (int i = input->held_count - 1; i >= 0; i--) {
-		struct held_key *old = &input->held[i];
-
-		if (old->source != key.source || old->code != key.code || old->hold != key.hold)
-			continue;
-		if (key.strength > 0)
-			old->strength = key.strength;
-		else
-			*old = input->held[--input->held_count];
+	key->strength = strength;
+	if (action == key->action) {
+		emit_hold(input, key);
 		return;
 	}
-	if (key.strength > 0 && input->held_count < HELD_KEYS_MAX)
-		input->held[input->held_count++] = key;
+	post_event("release", key);
+	key->action = action;
+	press(input, key);
 }
 
-static void emit_change(const struct input_state *input, const struct input_source *source,
-			int hold, double before)
+void input_state_set(struct input_state *input, const struct input_source *source, unsigned code,
+		     const struct action *action, double strength)
 {
-	double after = strength_of(input, hold);
+	struct held_key *key = find_held(input, source, code);
 
-	if (after == before)
+	/* For all but movements an axis is a switch, which closes half way and opens at rest. */
+	if (strength > 0 && !action_is_movement(action))
+		strength = strength >= 0.5 || (key && key->action == action);
+	if (key && strength > 0 && key->action == action && key->strength == strength)
 		return;
-	if (hold < HOLD_FIRST_PIN)
-		emit_play(input, source, (enum play_action)hold, after);
-	else if (hold < HOLD_FIRST_PIN + PINS)
-		emit(input, source,
-		     (struct command){.kind = COMMAND_PIN,
-				      .pin = {.pin = (enum command_pin)(hold - HOLD_FIRST_PIN),
-					      .on = after > 0}});
-}
-
-void input_state_hold(struct input_state *input, const struct input_source *source, unsigned code,
-		      int hold, double strength)
-{
-	double before = strength_of(input, hold);
-
-	store_key(input,
-		  (struct held_key){source, code, hold, strength, .since_ns = clock_now_ns()});
-	emit_change(input, source, hold, before);
-}
-
-static void jam(struct input_state *input, struct held_key *key)
-{
-	double before = strength_of(input, key->hold);
-
-	log_info("%s: ignoring a stuck key or stick until it is released", key->source->name);
-	key->jammed = true;
-	emit_change(input, key->source, key->hold, before);
-}
-
-uint64_t input_state_find_jams(struct input_state *input, const struct input_source *source,
-			       uint64_t now_ns)
-{
-	uint64_t next_ns = 0;
-
-	for (int i = 0; i < input->held_count; i++) {
-		struct held_key *key = &input->held[i];
-		uint64_t due_ns = key->since_ns + JAM_NS;
-
-		if (key->source != source || key->jammed)
-			continue;
-		if (due_ns <= now_ns)
-			jam(input, key);
-		else if (next_ns == 0 || due_ns < next_ns)
-			next_ns = due_ns;
+	if (key && strength > 0 && action_is_movement(action) && action_is_movement(key->action)) {
+		change_movement(input, key, action, strength);
+		return;
 	}
-	return next_ns;
+	if (key)
+		release(input, key);
+	if (strength > 0 && action->kind != ACTION_NONE && input->held_count < HELD_KEYS_MAX) {
+		key = &input->held[input->held_count++];
+		*key = (struct held_key){source, code, action, .strength = strength};
+		press(input, key);
+	}
 }
 
 void input_state_release(struct input_state *input, const struct input_source *source)
 {
-	/* Backwards, because the last key moves into the place of one that ends. */
+	/* Backwards, because the last key moves into the place of one that is released. */
 	for (int i = input->held_count - 1; i >= 0; i--)
 		if (input->held[i].source == source)
-			input_state_hold(input, source, input->held[i].code, input->held[i].hold,
-					 0);
-}
-
-void input_state_press(struct input_state *input, const struct input_source *source, unsigned code,
-		       const struct action *action, enum key_change change)
-{
-	const struct controls_host *host = input->host;
-
-	if (change == KEY_CHANGE_REPEAT && !action_repeats(action))
-		return;
-	if (action->kind == ACTION_HOLD)
-		input_state_hold(input, source, code, action->hold, change == KEY_CHANGE_DOWN);
-	else if (action->kind == ACTION_COMMAND && change != KEY_CHANGE_UP)
-		emit(input, source, action->command);
-	else if (action->kind == ACTION_CAPTURE && change == KEY_CHANGE_DOWN)
-		host->toggle_pointer_capture(host->user);
+			release(input, &input->held[i]);
 }
 
 void input_state_key(struct input_state *input, const struct input_source *source, unsigned code,
 		     enum key_change change)
 {
-	input_state_press(input, source, code, keymap_action(&input->keymap, code), change);
+	const struct action *action =
+		keymap_key(&input->keymap, code, source->first_numbered_button);
+	struct held_key *key = find_held(input, source, code);
+
+	if (change != KEY_CHANGE_REPEAT)
+		input_state_set(input, source, code, action, change == KEY_CHANGE_DOWN);
+	else if (key && action_repeats(action) && key->repeats < REPEATS_MAX) {
+		key->repeats++;
+		emit(input, source, action->command);
+	}
+}
+
+double input_state_deflection(const struct input_state *input, double offset)
+{
+	double dead_zone = input->settings->dead_zone_percent / 100.0;
+	double strength = fmin(fmax((fabs(offset) - dead_zone) / (1 - dead_zone), 0), 1);
+
+	return copysign(round(strength * STRENGTH_STEPS) / STRENGTH_STEPS, offset);
+}
+
+void input_state_set_present(struct input_state *input, const struct controls_present *present)
+{
+	if (memcmp(present, &input->present, sizeof(*present)) == 0)
+		return;
+	memcpy(&input->present, present, sizeof(*present));
+	input->host->present(input->host->user, present);
 }
 
 static bool is_held(const struct input_state *input, int hold)
 {
-	return strength_of(input, hold) > 0;
+	for (int i = 0; i < input->held_count; i++)
+		if (input->held[i].action->kind == ACTION_HOLD &&
+		    input->held[i].action->hold == hold)
+			return true;
+	return false;
 }
 
 static void turn_wheel(const struct input_state *input, const struct input_source *source,

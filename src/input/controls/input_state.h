@@ -1,22 +1,31 @@
 /*
- * What is held on all devices, and the only place that sends their commands. Where several keys,
- * lines or sticks hold the same thing the strongest counts, so it ends when the last is released.
+ * Where every key, line, axis and finger becomes a command and an event. Each hold goes to the
+ * kiosk under its own number, and the kiosk decides which counts and which is jammed.
  */
 #pragma once
 
-#include "base/clock.h"
 #include "input/controls/controls.h"
 #include "input/controls/keymap.h"
 
-#define JAM_NS (120 * NS_PER_S)
-
 enum {
-	HELD_KEYS_MAX = 64 /* more are ignored */
+	HELD_KEYS_MAX = 64, /* more are ignored */
+	FINGERS_MAX = 32,
+};
+
+/* A code names one control of a source. The first codes are evdev's keys. */
+enum {
+	CODE_FIRST_AXIS = KEY_CNT,
+	CODE_FIRST_FINGER = CODE_FIRST_AXIS + ABS_CNT, /* two each: to turn, and to walk */
+	CODE_FIRST_LINE = CODE_FIRST_FINGER + 2 * FINGERS_MAX,
+	CODES = CODE_FIRST_LINE + GPIO_LINE_MAX + 1,
 };
 
 /* A device or a GPIO line. Held keys point to it, so release them before freeing it. */
 struct input_source {
 	char name[96];
+	uint32_t number;
+	/* Where the codes of buttons that have only numbers start, or 0 if they have names. */
+	unsigned first_numbered_button;
 	uint64_t mouse_moved_ns;
 	int mouse_travel; /* counts since the mouse last rested */
 };
@@ -24,18 +33,19 @@ struct input_source {
 struct held_key {
 	const struct input_source *source;
 	unsigned code;
-	int hold;
+	const struct action *action;
 	double strength;
-	uint64_t since_ns;
-	bool jammed; /* it counts for nothing until it is released */
+	int repeats;
 };
 
 struct input_state {
 	const struct controls_settings *settings;
 	const struct controls_host *host;
 	struct keymap keymap;
+	uint32_t source_count;
 	struct held_key held[HELD_KEYS_MAX];
 	int held_count;
+	struct controls_present present;
 };
 
 /* The values are evdev's. */
@@ -49,26 +59,28 @@ enum key_change {
 void input_state_init(struct input_state *input, const struct controls_settings *settings,
 		      const struct controls_host *host);
 
-/* `code` tells one source's keys apart. A strength of 0 releases the key. */
-void input_state_hold(struct input_state *input, const struct input_source *source, unsigned code,
-		      int hold, double strength);
+void input_state_add_source(struct input_state *input, struct input_source *source,
+			    const char *name);
+
+/*
+ * Says what a control does now, and how hard it is held, from 0 (released) to 1. Only changes are
+ * passed on. `action` is borrowed until the release.
+ */
+void input_state_set(struct input_state *input, const struct input_source *source, unsigned code,
+		     const struct action *action, double strength);
 
 /* Releases all that `source` holds. */
 void input_state_release(struct input_state *input, const struct input_source *source);
-
-/*
- * A worn stick, or a bag on the keyboard, must not keep the playlist away for weeks. This ignores
- * the keys that `source` has held for JAM_NS, and returns when the next will be that old, or 0.
- */
-uint64_t input_state_find_jams(struct input_state *input, const struct input_source *source,
-			       uint64_t now_ns);
-
-/* A switch that is bound to `action` changed. */
-void input_state_press(struct input_state *input, const struct input_source *source, unsigned code,
-		       const struct action *action, enum key_change change);
 
 /* Both take evdev codes. */
 void input_state_key(struct input_state *input, const struct input_source *source, unsigned code,
 		     enum key_change change);
 void input_state_motion(struct input_state *input, struct input_source *source, unsigned code,
 			int amount);
+
+/* The strength, from -1 to 1, of a stick or drag at `offset`. It is 0 up to the dead zone's edge.
+ */
+double input_state_deflection(const struct input_state *input, double offset);
+
+/* Stores `present`, and tells the host if that is news. */
+void input_state_set_present(struct input_state *input, const struct controls_present *present);

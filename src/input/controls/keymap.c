@@ -1,7 +1,13 @@
 #include "input/controls/keymap.h"
 
 #include <assert.h>
+#include <libevdev/libevdev.h>
+#include <stdio.h>
 #include <string.h>
+
+enum {
+	NUMBERED_BUTTONS = 16
+};
 
 /* A terminal has no modifiers, keypad or mouse, so each of their actions has a plain key too. */
 static const struct {
@@ -69,11 +75,25 @@ static const struct {
 
 	{BTN_LEFT, "play fire"},
 	{BTN_RIGHT, "forward"},
+	{BTN_TOUCH, "next"}, /* a tap on the placard */
+
+	/* A television's remote has the arrows too. */
+	{KEY_OK, "play fire"},
+	{KEY_SELECT, "play fire"},
+	{KEY_CHANNELUP, "next"},
+	{KEY_EXIT, "tour"},
 
 	{BTN_DPAD_UP, "forward"},
 	{BTN_DPAD_DOWN, "back"},
 	{BTN_DPAD_LEFT, "turn-left"},
 	{BTN_DPAD_RIGHT, "turn-right"},
+	/* The D-pad of an Xbox dance mat or arcade stick, and of some wireless pads. */
+	{BTN_TRIGGER_HAPPY1, "turn-left"},
+	{BTN_TRIGGER_HAPPY2, "turn-right"},
+	{BTN_TRIGGER_HAPPY3, "forward"},
+	{BTN_TRIGGER_HAPPY4, "back"},
+	{BTN_GEAR_UP, "forward"},
+	{BTN_GEAR_DOWN, "back"},
 	{BTN_TL, "left"},
 	{BTN_TR, "right"},
 	{BTN_SOUTH, "play fire"},
@@ -96,6 +116,13 @@ static const struct {
 	{BTN_BASE2, "zoom-in"},
 	{BTN_BASE3, "tour"},
 	{BTN_BASE4, "next"},
+	{BTN_BASE5, "zoom-out"},
+	{BTN_BASE6, "zoom-in"},
+	/* Adapters for console pads put the D-pad on buttons 13 to 16. */
+	{BTN_JOYSTICK + 12, "forward"},
+	{BTN_JOYSTICK + 13, "turn-right"},
+	{BTN_JOYSTICK + 14, "back"},
+	{BTN_JOYSTICK + 15, "turn-left"},
 };
 
 static_assert(1 + COUNT_OF(defaults) + BINDINGS_MAX <= KEYMAP_ACTIONS_MAX, "every binding fits");
@@ -120,7 +147,59 @@ void keymap_init(struct keymap *keymap, const struct bindings *configured)
 			 configured->list[i].action);
 }
 
-const struct action *keymap_action(const struct keymap *keymap, unsigned code)
+/* From 1, or 0 if the key has a name. */
+static unsigned button_number(unsigned code, unsigned first_numbered)
 {
-	return &keymap->actions[code < KEY_CNT ? keymap->index[code] : 0];
+	return first_numbered && code - first_numbered < NUMBERED_BUTTONS
+		       ? code - first_numbered + 1
+		       : 0;
+}
+
+const struct action *keymap_key(const struct keymap *keymap, unsigned code, unsigned first_numbered)
+{
+	unsigned at = code < KEY_CNT ? keymap->index[code] : 0;
+	unsigned number = button_number(code, first_numbered);
+
+	/* On a pad, 13 and 14 are its home button and the like, and never half of a D-pad. */
+	if (number > 0 && at <= COUNT_OF(defaults))
+		at = number > 12 && first_numbered == BTN_GAMEPAD
+			     ? 0
+			     : keymap->index[BTN_JOYSTICK + number - 1];
+	return &keymap->actions[at];
+}
+
+const struct action *keymap_axis(const struct keymap *keymap, unsigned axis, bool low)
+{
+	unsigned this_end = keymap->index[binding_code_of_axis(axis, low)];
+	unsigned other_end = keymap->index[binding_code_of_axis(axis, !low)];
+
+	if (!this_end && low && action_is_movement(&keymap->actions[other_end]))
+		return action_of_movement(keymap->actions[other_end].hold ^ 1);
+	return this_end || other_end ? &keymap->actions[this_end] : NULL;
+}
+
+/* Where several keys serve, the last is named, which is the arrow and not W. */
+void keymap_describe(const struct keymap *keymap, enum control_kind kind, const bool keys[KEY_CNT],
+		     unsigned first_numbered, struct controls_present *present)
+{
+	bool has_sticks = kind == CONTROL_STICK || kind == CONTROL_GAMEPAD;
+
+	present->has[kind] |= has_sticks || kind == CONTROL_TOUCH || kind == CONTROL_MOUSE;
+	for (unsigned code = 0; code < KEY_CNT; code++) {
+		enum control_purpose purpose =
+			action_purpose(keymap_key(keymap, code, first_numbered));
+		unsigned number = button_number(code, first_numbered);
+
+		if (!keys[code] || purpose == PURPOSE_OTHER ||
+		    (has_sticks && purpose == PURPOSE_WALK))
+			continue;
+
+		char *text = memset(present->keys[kind][purpose], 0, PRESENT_NAME_SIZE);
+		if (number > 0)
+			snprintf(text, PRESENT_NAME_SIZE, "%u", number);
+		else
+			snprintf(text, PRESENT_NAME_SIZE, "%s",
+				 libevdev_event_code_get_name(EV_KEY, code) + strlen("KEY_"));
+		present->has[kind] = true;
+	}
 }

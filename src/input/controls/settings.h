@@ -1,6 +1,8 @@
 /* The [buttons] and [input] sections of the configuration. A plain value. */
 #pragma once
 
+#include <linux/input-event-codes.h>
+
 #include "base/gpio/gpio.h"
 #include "base/problem.h"
 #include "input/controls/action.h"
@@ -11,10 +13,11 @@ enum {
 	BUTTON_NAMES = 5,  /* inc_px, inc_py, debug, reset and next */
 	BINDINGS_MAX = 32, /* of lines, and again of keys */
 	BUTTONS_MAX = BUTTON_NAMES + BINDINGS_MAX,
+	BINDING_CODES = KEY_CNT + 2 * ABS_CNT,
 };
 
 struct binding {
-	int code; /* a GPIO line, or an evdev key */
+	int code; /* a GPIO line, an evdev key, or one end of an axis */
 	char action[ACTION_TEXT_SIZE];
 };
 
@@ -29,6 +32,12 @@ enum listening {
 	LISTEN_OFF,
 };
 
+enum console_access {
+	CONSOLE_OFF,
+	CONSOLE_ON,
+	CONSOLE_START, /* for five minutes after the daemon starts */
+};
+
 struct controls_settings {
 	char chip[GPIO_LABEL_SIZE]; /* empty for a Pi's header */
 	int named_lines[BUTTON_NAMES];
@@ -37,9 +46,9 @@ struct controls_settings {
 	bool pull;
 	int debounce_ms;
 
-	enum listening keyboards, gamepads;
+	enum listening keyboards, gamepads, touch;
 	struct bindings keys;
-	bool console;
+	enum console_access console;
 	int console_idle_seconds;
 	bool flipped;
 	bool vertical_mouse;
@@ -50,6 +59,7 @@ struct controls_settings {
 struct wired_button {
 	int line;
 	const char *action; /* borrowed from the settings */
+	bool is_default;
 };
 
 /* Lists the named buttons and then the bound lines. Returns how many there are. */
@@ -58,3 +68,11 @@ int controls_settings_list_buttons(const struct controls_settings *settings,
 
 /* Empty text binds nothing, and so overrides a default. Returns 0, or -EINVAL with the fix. */
 int bindings_set(struct bindings *bindings, int code, const char *text, struct problem *problem);
+
+/* The code for a name such as key_w, btn_south, abs_z or abs_z-, in any letter case, or -1. */
+int binding_code_of(const char *name);
+
+static inline unsigned binding_code_of_axis(unsigned axis, bool low)
+{
+	return KEY_CNT + 2 * axis + low;
+}

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/gpio/gpio_claim.h"
-#include "config/keys.h"
 #include "heard.h"
 #include "input/controls/buttons.h"
 
@@ -19,8 +18,6 @@ static struct gpio_claim {
 } wire;
 
 static sd_event *event_loop;
-static struct config config;
-static struct input_state input;
 static struct buttons *buttons;
 
 int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_claim **result)
@@ -70,12 +67,8 @@ static void run_until_read(int times)
 
 static void wire_up(const char *action, bool high)
 {
-	struct problem problem;
-
-	memset(&heard, 0, sizeof(heard));
-	config_set_defaults(&config);
-	assert_int_equal(config_set_key(&config, "buttons", "line5", action, &problem), 0);
-	input_state_init(&input, &config.controls, &listener);
+	set_up(NULL);
+	configure("buttons", "line5", action);
 	wire = (struct gpio_claim){.high = high};
 	assert_true(sd_event_new(&event_loop) >= 0);
 	assert_int_equal(buttons_new(event_loop, &input, &buttons), 0);
@@ -152,6 +145,19 @@ static void a_button_jammed_from_the_start_gives_no_command(void **state)
 	expect_nothing();
 }
 
+static void a_spare_button_only_reports(void **state)
+{
+	wire_up("report", true);
+	assert_int_equal(heard.present.button_count, 1);
+	assert_true(heard.present.buttons[0].line == LINE && heard.present.buttons[0].wired);
+	edge_at(clock_now_ns(), false);
+	run_until_read(1);
+	edge_at(clock_now_ns(), true);
+	run_until_read(1);
+	expect_events("event=press line=5 action=report event=release line=5 action=report ");
+	expect_nothing();
+}
+
 static void a_button_outlives_a_failed_read(void **state)
 {
 	wire_up("next", true);
@@ -170,10 +176,11 @@ int main(void)
 					  tear_down),
 		cmocka_unit_test_teardown(a_release_with_no_edge_is_noticed, tear_down),
 		cmocka_unit_test_teardown(a_press_whose_last_bounce_is_lost_counts, tear_down),
-		cmocka_unit_test_teardown(a_button_outlives_a_failed_read, tear_down),
 		cmocka_unit_test_teardown(a_jumper_holds_its_pin_from_the_start, tear_down),
 		cmocka_unit_test_teardown(a_button_jammed_from_the_start_gives_no_command,
 					  tear_down),
+		cmocka_unit_test_teardown(a_spare_button_only_reports, tear_down),
+		cmocka_unit_test_teardown(a_button_outlives_a_failed_read, tear_down),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,22 +1,4 @@
-#include <string.h>
-
-#include "config/keys.h"
 #include "heard.h"
-#include "input/controls/gamepad.h"
-#include "input/controls/keymap.h"
-
-static struct config config;
-static struct input_state input;
-static struct input_source first, second;
-
-static int set_up(void **state)
-{
-	config_set_defaults(&config);
-	input_state_init(&input, &config.controls, &listener);
-	first = second = (struct input_source){.name = "a device"};
-	memset(&heard, 0, sizeof(heard));
-	return 0;
-}
 
 static void down(const struct input_source *source, unsigned code)
 {
@@ -31,46 +13,93 @@ static void up(const struct input_source *source, unsigned code)
 static void every_default_binding_parses(void **state)
 {
 	for (unsigned code = 0; code < KEY_CNT; code++) {
-		const struct action *action = keymap_action(&input.keymap, code);
+		const struct action *action = keymap_key(&input.keymap, code, 0);
 
 		assert_int_equal(action->kind != ACTION_NONE, action->text != NULL);
 	}
 }
 
-static void a_hold_ends_with_its_last_holder(void **state)
+static void each_key_of_each_device_holds_under_its_own_number(void **state)
 {
 	down(&first, KEY_W);
 	down(&first, KEY_UP);
 	down(&second, KEY_W);
 	up(&first, KEY_W);
-	up(&second, KEY_W);
-	expect_play(PLAY_FORWARD, 1);
+
+	uint32_t w = expect_play(PLAY_FORWARD, 1), arrow = expect_play(PLAY_FORWARD, 1);
+	uint32_t other = expect_play(PLAY_FORWARD, 1);
+	assert_true(w && arrow && other && w != arrow && w != other && arrow != other);
+	assert_int_equal(expect_play(PLAY_FORWARD, 0), w);
 	expect_nothing();
-	up(&first, KEY_UP);
-	expect_play(PLAY_FORWARD, 0);
 }
 
 static void unplugging_lets_go_of_only_that_device(void **state)
 {
 	down(&first, KEY_R);
-	down(&first, KEY_LEFTBRACE);
 	down(&second, KEY_LEFTBRACE);
-	expect_pin(PIN_RESET, true);
-	expect_pin(PIN_INC_PX, true);
 	input_state_release(&input, &first);
-	expect_pin(PIN_RESET, false);
+
+	uint32_t reset = expect_pin(PIN_RESET, true);
+	expect_pin(PIN_INC_PX, true);
+	assert_int_equal(expect_pin(PIN_RESET, false), reset);
 	expect_nothing();
-	input_state_release(&input, &second);
-	expect_pin(PIN_INC_PX, false);
 }
 
 static void more_keys_than_there_is_room_for_leave_nothing_stuck(void **state)
 {
 	for (unsigned code = 0; code < 2 * HELD_KEYS_MAX; code++)
-		input_state_hold(&input, &first, code, PLAY_BACK, 1);
+		input_state_set(&input, &first, code, action_of_movement(PLAY_BACK), 1);
+	assert_string_equal(movements(), "back");
 	input_state_release(&input, &first);
-	expect_play(PLAY_BACK, 1);
-	expect_play(PLAY_BACK, 0);
+	assert_string_equal(movements(), "");
+}
+
+static void bound_keys_are_events_and_report_is_nothing_else(void **state)
+{
+	configure("input", "key_f1", "Report");
+	down(&first, KEY_F1);
+	input_state_key(&input, &first, KEY_F1, KEY_CHANGE_REPEAT);
+	up(&first, KEY_F1);
+	expect_nothing();
+	expect_events("event=press key=KEY_F1 action=Report device=first "
+		      "event=release key=KEY_F1 action=Report device=first ");
+	down(&second, KEY_N);
+	input_state_release(&input, &second);
+	expect_events("event=press key=KEY_N action=next device=second "
+		      "event=release key=KEY_N action=next device=second ");
+}
+
+static void unbound_keys_are_never_events(void **state)
+{
+	configure("input", "key_r", "none");
+	for (unsigned code = KEY_ESC; code < KEY_CNT; code++) {
+		if (keymap_key(&input.keymap, code, 0)->kind != ACTION_NONE)
+			continue;
+		down(&first, code);
+		up(&first, code);
+	}
+	down(&first, KEY_R);
+	expect_events("");
+}
+
+static void the_placard_is_told_keys_that_the_device_has(void **state)
+{
+	struct controls_present present = {0};
+	bool keys[KEY_CNT] = {[KEY_POWER] = true};
+
+	configure("input", "key_n", "none");
+	configure("input", "key_f1", "next");
+	keymap_describe(&input.keymap, CONTROL_KEYBOARD, keys, 0, &present);
+	assert_false(present.has[CONTROL_KEYBOARD]);
+	keys[KEY_W] = keys[KEY_UP] = keys[KEY_N] = keys[KEY_F1] = true;
+	keymap_describe(&input.keymap, CONTROL_KEYBOARD, keys, 0, &present);
+	assert_true(present.has[CONTROL_KEYBOARD]);
+	assert_string_equal(present.keys[CONTROL_KEYBOARD][PURPOSE_WALK], "UP");
+	assert_string_equal(present.keys[CONTROL_KEYBOARD][PURPOSE_NEXT], "F1");
+	assert_string_equal(present.keys[CONTROL_KEYBOARD][PURPOSE_BEAM], "");
+	keys[BTN_TR2] = true;
+	keymap_describe(&input.keymap, CONTROL_STICK, keys, BTN_SOUTH, &present);
+	assert_string_equal(present.keys[CONTROL_STICK][PURPOSE_NEXT], "10");
 }
 
 static void stray_input_says_nothing(void **state)
@@ -95,13 +124,24 @@ static void steps_repeat_and_toggles_do_not(void **state)
 	static const unsigned keys[] = {KEY_N, KEY_TAB, KEY_GRAVE, KEY_W, KEY_M, KEY_9, KEY_DOT};
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		down(&first, keys[i]);
+	heard.checked = heard.count;
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
 		input_state_key(&input, &first, keys[i], KEY_CHANGE_REPEAT);
 	expect_play(PLAY_LEAK, 1);
 	assert_int_equal(expect(COMMAND_BEAM)->beam.action, BEAM_STEP_LINES);
 	expect_nothing();
-	assert_int_equal(heard.captures, 0);
-	down(&first, KEY_M);
 	assert_int_equal(heard.captures, 1);
+}
+
+static void a_stuck_key_stops_repeating(void **state)
+{
+	down(&first, KEY_9);
+	for (int i = 0; i < 30 * 120 + 1; i++) {
+		heard.count = 0;
+		input_state_key(&input, &first, KEY_9, KEY_CHANGE_REPEAT);
+		assert_int_equal(heard.count, i < 30 * 120);
+	}
 }
 
 static void held_keys_choose_and_multiply_the_wheel(void **state)
@@ -150,12 +190,9 @@ static void a_flipped_monitor_swaps_sides_and_colours(void **state)
 
 static void keys_can_be_bound_and_unbound(void **state)
 {
-	struct problem problem;
-
-	assert_int_equal(config_set_key(&config, "input", "key_r", "None", &problem), 0);
-	assert_int_equal(config_set_key(&config, "input", "key_f1", "sky 3", &problem), 0);
-	assert_int_equal(config_set_key(&config, "input", "btn_z", "play back", &problem), 0);
-	input_state_init(&input, &config.controls, &listener);
+	configure("input", "key_r", "None");
+	configure("input", "key_f1", "sky 3");
+	configure("input", "btn_z", "play back");
 	down(&first, KEY_R);
 	down(&first, KEY_F1);
 	assert_int_equal(expect(COMMAND_SPI)->spi.port, RAYBOX_PORT_REGISTERS);
@@ -165,149 +202,24 @@ static void keys_can_be_bound_and_unbound(void **state)
 	expect_play(PLAY_BACK, 0);
 }
 
-static struct gamepad gamepad;
-
-static struct libevdev *new_stick(int resting_at)
-{
-	struct libevdev *pad = libevdev_new();
-	struct input_absinfo range = {.value = resting_at, .maximum = 1000};
-
-	libevdev_enable_event_code(pad, EV_ABS, ABS_X, &range);
-	gamepad_init(&gamepad, pad, config.controls.dead_zone_percent);
-	return pad;
-}
-
-static void push_axis(struct libevdev *pad, unsigned axis, int value)
-{
-	libevdev_set_event_value(pad, EV_ABS, axis, value);
-	gamepad_move(&gamepad, pad, axis, &input, &first);
-}
-
-static void push(struct libevdev *pad, int value)
-{
-	push_axis(pad, ABS_X, value);
-}
-
-static void a_stick_rises_from_its_dead_zone(void **state)
-{
-	struct libevdev *pad = new_stick(500);
-
-	for (int value = 400; value <= 600; value++)
-		push(pad, value);
-	expect_nothing();
-	push(pad, 800);
-	expect_play(PLAY_TURN_RIGHT, 0.5);
-	push(pad, -50);
-	expect_play(PLAY_TURN_LEFT, 1);
-	expect_play(PLAY_TURN_RIGHT, 0);
-	push(pad, 520);
-	expect_play(PLAY_TURN_LEFT, 0);
-	libevdev_free(pad);
-}
-
-static void an_axis_counts_once_it_has_been_centred(void **state)
-{
-	struct libevdev *pad = new_stick(0);
-
-	push(pad, 3);
-	push(pad, 500);
-	expect_nothing();
-	push(pad, 0);
-	expect_play(PLAY_TURN_LEFT, 1);
-	libevdev_free(pad);
-}
-
-/* All axes run from 0 to 1000, and are at 0 until the pad's first report. */
-static struct libevdev *new_pad(unsigned last_axis)
-{
-	struct libevdev *pad = libevdev_new();
-
-	for (unsigned axis = 0; axis <= last_axis; axis++)
-		libevdev_enable_event_code(pad, EV_ABS, axis,
-					   &(struct input_absinfo){.maximum = 1000});
-	gamepad_init(&gamepad, pad, config.controls.dead_zone_percent);
-	return pad;
-}
-
-static void sweep(struct libevdev *pad, unsigned axis, int value)
-{
-	push_axis(pad, axis, 500);
-	push_axis(pad, axis, value);
-}
-
-static void triggers_do_not_turn_on_whichever_axes_they_are(void **state)
-{
-	static const unsigned pairs[2][2] = {{ABS_RX, ABS_RY}, {ABS_Z, ABS_RZ}};
-
-	for (int layout = 0; layout < 2; layout++) {
-		const unsigned *stick = pairs[layout], *triggers = pairs[!layout];
-		struct libevdev *pad = new_pad(ABS_RZ);
-
-		push_axis(pad, stick[0], 500);
-		push_axis(pad, stick[1], 500);
-		sweep(pad, triggers[0], 1000);
-		sweep(pad, triggers[0], 0);
-		expect_nothing();
-		push_axis(pad, stick[0], 1000);
-		expect_play(PLAY_TURN_RIGHT, 1);
-		push_axis(pad, stick[0], 500);
-		expect_play(PLAY_TURN_RIGHT, 0);
-		libevdev_free(pad);
-	}
-}
-
-static void an_arcade_stick_turns_though_its_encoder_lists_more_axes(void **state)
-{
-	struct libevdev *pad = new_pad(ABS_RX);
-
-	sweep(pad, ABS_X, 0);
-	expect_play(PLAY_TURN_LEFT, 1);
-	libevdev_free(pad);
-}
-
-static void a_worn_stick_is_ignored_until_it_is_centred(void **state)
-{
-	struct libevdev *pad = new_stick(500);
-
-	push(pad, 800);
-	expect_play(PLAY_TURN_RIGHT, 0.5);
-
-	uint64_t due_ns = input_state_find_jams(&input, &first, clock_now_ns());
-	push(pad, 700);
-	expect_play(PLAY_TURN_RIGHT, 0.25);
-	assert_int_equal(input_state_find_jams(&input, &first, due_ns - 1), due_ns);
-	assert_int_equal(input_state_find_jams(&input, &second, due_ns), 0);
-	expect_nothing();
-	assert_int_equal(input_state_find_jams(&input, &first, due_ns), 0);
-	expect_play(PLAY_TURN_RIGHT, 0);
-	push(pad, 800);
-	push(pad, 500);
-	expect_nothing();
-	push(pad, 1000);
-	expect_play(PLAY_TURN_RIGHT, 1);
-	libevdev_free(pad);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_setup(every_default_binding_parses, set_up),
-		cmocka_unit_test_setup(a_hold_ends_with_its_last_holder, set_up),
+		cmocka_unit_test_setup(each_key_of_each_device_holds_under_its_own_number, set_up),
 		cmocka_unit_test_setup(unplugging_lets_go_of_only_that_device, set_up),
 		cmocka_unit_test_setup(more_keys_than_there_is_room_for_leave_nothing_stuck,
 				       set_up),
+		cmocka_unit_test_setup(bound_keys_are_events_and_report_is_nothing_else, set_up),
+		cmocka_unit_test_setup(unbound_keys_are_never_events, set_up),
+		cmocka_unit_test_setup(the_placard_is_told_keys_that_the_device_has, set_up),
 		cmocka_unit_test_setup(stray_input_says_nothing, set_up),
 		cmocka_unit_test_setup(steps_repeat_and_toggles_do_not, set_up),
+		cmocka_unit_test_setup(a_stuck_key_stops_repeating, set_up),
 		cmocka_unit_test_setup(held_keys_choose_and_multiply_the_wheel, set_up),
 		cmocka_unit_test_setup(the_mouse_looks_along_the_chosen_axis, set_up),
 		cmocka_unit_test_setup(a_flipped_monitor_swaps_sides_and_colours, set_up),
 		cmocka_unit_test_setup(keys_can_be_bound_and_unbound, set_up),
-		cmocka_unit_test_setup(a_stick_rises_from_its_dead_zone, set_up),
-		cmocka_unit_test_setup(an_axis_counts_once_it_has_been_centred, set_up),
-		cmocka_unit_test_setup(triggers_do_not_turn_on_whichever_axes_they_are, set_up),
-		cmocka_unit_test_setup(an_arcade_stick_turns_though_its_encoder_lists_more_axes,
-				       set_up),
-		cmocka_unit_test_setup(a_worn_stick_is_ignored_until_it_is_centred, set_up),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

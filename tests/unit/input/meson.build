@@ -1,4 +1,3 @@
-unit_tests += {
-  'buttons': [files('buttons.c'), [config_dep]],
-  'input-state': [files('input_state.c'), [config_dep]],
-}
+foreach name : ['buttons', 'console_keys', 'gamepad', 'input_state', 'touch']
+  unit_tests += {name.replace('_', '-'): [files(name + '.c'), [config_dep]]}
+endforeach
