@@ -18,6 +18,7 @@ foreach area : [
   'video',
   'views',
   'art',
+  'capture',
   'world',
   'control',
   'display',

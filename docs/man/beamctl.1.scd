@@ -148,6 +148,17 @@ These need no daemon. Each describes all of its options on *--help*.
 	Run a pin script through the ray caster, and print the checksum of each *=*
 	line but the first. The exit status is 1 if one that is given differs.
 
+*capture* _FILE_ [*-o* _PICTURE_] [*--pins* _PIN_=_SIGNAL_,...] [*--json*]
+	Find the VGA signal in a VCD, a sigrok _.sr_ or CSV, or a Saleae CSV, and report
+	its timing. _PICTURE_ is the first whole frame as _.png_ or _.raw_, or up to
+	*--frames* of them as _.gif_.
+
+*capture* _FILE_ *--against* _SCENE_ [*--diff* _FILE.png_] [_OPTION_]...
+	Also compare every frame with the emulation, and say which variant fits and
+	which colour wire is at fault. The view comes from the capture's SPI words or
+	debug overlay, or from the options of *render*. The exit status is 1 if a pixel
+	differs.
+
 *import* _FILE_... *-o* _FOLDER_
 	Turn pictures (GIF, PNG, JPEG, WebP or BMP), an _animation.c_ or a hex pair
 	into the two ROM files of an animation. *--preview* _FILE_ shows the result.

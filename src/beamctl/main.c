@@ -51,6 +51,7 @@ static const struct tool {
 	{"render", render_main, "draw frames into a file"},
 	{"replay", replay_main, "run a pin script through the ray caster"},
 	{"import", import_main, "turn pictures into an animation"},
+	{"capture", capture_main, "check a logic analyser's or simulator's file"},
 	{"board", board_main, "find and check a USB demo board"},
 	{"doctor", doctor_main, "check this machine, and say what to fix"},
 	{"bench", bench_main, "time the painters"},

@@ -9,6 +9,7 @@
 int render_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int import_main(int argc, char **argv);
+int capture_main(int argc, char **argv);
 int board_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 int bench_main(int argc, char **argv);

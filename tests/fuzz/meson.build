@@ -2,6 +2,8 @@
 fuzz_targets = {
   'board': [link_dep],
   'c_source': [art_dep],
+  'capture_files': [capture_dep],
+  'capture_signal': [capture_dep],
   'commands': [control_dep],
   'config': [config_dep],
   'hex': [art_dep],

@@ -1,0 +1,209 @@
+#include "beamctl/capture/comparison.h"
+
+#include <string.h>
+
+#include "video/files/still_file.h"
+#include "video/views/draw.h"
+#include "video/views/font.h"
+
+static void add_variant(struct comparison *comparison, const struct expectation *expected,
+			const struct scene_type *type, const char *name)
+{
+	struct variant *variant = &comparison->variants[comparison->variant_count++];
+
+	variant->name = name;
+	emulation_init(&variant->emulation, expected, type);
+}
+
+/* Chips that have one name are variants of one design. */
+void comparison_init(struct comparison *comparison, const struct expectation *expected,
+		     const struct wiring *wiring)
+{
+	const struct scene_type *asked = expected->scene.type, *type;
+
+	view_tracker_init(&comparison->tracker, wiring);
+	add_variant(comparison, expected, asked, expected->scene.name.text);
+	for (size_t i = 0; (type = scene_type_at(i)) && comparison->variant_count < VARIANTS_MAX;
+	     i++)
+		if (type->name && !type->twin && type->chip != asked->chip &&
+		    strcmp(type->chip->name, asked->chip->name) == 0)
+			add_variant(comparison, expected, type, type->name);
+	comparison->has_only_guessed = true;
+}
+
+static void tally(struct variant *variant, const struct frame *frame)
+{
+	const struct emulation *emulation = &variant->emulation;
+
+	variant->differing += emulation->differing;
+	for (int y = 0; y < VGA_HEIGHT && emulation->differing > 0; y++)
+		for (int x = 0; x < VGA_WIDTH; x++)
+			variant->seen_as[emulation->canvas.colour[y][x]]
+					[frame->canvas.colour[y][x]]++;
+}
+
+/* The frames so far showed some view that a host had set before the capture began. */
+static void skip_guesses(struct comparison *comparison)
+{
+	comparison->skipped = comparison->frames;
+	comparison->frames = comparison->differing_frames = 0;
+	for (int i = 0; i < comparison->variant_count; i++) {
+		comparison->variants[i].differing = 0;
+		memset(comparison->variants[i].seen_as, 0, sizeof(comparison->variants[i].seen_as));
+	}
+}
+
+void comparison_add(struct comparison *comparison, const struct frame *frame)
+{
+	const struct emulation *asked = &comparison->variants[0].emulation;
+
+	view_tracker_advance(&comparison->tracker, frame);
+	for (int i = 0; i < comparison->variant_count; i++)
+		emulation_draw(&comparison->variants[i].emulation, frame, &comparison->tracker);
+	if (comparison->has_only_guessed && !asked->is_guess && comparison->differing_frames > 0)
+		skip_guesses(comparison);
+	comparison->has_only_guessed &= asked->is_guess;
+	for (int i = 0; i < comparison->variant_count; i++)
+		tally(&comparison->variants[i], frame);
+	comparison->frames++;
+	comparison->differing_frames += asked->differing > 0;
+	if (comparison->frames > 1 && !(asked->differing > 0 && comparison->differing_frames == 1))
+		return;
+	comparison->sample.number = comparison->skipped + comparison->frames;
+	comparison->sample.is_guess = asked->is_guess;
+	comparison->sample.captured = frame->canvas;
+	comparison->sample.emulated = asked->canvas;
+	memcpy(comparison->sample.shows, asked->shows, sizeof(asked->shows));
+}
+
+static bool level_with(enum wire_fault fault, int source, int colour)
+{
+	if (fault == WIRE_STUCK_LOW || fault == WIRE_STUCK_HIGH)
+		return fault == WIRE_STUCK_HIGH;
+	return (colour >> source & 1) != (fault == WIRE_INVERTED);
+}
+
+/* In how many pixels a wire was not what it would be with this fault. */
+static long count_against(const struct variant *variant, int wire, enum wire_fault fault,
+			  int source)
+{
+	long count = 0;
+
+	for (int emulated = 0; emulated < VGA_COLOURS; emulated++)
+		for (int captured = 0; captured < VGA_COLOURS; captured++)
+			if ((captured >> wire & 1) != level_with(fault, source, emulated))
+				count += variant->seen_as[emulated][captured];
+	return count;
+}
+
+/* A fault is named only if it explains nine tenths of what is wrong on the wire. */
+static void diagnose_wire(const struct variant *variant, int wire, struct diagnosis *diagnosis)
+{
+	long least = (count_against(variant, wire, WIRE_SOUND, wire) + 9) / 10;
+
+	diagnosis->wires[wire].source = wire;
+	for (int i = WIRE_STUCK_LOW; i < WIRE_MISPLACED + COLOUR_WIRES; i++) {
+		enum wire_fault fault = (enum wire_fault)int_min(i, WIRE_MISPLACED);
+		int source = i < WIRE_MISPLACED ? wire : i - WIRE_MISPLACED;
+		long count = count_against(variant, wire, fault, source);
+
+		if (count < least) {
+			least = count;
+			diagnosis->wires[wire].fault = fault;
+			diagnosis->wires[wire].source = source;
+		}
+	}
+}
+
+static struct diagnosis diagnose_variant(const struct variant *variant)
+{
+	struct diagnosis diagnosis = {.nearest = variant};
+
+	for (int wire = 0; wire < COLOUR_WIRES; wire++)
+		diagnose_wire(variant, wire, &diagnosis);
+	for (int emulated = 0; emulated < VGA_COLOURS; emulated++) {
+		int faulty = 0;
+
+		for (int wire = 0; wire < COLOUR_WIRES; wire++)
+			faulty |= level_with(diagnosis.wires[wire].fault,
+					     diagnosis.wires[wire].source, emulated)
+				  << wire;
+		for (int captured = 0; captured < VGA_COLOURS; captured++)
+			diagnosis.unexplained +=
+				captured == faulty ? 0 : variant->seen_as[emulated][captured];
+	}
+	return diagnosis;
+}
+
+struct diagnosis comparison_diagnose(const struct comparison *comparison)
+{
+	struct diagnosis best = diagnose_variant(&comparison->variants[0]);
+
+	for (int i = 1; i < comparison->variant_count; i++) {
+		struct diagnosis other = diagnose_variant(&comparison->variants[i]);
+
+		if (other.unexplained < best.unexplained)
+			best = other;
+		else
+			best.variants_agree |= other.unexplained == 0;
+	}
+	return best;
+}
+
+enum {
+	PANELS = 3,
+	GAP = 8,
+	TITLE_HEIGHT = 28,
+};
+
+struct sheet {
+	uint8_t colours[TITLE_HEIGHT + VGA_HEIGHT][PANELS * (VGA_WIDTH + GAP) - GAP];
+	struct canvas scratch;
+};
+
+static void add_panel(struct sheet *sheet, int panel, const struct canvas *canvas,
+		      const char *title)
+{
+	int left = panel * (VGA_WIDTH + GAP);
+
+	for (int y = 0; y < VGA_HEIGHT; y++)
+		memcpy(&sheet->colours[TITLE_HEIGHT + y][left], canvas->colour[y], VGA_WIDTH);
+	draw_fill(&sheet->scratch, (struct rect){0, 0, VGA_WIDTH, TITLE_HEIGHT}, INK_BLACK);
+	font_print(&sheet->scratch, 4, 6, (struct font_style){INK_WHITE, 2, FONT_LEFT}, "%s",
+		   title);
+	for (int y = 0; y < TITLE_HEIGHT; y++)
+		memcpy(&sheet->colours[y][left], sheet->scratch.colour[y], VGA_WIDTH);
+}
+
+/* One wrong pixel is easy to miss, so its whole line is marked too. */
+static void mark_differences(struct canvas *marks, const struct canvas *a, const struct canvas *b)
+{
+	for (int y = 0; y < VGA_HEIGHT; y++) {
+		uint8_t rest =
+			count_differing(a->colour[y], b->colour[y]) ? INK(0, 0, 2) : INK_DARK;
+
+		for (int x = 0; x < VGA_WIDTH; x++)
+			marks->colour[y][x] =
+				a->colour[y][x] == b->colour[y][x] ? rest : INK_YELLOW;
+	}
+}
+
+int comparison_write_picture(const struct comparison *comparison, const char *path,
+			     struct problem *problem)
+{
+	static struct sheet sheet;
+	struct surface surface = {sheet.colours, sizeof(sheet.colours[0]), sizeof(sheet.colours[0]),
+				  COUNT_OF(sheet.colours), PIXEL_COLOUR};
+	char title[FONT_LINE_MAX];
+
+	snprintf(title, sizeof(title), "Captured frame %ld", comparison->sample.number);
+	add_panel(&sheet, 0, &comparison->sample.captured, title);
+	snprintf(title, sizeof(title), "Emulated: %s", comparison->variants[0].name);
+	add_panel(&sheet, 1, &comparison->sample.emulated, title);
+	mark_differences(&sheet.scratch, &comparison->sample.captured,
+			 &comparison->sample.emulated);
+	add_panel(&sheet, 2, &sheet.scratch,
+		  comparison->differing_frames ? "Yellow pixels differ, in blue lines"
+					       : "No pixel differs");
+	return still_file_write(path, &surface, ORDER_BBGGRR, problem);
+}

@@ -1,0 +1,63 @@
+/* A capture's frames against the emulation's: what differs, and what would explain it. */
+#pragma once
+
+#include "beamctl/capture/emulation.h"
+
+enum {
+	VARIANTS_MAX = 4
+};
+
+struct variant {
+	const char *name;
+	struct emulation emulation;
+	long differing; /* pixels, in all frames */
+	/* In the frames that differ: how often each emulated colour was captured as each colour. */
+	long seen_as[VGA_COLOURS][VGA_COLOURS];
+};
+
+/* It is large, so allocate it. */
+struct comparison {
+	struct view_tracker tracker;
+	int variant_count;
+	struct variant variants[VARIANTS_MAX]; /* the first is the one that was asked for */
+	long frames, differing_frames;
+	long skipped; /* frames before the first SPI word, whose view nothing tells */
+	bool has_only_guessed;
+
+	/* The first frame that differs, or else the first. */
+	struct {
+		long number;
+		char shows[100];
+		bool is_guess;
+		struct canvas captured, emulated;
+	} sample;
+};
+
+enum wire_fault {
+	WIRE_SOUND,
+	WIRE_STUCK_LOW,
+	WIRE_STUCK_HIGH,
+	WIRE_INVERTED,
+	WIRE_MISPLACED, /* it has the signal of `source` */
+};
+
+struct diagnosis {
+	const struct variant *nearest;
+	bool variants_agree; /* in these frames, so they don't tell one from another */
+	long unexplained;    /* pixels that differ from it even with the wires' faults */
+	struct {
+		enum wire_fault fault;
+		int source;
+	} wires[COLOUR_WIRES];
+};
+
+/* `comparison` must be all zero. It borrows `expected`. */
+void comparison_init(struct comparison *comparison, const struct expectation *expected,
+		     const struct wiring *wiring);
+void comparison_add(struct comparison *comparison, const struct frame *frame);
+struct diagnosis comparison_diagnose(const struct comparison *comparison);
+
+/* The sample as captured, as emulated, and with what differs marked. Returns 0 or a negative errno.
+ */
+int comparison_write_picture(const struct comparison *comparison, const char *path,
+			     struct problem *problem);

@@ -1,0 +1,1 @@
+unit_tests += {'capture-recovery': [files('recovery.c'), [capture_dep]]}
