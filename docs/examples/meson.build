@@ -4,3 +4,4 @@ install_data(
   'pico_master.py',
   install_dir: get_option('datadir') / 'doc/beamd/examples',
 )
+install_subdir('workshop', install_dir: get_option('datadir') / 'doc/beamd/examples')

@@ -69,7 +69,8 @@ command but *next* that changes the picture takes over from the playlist, until
 # CHOOSING WHAT SHOWS
 
 *scene* _NAME_
-	Show *raybox*, *silicon*, *compare*, *nyancat* or an imported animation.
+	Show *raybox*, *silicon*, *compare*, *nyancat*, or an imported animation or
+	world.
 
 *next*
 	Go to the playlist's next scene.
@@ -164,6 +165,12 @@ These need no daemon. Each describes all of its options on *--help*.
 	into the two ROM files of an animation. *--preview* _FILE_ shows the result.
 	*--sheet* _COLUMNSxROWS_ cuts up a sprite sheet, with *--gap* _N_ pixels
 	between its frames and *--margin* _N_ around them.
+
+*import* _MAP.txt_ [_WALL1_ [_WALL2_ [_WALL3_]]] *-o* _FOLDER_
+	Turn a typed map of up to 16x16, and pictures for its walls, into the two ROM
+	files of a world. *#* and *1* to *3* are walls; a dot, *0* and a space are
+	floor; *^*, *v*, *<* or *>* is the start. A wall with no picture, or with *-*,
+	keeps the stock one.
 
 *board* [*adopt* [_SERIAL_]]
 	List the USB devices that may be a TT04 demo board, opening none. *adopt*

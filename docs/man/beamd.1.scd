@@ -49,7 +49,7 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 *--scene* _NAME_
 	Show one scene, from reset, with no tour or playlist: *raybox* (the ray
 	caster as designed), *silicon* (as fabricated), *compare* (both, of one
-	view), *nyancat*, or an imported animation.
+	view), *nyancat*, or an imported animation or world.
 
 *--frames* _N_
 	Exit after _N_ frames.
@@ -117,7 +117,7 @@ _/boot/firmware/beamd/\*.conf_, _/boot/firmware/beamd/animations_
 	More of it, and more animations, on the partition that a laptop can write.
 
 _/var/lib/beamd/animations_
-	Imported animations, a folder for each.
+	Imported animations and worlds, a folder for each.
 
 # SEE ALSO
 

@@ -30,7 +30,7 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 *playlist* = _SCENE_[:_SECONDS_][:beam], ...
 	Up to 64 scenes to show in turn, each for 1..86400 seconds (60 if left out),
 	and with *beam* in the beam view. A scene is *raybox*, *silicon*, *compare*,
-	*nyancat* or the name of an imported animation. Default:
+	*nyancat* or the name of an imported animation or world. Default:
 	raybox:60, silicon:30, compare:30, nyancat:20, raybox:25:beam
 
 *idle* = _SECONDS_

@@ -145,7 +145,8 @@ int animation_load(const char *folder, const char *name, struct nyancat_rom **re
 	if (access(path, F_OK) < 0 && errno == ENOENT)
 		return problem_set(
 			problem, -ENOENT,
-			"there is no animation '%s'; make it with 'beamctl import FILE -o %s', or "
+			"there is no animation '%s', nor a world; make it with 'beamctl import "
+			"FILE -o %s', or "
 			"name its parent folder with animations.folder (for render, --animations)",
 			name, path);
 

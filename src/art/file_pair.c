@@ -27,6 +27,19 @@ static int fail(const char *verb, const char *path, struct problem *problem)
 	return problem_set(problem, -errno, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
+static bool has_file(const char *folder, const char *name, const char *ending)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s%s", folder, name, ending);
+	return access(path, F_OK) == 0;
+}
+
+bool file_pair_exists(const struct pair_file pair[2], const char *folder)
+{
+	return has_file(folder, pair[1].name, ".new") || has_file(folder, pair[0].name, "");
+}
+
 static int load(struct scanner *scanner, const char *folder, const char *name, const char *ending,
 		struct problem *problem)
 {

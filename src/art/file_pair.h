@@ -12,6 +12,9 @@ struct pair_file {
 	void (*write)(FILE *stream, const void *contents);    /* an error stays on the stream */
 };
 
+/* Whether the folder has the pair, or at least its first file. */
+bool file_pair_exists(const struct pair_file pair[2], const char *folder);
+
 /* Never waits for a writer, nor mixes old and new. Returns 0 or a negative errno. */
 int file_pair_read(const struct pair_file pair[2], const char *folder, void *contents,
 		   struct problem *problem);

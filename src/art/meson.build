@@ -9,9 +9,10 @@ art_dep = declare_dependency(
     'file_pair.c',
     'hex.c',
     'scanner.c',
-    dependencies: [base_dep, chips_dep],
+    'world.c',
+    dependencies: [base_dep, chips_dep, world_dep],
   ),
-  dependencies: [base_dep, chips_dep],
+  dependencies: [base_dep, chips_dep, world_dep],
 )
 
 subdir('import')

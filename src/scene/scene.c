@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "art/animation.h"
+#include "art/world.h"
 #include "chips/raybox/raybox.h"
 
 static int load_animation(const char *folder, const char *name, void **rom, struct problem *problem)
@@ -24,6 +25,25 @@ static void unload_animation(void *rom)
 	animation_free(rom);
 }
 
+static int load_world(const char *folder, const char *name, void **rom, struct problem *problem)
+{
+	struct world *world = NULL;
+	int error = world_load(folder, name, &world, problem);
+
+	*rom = world;
+	return error;
+}
+
+static void unload_world(void *rom)
+{
+	world_free(rom);
+}
+
+static struct raybox_pov start_of_world(const void *rom)
+{
+	return ((const struct world *)rom)->start;
+}
+
 #define MAZE .panel = &raybox_panel, .steerable = true
 #define CAT .chip = &nyancat_chip, .panel = &nyancat_panel
 
@@ -36,6 +56,12 @@ static const struct scene_type types[] = {
 	 MAZE,
 	 .rom = &raybox_stock_rom},
 	{.name = "nyancat", CAT, .rom = &nyancat_stock_rom},
+	{.imported = "a world",
+	 .chip = &raybox_chip,
+	 MAZE,
+	 .load = load_world,
+	 .unload = unload_world,
+	 .start = start_of_world},
 	{.imported = "an animation", CAT, .load = load_animation, .unload = unload_animation},
 };
 

@@ -9,6 +9,7 @@ fuzz_targets = {
   'hex': [art_dep],
   'pictures': [art_import_dep],
   'pins': [pin_script_dep],
+  'plan': [art_import_dep],
   'spidev': [spidev_dep],
 }
 

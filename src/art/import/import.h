@@ -1,4 +1,4 @@
-/* Any art that beamctl takes for the nyancat chip, into a ROM. */
+/* Any art that beamctl takes, into the ROM of an animation or of a world. */
 #pragma once
 
 #include <stdio.h>
@@ -6,6 +6,7 @@
 #include "art/animation.h"
 #include "art/import/fit.h"
 #include "art/import/sheet.h"
+#include "art/world.h"
 
 /* All zero is the defaults. */
 struct import_settings {
@@ -26,3 +27,13 @@ int import_files(char *const *paths, int count, const struct import_settings *se
 int convert_pictures(struct picture_file *pictures, int count,
 		     const struct import_settings *settings, struct rom_buffer *buffer, FILE *notes,
 		     struct problem *problem);
+
+/* Whether the first file of an import is a map, or a world's folder. */
+bool import_is_world(const char *path);
+
+/*
+ * Fills a new world from that, and up to three pictures for its walls, of which "-" leaves one as
+ * it is. Says what it changed on `notes`. Returns 0 or a negative errno.
+ */
+int import_world(char *const *paths, int count, const struct import_settings *settings,
+		 struct world *world, FILE *notes, struct problem *problem);

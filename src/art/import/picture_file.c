@@ -83,7 +83,7 @@ static int probe(struct picture_file *picture, struct problem *problem)
 	if (!picture->decoder)
 		return problem_set(problem, -EINVAL,
 				   "not a PNG, JPEG, GIF, WebP or BMP inside; save other pictures "
-				   "as PNG first");
+				   "as PNG first, or name a map .txt and put it first");
 
 	int result = picture->decoder->probe(picture, problem);
 	bool transposed = picture->orientation > 4;

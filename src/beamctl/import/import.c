@@ -10,19 +10,26 @@
 #include "base/text.h"
 #include "beamctl/tools.h"
 #include "scene/scene.h"
+#include "video/files/file_type.h"
 
 static const char usage[] =
 	"Usage: beamctl import FILE... -o FOLDER [OPTION]...\n"
+	"       beamctl import MAP.txt [WALL1 [WALL2 [WALL3]]] -o FOLDER [OPTION]...\n"
 	"Makes an animation in FOLDER from pictures (GIF, PNG, JPEG, WebP or BMP), a sprite\n"
 	"sheet, an animation.c, or the two hex files of another animation or their folder.\n"
 	"\n"
+	"Or makes a world for the ray caster from a map of up to 16x16: # or 1 to 3 for walls,\n"
+	"a dot, 0 or a space for floor, and ^ v < or > for the start. A wall with no picture,\n"
+	"or with - for one, keeps the stock one.\n"
+	"\n"
 	"  -o, --output FOLDER       " BEAMD_ANIMATION_DIR "/NAME makes the scene NAME\n"
-	"      --preview FILE        the result as a .png or .gif; works without -o too\n"
+	"      --preview FILE        the result as a .png, or an animation as a .gif; needs no -o\n"
+	"For animations:\n"
 	"      --frame-ms N          show each frame once, for N ms\n"
 	"      --frames N            repeat or drop frames to make N; the Verilog plays 12\n"
-	"For pictures:\n"
 	"      --sheet COLUMNSxROWS  cut each into that many frames; strips need no telling\n"
 	"      --gap N, --margin N   the sheet's pixels between its frames, and around them\n"
+	"For all pictures:\n"
 	"      --fit MODE            pad (the default), crop or stretch\n"
 	"      --background #RRGGBB  for margins and transparent parts; black, if that shows it\n"
 	"      --dither              mix colours in a fine pattern, for photographs\n";
@@ -112,6 +119,26 @@ static int check_request(const struct request *request, struct problem *problem)
 	return request->preview ? preview_check_name(request->preview, problem) : 0;
 }
 
+static int check_world_request(const struct request *request, struct problem *problem)
+{
+	const struct import_settings *settings = &request->settings;
+
+	if (request->count > 1 + WORLD_WALL_TYPES)
+		return problem_set(problem, -EINVAL,
+				   "a world has %d kinds of wall, but %d pictures follow %s",
+				   WORLD_WALL_TYPES, request->count - 1, request->paths[0]);
+	if (settings->frames || settings->frame_ms || settings->sheet.columns)
+		return problem_set(
+			problem, -EINVAL,
+			"--frames, --frame-ms and --sheet are for animations, and %s is a map",
+			request->paths[0]);
+	if (request->preview && file_type_of(request->preview) != FILE_PNG)
+		return problem_set(problem, -EINVAL,
+				   "%s: the name of a world's preview must end in .png",
+				   request->preview);
+	return 0;
+}
+
 static void say_how_to_play(const char *folder)
 {
 	char path[PATH_MAX];
@@ -133,34 +160,58 @@ static void say_how_to_play(const char *folder)
 		       *path && !strchr(path, '\'') ? path : "FOLDER");
 }
 
-static int write_pair(const char *folder, const struct nyancat_rom *rom, struct problem *problem)
-{
-	int result = file_pair_write(animation_files, folder, rom, problem);
-
-	if (result == -EACCES)
-		return problem_set(problem, result, "%s; try it with sudo", problem->text);
-	if (result < 0)
-		return result;
-	printf("Wrote %d frame%s of %d ms to %s.\n", rom->image_count,
-	       rom->image_count == 1 ? "" : "s", rom->image_ms, folder);
-	say_how_to_play(folder);
-	return 0;
-}
-
-/* The preview goes first, so that any failure leaves the old animation in place. */
-static int run_import(const struct request *request, struct rom_buffer *buffer,
+static int write_pair(const struct pair_file *pair, const char *folder, const void *contents,
 		      struct problem *problem)
 {
+	bool is_world = pair == world_files;
+
+	if (file_pair_exists(is_world ? animation_files : world_files, folder))
+		return problem_set(problem, -EEXIST,
+				   "%s holds %s; name another folder, or remove that one first",
+				   folder, is_world ? "an animation" : "a world");
+
+	int result = file_pair_write(pair, folder, contents, problem);
+	return result == -EACCES
+		       ? problem_set(problem, result, "%s; try it with sudo", problem->text)
+		       : result;
+}
+
+/* In both of these the preview goes first, so that any failure leaves the old files in place. */
+static int make_animation(const struct request *request, struct problem *problem)
+{
+	struct rom_buffer *buffer = rom_buffer_new();
+
+	if (!buffer)
+		return problem_set(problem, -ENOMEM, "out of memory");
+
+	const struct nyancat_rom *rom = &buffer->rom;
 	int result = import_files(request->paths, request->count, &request->settings, buffer,
 				  stdout, problem);
+	if (result == 0 && request->preview)
+		result = preview_write(request->preview, rom, problem);
+	if (result == 0 && request->folder &&
+	    (result = write_pair(animation_files, request->folder, rom, problem)) == 0)
+		printf("Wrote %d frame%s of %d ms to %s.\n", rom->image_count,
+		       rom->image_count == 1 ? "" : "s", rom->image_ms, request->folder);
+	animation_free(&buffer->rom);
+	return result;
+}
 
-	if (result == 0 && request->preview) {
-		result = preview_write(request->preview, &buffer->rom, problem);
-		if (result == 0)
-			printf("Wrote a preview to %s.\n", request->preview);
-	}
-	if (result == 0 && request->folder)
-		result = write_pair(request->folder, &buffer->rom, problem);
+static int make_world(const struct request *request, struct problem *problem)
+{
+	struct world *world = world_new();
+
+	if (!world)
+		return problem_set(problem, -ENOMEM, "out of memory");
+
+	int result = import_world(request->paths, request->count, &request->settings, world, stdout,
+				  problem);
+	if (result == 0 && request->preview)
+		result = preview_write_world(request->preview, world, problem);
+	if (result == 0 && request->folder &&
+	    (result = write_pair(world_files, request->folder, world, problem)) == 0)
+		printf("Wrote the world to %s.\n", request->folder);
+	world_free(world);
 	return result;
 }
 
@@ -175,14 +226,18 @@ int import_main(int argc, char **argv)
 		return status;
 	request.paths = cli.operands;
 	request.count = cli.operand_count;
-	if (check_request(&request, &problem) < 0)
+
+	bool is_world = request.count > 0 && import_is_world(request.paths[0]);
+	if (check_request(&request, &problem) < 0 ||
+	    (is_world && check_world_request(&request, &problem) < 0))
 		return cli_fail(EXIT_USAGE, &problem);
 	/* Past a limit on file size, fail the write and tidy up instead of dying. */
 	signal(SIGXFSZ, SIG_IGN);
-
-	struct rom_buffer *buffer = rom_buffer_new();
-	int result = buffer ? run_import(&request, buffer, &problem)
-			    : problem_set(&problem, -ENOMEM, "out of memory");
-	animation_free(buffer ? &buffer->rom : NULL);
-	return result < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
+	if ((is_world ? make_world : make_animation)(&request, &problem) < 0)
+		return cli_fail(EXIT_FAILURE, &problem);
+	if (request.preview)
+		printf("Wrote a preview to %s.\n", request.preview);
+	if (request.folder)
+		say_how_to_play(request.folder);
+	return EXIT_SUCCESS;
 }
