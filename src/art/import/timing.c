@@ -78,7 +78,9 @@ static struct score score_of(const struct timing *timing, double length_ms)
 		score.images += timing->repeats[frame];
 		score.dropped += timing->repeats[frame] == 0;
 		score.squared_error += error * error;
-		score.worst_error = fmax(score.worst_error, error);
+		/* With fmax() here, GCC 12 crashes as it vectorises the loop for arm64. */
+		if (error > score.worst_error)
+			score.worst_error = error;
 	}
 	score.loop_error =
 		fmax(fabs(score.images * timing->image_ms / length_ms - 1) - loop_tolerance, 0);
