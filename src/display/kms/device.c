@@ -100,6 +100,7 @@ static void switch_off_if_replugged(struct kms_device *device, const struct scre
 void kms_device_probe(struct kms_device *device, bool routine, struct probe_result *result)
 {
 	struct screen_search search = {&device->wanted, device->card, device->screen.connector,
+				       device->active ? device->screen.edid : NULL,
 				       .reread = !routine ||
 						 !(device->active || device->switched_off)};
 	struct screen screen;

@@ -38,17 +38,19 @@ static void choose_crtc(const struct card *card, const drmModeRes *resources,
 	drmModeFreeEncoder(encoder);
 }
 
-static bool read_edid(const struct card *card, struct screen *screen)
+/* A read of the EDID can fail now and then. That does not make the monitor in use another one. */
+static bool read_edid(const struct screen_search *search, struct screen *screen)
 {
-	uint64_t id = card_property(card, screen->connector, "EDID").value;
-	drmModePropertyBlobRes *blob = id ? drmModeGetPropertyBlob(card->fd, (uint32_t)id) : NULL;
-	bool found = blob && blob->length >= sizeof(screen->edid);
+	static const uint8_t none[sizeof(screen->edid)];
+	uint32_t id = (uint32_t)card_property(search->card, screen->connector, "EDID").value;
+	drmModePropertyBlobRes *blob = id ? drmModeGetPropertyBlob(search->card->fd, id) : NULL;
+	const void *edid =
+		search->edid && screen->connector == search->connector ? search->edid : none;
 
-	memset(screen->edid, 0, sizeof(screen->edid));
-	if (found)
-		memcpy(screen->edid, blob->data, sizeof(screen->edid));
+	memcpy(screen->edid, blob && blob->length >= sizeof(none) ? blob->data : edid,
+	       sizeof(none));
 	drmModeFreePropertyBlob(blob);
-	return found;
+	return memcmp(screen->edid, none, sizeof(none)) != 0;
 }
 
 static void consider(const struct screen_search *search, const drmModeRes *resources,
@@ -70,7 +72,7 @@ static void consider(const struct screen_search *search, const drmModeRes *resou
 	memcpy(screen->name, name, sizeof(name));
 	choose_crtc(search->card, resources, connector, screen);
 
-	bool has_edid = read_edid(search->card, screen);
+	bool has_edid = read_edid(search, screen);
 	modes_choose(&screen->modes, search->wanted->settings.mode, search->wanted->timing,
 		     connector, has_edid);
 	screen->listed[0] = '\0';

@@ -38,6 +38,7 @@ struct screen_search {
 	const struct screen_request *wanted;
 	const struct card *card; /* the one that is open already, or NULL */
 	uint32_t connector;      /* the one in use on that card, which wins a tie */
+	const uint8_t *edid;     /* of the monitor that shows our picture on it, or NULL */
 	bool reread;             /* ask the monitors again, which is slow */
 };
 

@@ -239,8 +239,12 @@ static void another_monitor_in_the_same_mode_has_the_signal_stopped_first(void *
 {
 	fake.pipes[0].values[FAKE_EDID] = 1;
 	start_and_show();
-	fixture_hotplug();
-	assert_int_equal(fake.switch_offs, 0);
+	/* One read of the EDID fails. */
+	for (int edid = 0; edid <= 1; edid++) {
+		fake.pipes[0].values[FAKE_EDID] = edid;
+		fixture_hotplug();
+		assert_int_equal(fake.switch_offs, 0);
+	}
 
 	fake.pipes[0].values[FAKE_EDID] = 2;
 	fixture_hotplug();
