@@ -335,9 +335,8 @@ const struct device_state *display_state(const struct display *display)
 void display_report(const struct display *display, json_t *devices)
 {
 	static const char *const formats[] = {
-		[PIXEL_COLOUR] = "text",
-		[PIXEL_RGB565] = "RGB565",
-		[PIXEL_XRGB8888] = "XRGB8888",
+		[PIXEL_COLOUR] = "text",       [PIXEL_RGB565] = "RGB565",
+		[PIXEL_XRGB4444] = "XRGB4444", [PIXEL_XRGB8888] = "XRGB8888",
 		[PIXEL_XBGR8888] = "XBGR8888",
 	};
 	const struct display_host *host = &display->host;

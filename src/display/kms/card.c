@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,24 @@ static bool drives_screens(int fd)
 	return has_outputs && drmGetCap(fd, DRM_CAP_DUMB_BUFFER, &dumb) == 0 && dumb;
 }
 
+/*
+ * DRM does not say how a card widens colours. On a Pi Zero to 3, vc4 asks the hardware to repeat
+ * the bits (SCALER_CTL0_RGBA_EXPAND_ROUND). It asks no such thing of a Pi 5, and a Pi 4 is
+ * untested.
+ */
+static bool widens_exactly(const char *path)
+{
+	char name[PATH_MAX], alias[128];
+
+	snprintf(name, sizeof(name), "/sys/class/drm%s/device/modalias", strrchr(path, '/'));
+
+	FILE *file = fopen(name, "re");
+	bool exact = file && fgets(alias, sizeof(alias), file) && strstr(alias, "brcm,bcm2835-vc4");
+	if (file)
+		fclose(file);
+	return exact;
+}
+
 /* Opening a card that has no master makes us its master. Unprivileged, there is no other way. */
 static int open_as_master(struct card *card)
 {
@@ -29,6 +48,7 @@ static int open_as_master(struct card *card)
 	if (!drmIsMaster(card->fd))
 		return -EBUSY;
 	card->atomic = drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
+	card->widens_exactly = widens_exactly(card->path);
 
 	drmVersion *version = drmGetVersion(card->fd);
 	snprintf(card->driver, sizeof(card->driver), "%s", version ? version->name : "unknown");

@@ -8,6 +8,7 @@
 struct card {
 	int fd;
 	bool atomic;
+	bool widens_exactly; /* it shows a 4-bit level of 5 as 0x55, not 0x50 */
 	char path[128];
 	char driver[32];
 	drmModeCrtc *console_crtc; /* what the text console was showing, or NULL */

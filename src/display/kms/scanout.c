@@ -12,7 +12,11 @@
 /* It starts black. Call buffer_destroy() even after a failure. */
 static int buffer_create(struct buffer *buffer, int fd, struct surface shape)
 {
-	uint32_t fourcc = shape.format == PIXEL_RGB565 ? DRM_FORMAT_RGB565 : DRM_FORMAT_XRGB8888;
+	static const uint32_t fourccs[] = {
+		[PIXEL_RGB565] = DRM_FORMAT_RGB565,
+		[PIXEL_XRGB4444] = DRM_FORMAT_XRGB4444,
+		[PIXEL_XRGB8888] = DRM_FORMAT_XRGB8888,
+	};
 	uint32_t width = (uint32_t)shape.width, height = (uint32_t)shape.height;
 	uint32_t handles[4] = {0}, pitches[4] = {0}, offsets[4] = {0};
 	uint64_t size = 0, offset = 0;
@@ -23,8 +27,8 @@ static int buffer_create(struct buffer *buffer, int fd, struct surface shape)
 	buffer->handle = handles[0];
 	buffer->size = (size_t)size;
 	if (error >= 0)
-		error = drmModeAddFB2(fd, width, height, fourcc, handles, pitches, offsets,
-				      &buffer->framebuffer, 0);
+		error = drmModeAddFB2(fd, width, height, fourccs[shape.format], handles, pitches,
+				      offsets, &buffer->framebuffer, 0);
 	if (error >= 0)
 		error = drmModeMapDumbBuffer(fd, buffer->handle, &offset);
 	if (error < 0)
@@ -127,10 +131,12 @@ static int start(struct scanout *scanout, enum pixel_format format)
 
 int scanout_new(const struct pipeline *pipeline, struct scanout **result)
 {
-	static const enum pixel_format formats[] = {PIXEL_XRGB8888, PIXEL_RGB565};
+	/* The first takes half the bytes of the second. Only the last makes colours inexact. */
+	static const enum pixel_format formats[] = {PIXEL_XRGB4444, PIXEL_XRGB8888, PIXEL_RGB565};
 	int error = -ENXIO;
 
-	for (size_t i = 0; i < COUNT_OF(formats) && error < 0; i++) {
+	for (size_t i = pipeline->card->widens_exactly ? 0 : 1; i < COUNT_OF(formats) && error < 0;
+	     i++) {
 		struct scanout *scanout = calloc(1, sizeof(*scanout));
 
 		if (!scanout)
