@@ -7,9 +7,10 @@ CROSS = $(if $(filter command,$(origin ARCH)),$(ARCH))
 NEEDS_run = $(WINDOW)
 NEEDS_check = window test
 NEEDS_check-vm = vm vm-tools
+NEEDS_check-pi = pi
 NEEDS_deb = deb $(if $(CROSS),cross)
 
-.PHONY: all programs run check check-vm deb bench packages setup window
+.PHONY: all programs run check check-vm check-pi deb bench packages setup window
 .NOTPARALLEL:
 
 all: setup
@@ -27,6 +28,9 @@ check: window all
 
 check-vm: all
 	tests/vm/run $(ARGS)
+
+check-pi: packages
+	/usr/bin/python3 -m pytest -q -ra tests/pi $(ARGS)
 
 deb: packages
 	packaging/build-deb build-deb $(CROSS)

@@ -10,6 +10,15 @@ def views():
     return [row for row in recording("raybox-frames.tsv") if row["sky"] != row["floor"]]
 
 
+def chip_colours(rgb):
+    """RGB bytes as the chips' BBGGRR colours. A level that no chip makes sets bit 7."""
+    colours = 0
+    for channel in range(3):
+        table = bytes(0x80 if v % 85 else v // 85 << 2 * channel for v in range(256))
+        colours |= int.from_bytes(rgb[channel::3].translate(table), "big")
+    return colours.to_bytes(len(rgb) // 3, "big")
+
+
 def rows(frame, width):
     return [frame[start : start + width] for start in range(0, len(frame), width)]
 

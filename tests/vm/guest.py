@@ -9,6 +9,7 @@ import struct
 import subprocess
 from pathlib import Path
 
+from frames import chip_colours
 from harness import wait_for
 
 # Shared with the host, where it is QEMU's working directory.
@@ -153,15 +154,6 @@ def screendump_rgb(**arguments):
     _, size, _, pixels = (JOB / "screen.ppm").read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
     return width, height, pixels
-
-
-def chip_colours(rgb):
-    """RGB bytes as the chips' BBGGRR colours. A level that no chip makes sets bit 7."""
-    colours = 0
-    for channel in range(3):
-        table = bytes(0x80 if v % 85 else v // 85 << 2 * channel for v in range(256))
-        colours |= int.from_bytes(rgb[channel::3].translate(table), "big")
-    return colours.to_bytes(len(rgb) // 3, "big")
 
 
 def screendump(**arguments):
