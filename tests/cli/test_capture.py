@@ -247,6 +247,7 @@ SPELLINGS = {
     "dates": lambda text: re.sub(r"(?m)^0(\.\d+)", r"2026-05-01T09:30:59\1+00:00", text),
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n") + "\r\n",
     "spreadsheet": lambda text: "My chip\n\n" + text.replace(",", ";").replace(".", ","),
+    "a row of units": lambda text: text.replace("\n", "\ns" + ",V" * 8 + "\n", 1),
     "quoted": lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text),
 }
 
@@ -296,6 +297,18 @@ def test_few_samples_say_how_far_to_trust_it():
     path = saleae(scan(rendered("raybox")), rate=48e6)
     assert not report(path)["exact"]
     assert re.search(r"Only 1\.9 samples a pixel.* up to \d+ pixels", words(path))
+    path = saleae(scan(rendered("raybox")), rate=24e6)
+    assert "may be the capture's fault" in words(path, "--against", "raybox", status=1)
+
+
+def test_a_flat_picture_says_nothing_of_the_sample_rate():
+    found = report(saleae(scan(b"\x30" * 640 * 480), UNNAMED, RAYBOX_ORDER))
+    assert found["exact"] and found["notes"] == ["Always low: red0, red1, green0, green1."]
+
+
+def test_unknown_levels_are_noted(icarus):
+    path = save("x.vcd", icarus.replace("b10101011 #", "b10101x11 #", 1))
+    assert report(path)["notes"] == ["At times x or z, which is taken as 0: red0."]
 
 
 def edit(lines, at, change):
@@ -477,6 +490,9 @@ def test_what_is_wrong_with_a_file_is_named(icarus, session):
         "no row of 0s and 1s": "Dear diary,\ntoday I made a chip.\n",
         "line 3 has 2 columns, not 3": "Time [s],a,b\n0,0,1\n1,0\n2,0,1\n",
         "line 3: b is '7', not 0 or 1": "Time [s],a,b\n0,0,1\n1,0,7\n",
+        "end in CR alone": "Time [s],a,b\r0,0,1\r",
+        "'Time [s]' has to be the first": "a,b,Time [s]\n0,1,0.5\n",
+        "line 3: '#REF!' is not a time": "Time [s],a,b\n0,0,1\n#REF!,0,1\n",
         "longer than 1048576 bytes": "a" * 1300000,
         "vsync never pulses": Path(saleae(lines[10:525])).read_text(),
         "not 640x480: a frame has 628 lines": Path(saleae((lines[:525] + lines[:1] * 103) * 3)).read_text(),

@@ -119,6 +119,17 @@ static bool add_trust(json_t *notes, const struct capture *capture)
 	return !is_few && tally->doubtful == 0;
 }
 
+static void add_wires(json_t *notes, const char *what, unsigned wires)
+{
+	char names[VIDEO_WIRES * sizeof(", green0")] = "", *end = names;
+
+	for (int wire = 0; wire < VIDEO_WIRES; wire++)
+		if (wires >> wire & 1)
+			end = stpcpy(stpcpy(end, *names ? ", " : ""), wire_names[wire]);
+	if (*names)
+		add_line(notes, "%s: %s.", what, names);
+}
+
 static void add_notes(json_t *notes, const struct capture *capture)
 {
 	const struct monitor *monitor = &capture->monitor;
@@ -134,20 +145,13 @@ static void add_notes(json_t *notes, const struct capture *capture)
 	if (!monitor->is_placed)
 		add_line(notes, "The picture is dark at its sides, so the horizontal porches are "
 				"partly assumed.");
-	for (int wire = 0; wire < VIDEO_WIRES; wire++) {
-		int channel = capture->wiring.channel[wire];
 
-		if (channel == NO_CHANNEL)
-			add_line(notes, "No signal is %s, which is taken as 0.", wire_names[wire]);
-		else if (reader->unknown >> channel & 1)
-			add_line(notes, "%s is x or z at times, which is taken as 0.",
-				 wire_names[wire]);
-		else if (!(monitor->ever[0] >> wire & 1))
-			add_line(notes, "%s is always high, even in the blanking.",
-				 wire_names[wire]);
-		else if (!(monitor->ever[1] >> wire & 1))
-			add_line(notes, "%s is always low.", wire_names[wire]);
-	}
+	unsigned present = wiring_levels(&capture->wiring, UINT64_MAX, WIRE_RED0, VIDEO_WIRES);
+	add_wires(notes, "Not in the file, and taken as 0", ~present);
+	add_wires(notes, "At times x or z, which is taken as 0",
+		  wiring_levels(&capture->wiring, reader->unknown, WIRE_RED0, VIDEO_WIRES));
+	add_wires(notes, "Always high, even in the blanking", ~monitor->ever[0]);
+	add_wires(notes, "Always low", present & ~monitor->ever[1]);
 }
 
 static json_t *wires_report(const struct diagnosis *diagnosis)
@@ -188,7 +192,7 @@ static void add_hints(json_t *notes, const struct comparison *comparison,
 			 "The first %ld frame%s not compared: the view was set before the capture "
 			 "began.",
 			 comparison->skipped, comparison->skipped == 1 ? " is" : "s are");
-	if (diagnosis->unexplained < VGA_PIXELS / 100 || !stage->scene.type->steerable)
+	if (diagnosis->unexplained < VGA_PIXELS / 20 || !stage->scene.type->steerable)
 		return;
 	if (comparison->sample.is_guess)
 		add_line(notes, "Nothing in the capture gives the view. If it is not the one after "
@@ -240,6 +244,9 @@ json_t *report_make(const struct capture *capture, const struct comparison *comp
 	json_t *notes = json_array();
 	bool is_exact = add_trust(notes, capture);
 
+	if (!is_exact && comparison && comparison->differing_frames > 0)
+		add_line(notes,
+			 "So the pixels that differ may be the capture's fault, not the chip's.");
 	add_notes(notes, capture);
 	return json_pack("{ss so sI so sb ss so ss so so so so* so}", "format",
 			 capture->reader.format, "seconds",

@@ -9,6 +9,7 @@
 
 enum {
 	FRACTIONS = 8,
+	MULTIPLES_MIN = 8, /* among the gaps; the few of a flat picture keep to many a step */
 	ROUNDINGS_MIN = 6, /* in a step; with fewer, any gaps would keep to it */
 };
 
@@ -43,6 +44,15 @@ static double try_step(const int64_t *gaps, size_t count, double step, double lo
 	return step;
 }
 
+static int count_multiples(const int64_t *gaps, size_t count, double step)
+{
+	uint64_t seen = 0;
+
+	for (size_t i = 0; i < count; i++)
+		seen |= UINT64_C(1) << (int)fmod(round((double)gaps[i] / step), 61);
+	return __builtin_popcountll(seen);
+}
+
 double time_step_find(const struct time_step *step)
 {
 	size_t count = step->count < TIME_STEP_GAPS ? step->count : TIME_STEP_GAPS;
@@ -62,7 +72,7 @@ double time_step_find(const struct time_step *step)
 		for (int reach = 2; reach <= 128 && found > 0; reach *= 4)
 			found = try_step(step->gaps, count, found, reach * shortest,
 					 (double)divisor);
-		if (found > 0)
+		if (found > 0 && count_multiples(step->gaps, count, found) >= MULTIPLES_MIN)
 			return found;
 	}
 	return (double)divisor;

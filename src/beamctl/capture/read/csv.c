@@ -115,7 +115,7 @@ static void read_comment(const char *line, struct header *header)
 
 static bool is_comment(const char *line)
 {
-	return *line == ';' || *line == '#' || strncmp(line, "META ", 5) == 0;
+	return *line == ';' || strncmp(line, "META ", 5) == 0;
 }
 
 /* Leaves the first row of levels in `first`, cut from a copy, and waiting. */
@@ -124,7 +124,7 @@ static int read_header(struct reader *reader, struct header *header, struct row 
 {
 	struct csv *csv = reader->state;
 	char *line;
-	int more;
+	int more, label_count = 0;
 
 	while ((more = next_line(reader, &line, problem)) > 0 && csv->line <= HEADER_LINES_MAX) {
 		if (is_comment(line)) {
@@ -140,7 +140,11 @@ static int read_header(struct reader *reader, struct header *header, struct row 
 			csv->waiting = line;
 			return 0;
 		}
-		snprintf(header->labels, sizeof(header->labels), "%s", line);
+		/* A title has fewer cells than the labels, and a row of units below them as many.
+		 */
+		if (first->count != label_count)
+			snprintf(header->labels, sizeof(header->labels), "%s", line);
+		label_count = first->count;
 	}
 	if (more == 0 || csv->line > HEADER_LINES_MAX)
 		problem_set(
@@ -221,7 +225,10 @@ static int add_columns(struct reader *reader, struct header *header, const struc
 			name = labels.cells[column];
 		else if (number < channels.count)
 			name = channels.cells[number];
-		if (is_level(first->cells[column]))
+		if (unit_of(name) > 0 && strcasestr(name, "time"))
+			error = problem_set(problem, -EINVAL,
+					    "its column '%.60s' has to be the first", name);
+		else if (is_level(first->cells[column]))
 			error = reader_add_signal(
 				reader,
 				(struct signal){.scope = "", .width = 1, .key = (uint64_t)column},

@@ -66,6 +66,9 @@ int reader_open(struct reader *reader, const char *path, struct problem *problem
 		return problem_set(problem, -EINVAL,
 				   "it is not a VCD, a CSV in UTF-8 or a sigrok .sr file; export "
 				   "it as one of those (fst2vcd converts an .fst)");
+	if (strchr(head, '\r') && !strchr(head, '\n'))
+		return problem_set(problem, -EINVAL,
+				   "its lines end in CR alone; end them in LF or CRLF");
 	if (head[strspn(head, " \t\r\n")] == '$' || memmem(head, size, "$end", 4))
 		return vcd_open(reader, problem);
 	return csv_open(reader, problem);
