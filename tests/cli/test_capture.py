@@ -448,6 +448,12 @@ def test_the_reg_pin_delays_the_syncs_too():
     assert report("run.vcd", "--against", "raybox")["against"]["frames"] == 2
 
 
+def test_a_pin_that_changes_in_mid_frame_is_named_as_the_cause():
+    save("debug.pins", "8 0 04 10\n= - -\n440000 1 04 10\n400000 1 0c 10\n")
+    beamctl("replay", "--scene", "raybox", "debug.pins", "--vcd", "run.vcd")
+    assert "pin changes during frame 2" in words("run.vcd", "--against", "raybox", status=1)
+
+
 def test_it_hints_at_what_was_left_unsaid():
     path = saleae(scan(rendered("raybox", "--sky", "3")))
     text = words(path, "--against", "raybox", status=1)

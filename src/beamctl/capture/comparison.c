@@ -71,6 +71,7 @@ void comparison_add(struct comparison *comparison, const struct frame *frame)
 		return;
 	comparison->sample.number = comparison->skipped + comparison->frames;
 	comparison->sample.is_guess = asked->is_guess;
+	comparison->sample.is_disturbed = view_tracker_is_disturbed(&comparison->tracker, frame);
 	comparison->sample.captured = frame->canvas;
 	comparison->sample.emulated = asked->canvas;
 	memcpy(comparison->sample.shows, asked->shows, sizeof(asked->shows));

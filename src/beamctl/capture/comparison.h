@@ -28,7 +28,7 @@ struct comparison {
 	struct {
 		long number;
 		char shows[100];
-		bool is_guess;
+		bool is_guess, is_disturbed;
 		struct canvas captured, emulated;
 	} sample;
 };

@@ -192,6 +192,10 @@ static void add_hints(json_t *notes, const struct comparison *comparison,
 			 "The first %ld frame%s not compared: the view was set before the capture "
 			 "began.",
 			 comparison->skipped, comparison->skipped == 1 ? " is" : "s are");
+	if (comparison->sample.is_disturbed && comparison->differing_frames > 0) {
+		add_line(notes, "The debug or reset pin changes during frame %ld, which the comparison doesn't follow.", comparison->sample.number);
+		return;
+	}
 	if (diagnosis->unexplained < VGA_PIXELS / 20 || !stage->scene.type->steerable)
 		return;
 	if (comparison->sample.is_guess)

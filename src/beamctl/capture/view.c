@@ -94,6 +94,19 @@ bool view_tracker_peek(const struct view_tracker *tracker, struct raybox_registe
 	return view.spi.pov_ready;
 }
 
+bool view_tracker_is_disturbed(const struct view_tracker *tracker, const struct frame *frame)
+{
+	int64_t end = frame->start + (int64_t)(VGA_HEIGHT * frame->line_ticks);
+	uint64_t changed = 0;
+
+	for (size_t i = 0; i < tracker->count; i++) {
+		const struct change *change = &tracker->queue[(tracker->first + i) % VIEW_QUEUE];
+
+		changed |= change->time < end ? change->levels ^ tracker->view.inputs : 0;
+	}
+	return changed & (INPUT(WIRE_DEBUG) | INPUT(WIRE_RST_N));
+}
+
 /* The overlay is all greys, so each bit of a level is there three times. */
 static int grey_level(uint8_t colour)
 {

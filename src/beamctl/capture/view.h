@@ -35,6 +35,9 @@ void view_tracker_advance(struct view_tracker *tracker, const struct frame *fram
 /* Whether an SPI word has come since then, and the registers that it leads to. */
 bool view_tracker_peek(const struct view_tracker *tracker, struct raybox_registers *registers);
 
+/* Whether the debug or the reset pin changes while this frame is drawn. */
+bool view_tracker_is_disturbed(const struct view_tracker *tracker, const struct frame *frame);
+
 static inline bool view_input(const struct view *view, enum wire wire)
 {
 	return view->inputs >> (wire - WIRE_POV_SCLK) & 1;
