@@ -193,7 +193,10 @@ static void add_hints(json_t *notes, const struct comparison *comparison,
 			 "began.",
 			 comparison->skipped, comparison->skipped == 1 ? " is" : "s are");
 	if (comparison->sample.is_disturbed && comparison->differing_frames > 0) {
-		add_line(notes, "The debug or reset pin changes during frame %ld, which the comparison doesn't follow.", comparison->sample.number);
+		add_line(notes,
+			 "The debug or reset pin changes during frame %ld, which the comparison "
+			 "doesn't follow.",
+			 comparison->sample.number);
 		return;
 	}
 	if (diagnosis->unexplained < VGA_PIXELS / 20 || !stage->scene.type->steerable)
