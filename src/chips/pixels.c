@@ -1,5 +1,7 @@
 #include "chips/pixels.h"
 
+_Alignas(LANES_MAX) uint8_t rows_draft_room[4 * SURFACE_SIDE_MAX + LANES_MAX];
+
 static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 {
 	uint32_t rgb = colour_to_rgb(colour);
@@ -20,19 +22,19 @@ static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 
 static void palette_init(struct palette *palette, enum pixel_format format)
 {
-	palette->format = format;
-	for (int colour = 0; colour < VGA_COLOURS; colour++) {
-		uint32_t rgb = colour_to_rgb((uint8_t)colour);
+	size_t size = pixel_format_bytes(format);
+	uint32_t repeats = size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1;
 
-		palette->pixel[colour] = pixel_of(format, (uint8_t)colour);
-		palette->level[colour] = (uint8_t)(rgb | rgb >> 8 | rgb >> 16);
-	}
+	palette->format = format;
+	palette->pixel_bytes = size;
+	for (int colour = 0; colour < VGA_COLOURS; colour++)
+		palette->word[colour] = pixel_of(format, (uint8_t)colour) * repeats;
 	for (int byte = 0; byte < 4; byte++) {
 		for (int pair = 0; pair < 16; pair++) {
 			palette->by_green_red[byte][pair] =
-				(uint8_t)(palette->pixel[pair] >> 8 * byte);
+				(uint8_t)(palette->word[pair] >> 8 * byte);
 			palette->by_blue_green[byte][pair] =
-				(uint8_t)(palette->pixel[pair << 2] >> 8 * byte);
+				(uint8_t)(palette->word[pair << 2] >> 8 * byte);
 		}
 	}
 }
@@ -42,8 +44,7 @@ const struct palette *palette_of(enum pixel_format format)
 	static struct palette palettes[PIXEL_FORMATS];
 	struct palette *palette = &palettes[format];
 
-	/* White is 0 in no format. */
-	if (palette->pixel[VGA_COLOURS - 1] == 0)
+	if (palette->pixel_bytes == 0)
 		palette_init(palette, format);
 	return palette;
 }

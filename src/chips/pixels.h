@@ -1,10 +1,16 @@
-/* Rows of pixels in the formats that screens take, and the inner loop that writes colours to them.
+/*
+ * Pixels in the formats that screens take, and the inner loops that write them.
+ *
+ * A screen's memory is write-combined: slow to read, and slow to write in any way but in order.
+ * What cannot be made in order, or is wanted twice, is composed in cached memory and copied out.
  */
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
-#include "chips/scanline.h"
+#include "chips/lanes.h"
+#include "chips/vga.h"
 
 enum pixel_format {
 	PIXEL_COLOUR, /* a byte holding the six-bit colour */
@@ -27,25 +33,51 @@ static inline size_t pixel_format_bytes(enum pixel_format format)
 }
 
 struct palette {
-	enum pixel_format format;
-	uint32_t pixel[VGA_COLOURS];
+	uint32_t word[VGA_COLOURS]; /* each colour's pixel, repeated to fill 32 bits */
 	/*
-	 * The same for vectors. No byte of a pixel depends on both red and blue, so each is a table
-	 * of 16: by green and red, or by blue and green.
+	 * No byte of a pixel depends on both red and blue, so each is also a table of 16, which is
+	 * what a vector can look up: by green and red, or by blue and green.
 	 */
 	uint8_t by_green_red[4][16], by_blue_green[4][16];
-	uint8_t level[VGA_COLOURS]; /* of a colour that has only one channel */
+	enum pixel_format format;
+	size_t pixel_bytes;
 };
 
 const struct palette *palette_of(enum pixel_format format);
 
-/* Where lines are painted to. */
+/* A rectangle of pixels, to be written in order. It is not empty. */
 struct rows {
 	uint8_t *first;
 	size_t pitch; /* bytes from one row to the next */
+	int width, height;
 	const struct palette *palette;
 };
 
-/* Writes pixels `span` of a line to `count` rows, in ascending order. */
-typedef void rows_store(struct rows rows, int count, const struct scanline *line, struct span span);
+struct line_buffer {
+	_Alignas(LANES_MAX) uint8_t colours[VGA_WIDTH];
+};
+
+/* One row of plain colours. */
+static inline struct rows rows_of_colours(uint8_t *colours, int width)
+{
+	return (struct rows){colours, 0, width, 1, palette_of(PIXEL_COLOUR)};
+}
+
+typedef void rows_fill(const struct rows *rows, uint8_t colour);
+LANES_DECLARE(rows_fill, rows_fill);
+
+/* Makes each row show the same colours. */
+typedef void rows_store(const struct rows *rows, const uint8_t *colours);
 LANES_DECLARE(rows_store, rows_store);
+
+/* The same for pixels that are in the rows' format already. */
+typedef void rows_copy(const struct rows *rows, const uint8_t *pixels);
+LANES_DECLARE(rows_copy, rows_copy);
+
+/* Room to compose the widest row in, aligned as these rows are, which is the quickest to copy. */
+static inline uint8_t *rows_draft(const struct rows *rows)
+{
+	extern uint8_t rows_draft_room[];
+
+	return rows_draft_room + (uintptr_t)rows->first % 16;
+}

@@ -1,49 +1,62 @@
-#include "base/util.h"
 #include "chips/pixels_vector.h"
 
-LANES_INLINE void store_line(const struct pen *pen, struct scanline line, struct span span)
-{
-	int detail_start = int_clamp(line.detail.from, span.from, span.to), x = detail_start;
-	int detail_end = int_clamp(line.detail.to, span.from, span.to);
+/* A row's ends are written as this many bytes at any address, overlapping the aligned middle. */
+enum {
+	END = 16
+};
 
-	pen_fill(pen, (struct span){span.from, x}, line.left, false);
-	for (; LANES > 1 && x + LANES <= detail_end; x += LANES)
-		pen_put(pen, x, bytes_load(line.colours + x));
-	/* Colours go to ordinary memory, where the order of stores is free. */
-	if (pen->format == PIXEL_COLOUR && x < detail_end) {
-		if (LANES > 1 && x > detail_start)
-			pen_put(pen, detail_end - LANES,
-				bytes_load(line.colours + detail_end - LANES));
-		else
-			memcpy(pen_at(pen, x), line.colours + x, (size_t)(detail_end - x));
-		x = detail_end;
-	}
+/*
+ * Writes a row of at least END bytes, in order, taking them from `from` if it `moves`, and else
+ * repeating the chunk that is there.
+ */
+LANES_INLINE void write_row(uint8_t *to, size_t size, const uint8_t *from, bool moves)
+{
+	uint8_t *last = to + size - END;
+	const uint8_t *from_last = moves ? from + size - END : from;
+	size_t head = -(uintptr_t)to % END;
+
+	memcpy(to, from, END);
+	to += head;
+	from += moves ? head : 0;
 #pragma GCC unroll 4
-	for (; x < detail_end; x++)
-		pen_put_one(pen, x, pen->pixel[line.colours[x]]);
-	pen_fill(pen, (struct span){detail_end, span.to}, line.right, false);
+	for (size_t left = (size - head) / sizeof(chunk); left > 0;
+	     left--, to += sizeof(chunk), from += moves ? sizeof(chunk) : 0)
+		chunk_copy(to, from);
+	for (; to < last; to += END, from += moves ? END : 0)
+		memcpy(to, from, END);
+	memcpy(last, from_last, END);
 }
 
-LANES_INLINE void store_as(enum pixel_format format, uint8_t *row, size_t pitch, int count,
-			   struct scanline line, struct span span, const struct palette *palette)
+void LANES_NAME(rows_fill)(const struct rows *rows, uint8_t colour)
 {
-	static _Alignas(LANES_MAX) uint8_t converted[4 * SURFACE_SIDE_MAX];
-	struct pen pen = pen_start(format, row, palette);
+	size_t size = (size_t)rows->width * rows->palette->pixel_bytes;
+	const chunk repeated = chunk_of(rows->palette->word[colour]);
+	uint8_t *to = rows->first;
 
-	/* Copying costs less than converting, once there are a few rows to share the extra one. */
-	if (count > 3) {
-		pen.row = converted;
-		store_line(&pen, line, span);
-		for (; count > 0; count--, row += pitch)
-			pen_copy_to(&pen, span, row);
-	}
-	for (; count > 0; count--, pen.row += pitch)
-		store_line(&pen, line, span);
+	for (int left = rows->height; left > 0; left--, to += rows->pitch)
+		if (size < END)
+			memcpy(to, &(chunk[]){repeated}, size);
+		else
+			write_row(to, size, (const uint8_t *)&repeated, false);
 }
 
-void LANES_NAME(rows_store)(struct rows rows, int count, const struct scanline *line,
-			    struct span span)
+void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)
 {
-	FOR_FORMAT(rows.palette->format, store_as, rows.first, rows.pitch, count, *line, span,
-		   rows.palette);
+	if (rows->palette->format == PIXEL_COLOUR)
+		LANES_NAME(rows_copy)(rows, colours);
+	else
+		store_rows(rows, colours, 1);
+}
+
+void LANES_NAME(rows_copy)(const struct rows *rows, const uint8_t *pixels)
+{
+	size_t size = (size_t)rows->width * rows->palette->pixel_bytes;
+	uint8_t *to = rows->first;
+
+	/* Without vectors the C library does better, as it can move eight registers at a time. */
+	for (int left = rows->height; left > 0; left--, to += rows->pitch)
+		if (LANES == 1 || size < END || (uintptr_t)to % END != (uintptr_t)pixels % END)
+			memcpy(to, pixels, size);
+		else
+			write_row(to, size, pixels, true);
 }

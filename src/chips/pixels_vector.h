@@ -4,166 +4,124 @@
 #include "chips/lanes_vector.h"
 #include "chips/pixels.h"
 
-/* A constant format gives each its own loops. */
+/* A constant format gives each its own loops. The two of 16 bits differ only in their palettes. */
 #define FOR_FORMAT(format, function, ...)                                                          \
 	((format) == PIXEL_XRGB8888   ? function(PIXEL_XRGB8888, __VA_ARGS__)                      \
 	 : (format) == PIXEL_COLOUR   ? function(PIXEL_COLOUR, __VA_ARGS__)                        \
-	 : (format) == PIXEL_XRGB4444 ? function(PIXEL_XRGB4444, __VA_ARGS__)                      \
-	 : (format) == PIXEL_RGB565   ? function(PIXEL_RGB565, __VA_ARGS__)                        \
-				      : function(PIXEL_XBGR8888, __VA_ARGS__))
+	 : (format) == PIXEL_XBGR8888 ? function(PIXEL_XBGR8888, __VA_ARGS__)                      \
+				      : function(PIXEL_XRGB4444, __VA_ARGS__))
 
-/* A row being written, with the palette in the form that registers hold. */
-struct pen {
-	enum pixel_format format;
-	uint8_t *row;
-	const uint32_t *pixel;
-	bytes reds, greens, blues, levels;
+/* Pixels to a step of the loops that look colours up one by one. */
+enum {
+	BATCH = 16
 };
-
-LANES_INLINE uint8_t *pen_at(const struct pen *pen, int x)
-{
-	return pen->row + (size_t)x * pixel_format_bytes(pen->format);
-}
-
-LANES_INLINE void pen_put_one(const struct pen *pen, int x, uint32_t pixel)
-{
-	memcpy(pen_at(pen, x), &pixel, pixel_format_bytes(pen->format));
-}
-
-LANES_INLINE struct pen pen_start(enum pixel_format format, void *row,
-				  const struct palette *palette)
-{
-	struct pen pen = {.format = format, .row = row, .pixel = palette->pixel};
-
-#if LANES > 1
-	pen.levels = bytes_load(palette->level);
-	pen.reds = table16_load(
-		palette->by_green_red[format == PIXEL_XRGB8888 ? 2
-							       : pixel_format_bytes(format) == 2]);
-	pen.greens = table16_load(palette->by_green_red[1]);
-	pen.blues = table16_load(palette->by_blue_green[format == PIXEL_XBGR8888 ? 2 : 0]);
-#endif
-	return pen;
-}
-
-#if LANES > 1
-/* Volatile keeps the compiler from swapping stores, which write-combined memory wants in order. */
-LANES_INLINE void store_in_order(uint8_t *to, bytes value)
-{
-	typedef int8_t unaligned __attribute__((vector_size(LANES), aligned(1), may_alias));
-
-	*(volatile unaligned *)to = value;
-}
-
-LANES_INLINE void store_zipped(uint8_t *to, bytes even, bytes odd)
-{
-	bytes zipped[2];
-
-	bytes_zip(even, odd, zipped);
-	store_in_order(to, zipped[0]);
-	store_in_order(to + LANES, zipped[1]);
-}
-
-#if LANES == 64
-#define SPREAD_1(pixel) (pixel), (pixel), (pixel), (pixel)
-#define SPREAD_GROUP(g, first)                                                                     \
-	SPREAD_1((first) + 4 * (g)), SPREAD_1((first) + 4 * (g) + 1),                              \
-		SPREAD_1((first) + 4 * (g) + 2), SPREAD_1((first) + 4 * (g) + 3)
-#define SPREAD(colours, first)                                                                     \
-	__builtin_shufflevector(colours, colours, EACH_GROUP(SPREAD_GROUP, first))
 
 /*
- * Where one shuffle reaches 64 bytes, this takes 8 of them to the zips' 12: copy each colour to the
- * four bytes of its pixel, keep a different channel's bits in each, and look up their level.
+ * Writes BATCH pixels, in whole words, to an address that is a multiple of 4. Colour i is at
+ * colours[i * spacing], or, if there are `places`, at colours[places[i]].
  */
-LANES_INLINE void store_spread(const struct pen *pen, uint8_t *to, bytes colours)
+LANES_INLINE void store_batch(enum pixel_format format, uint8_t *to, const uint8_t *colours,
+			      size_t spacing, const uint16_t *places, const struct palette *palette)
 {
-	bytes channels =
-		(bytes)((words){0} + (pen->format == PIXEL_XBGR8888 ? 0x300c03 : 0x030c30));
-	bytes spread[] = {SPREAD(colours, 0), SPREAD(colours, 16), SPREAD(colours, 32),
-			  SPREAD(colours, 48)};
+	typedef uint32_t pair __attribute__((vector_size(8), aligned(4), may_alias));
+	size_t size = pixel_format_bytes(format);
+	uint32_t word[2] = {0};
 
-#pragma GCC unroll 4
-	for (size_t i = 0; i < 4; i++)
-		store_in_order(to + i * LANES, table64_look_up(&pen->levels, spread[i] & channels));
+#pragma GCC unroll 16
+	for (size_t i = 0; i < BATCH; i++) {
+		uint8_t colour = colours[spacing ? i * spacing : places[i]];
+		uint32_t pixel = size == 1 ? colour : palette->word[colour];
+		size_t at = i * size % 8;
+
+		word[at / 4] = at % 4      ? word[at / 4] | pixel << at % 4 * 8
+			       : size == 2 ? pixel >> 16
+					   : pixel;
+		if (at + size == 8)
+			*(volatile pair *)(void *)(to + i * size - at) = (pair){word[0], word[1]};
+	}
 }
-#endif
 
-/* Writes LANES pixels. It is a colours_sink whose context is a pen. */
-LANES_INLINE void pen_put(const void *context, int x, bytes colours)
+#if LANES > 1
+/* The palette in the form that registers hold. */
+struct channels {
+	bytes reds, greens, blues;
+};
+
+LANES_INLINE struct channels channels_of(enum pixel_format format, const struct palette *palette)
 {
-	const struct pen *pen = context;
-	bool red_first = pen->format == PIXEL_XBGR8888;
-	uint8_t *to = pen_at(pen, x);
-	bytes outer[2], inner[2];
+	size_t red_byte = format == PIXEL_XRGB8888 ? 2 : format == PIXEL_XBGR8888 ? 0 : 1;
 
-	if (pen->format == PIXEL_COLOUR) {
-		store_in_order(to, colours);
-		return;
-	}
-#if LANES == 64
-	if (pixel_format_bytes(pen->format) == 4) {
-		store_spread(pen, to, colours);
-		return;
-	}
-#endif
-	colours = pixel_format_bytes(pen->format) == 2 ? bytes_deal_for_one_zip(colours)
-						       : bytes_deal_for_two_zips(colours);
+	return (struct channels){
+		table16_load(palette->by_green_red[red_byte]),
+		table16_load(palette->by_green_red[1]),
+		table16_load(palette->by_blue_green[format == PIXEL_XBGR8888 ? 2 : 0]),
+	};
+}
 
-	bytes red = table16_look_up(pen->reds, colours);
-	bytes blue = table16_look_up(pen->blues, (bytes)((halves)colours >> 2) & 15);
-	if (pixel_format_bytes(pen->format) == 2) {
-		store_zipped(to, blue, red);
+/* Writes LANES pixels. */
+LANES_INLINE void store_colours(enum pixel_format format, uint8_t *to, bytes colours,
+				struct channels channels)
+{
+	bool is_short = pixel_format_bytes(format) == 2, red_first = format == PIXEL_XBGR8888;
+
+	if (format == PIXEL_COLOUR) {
+		bytes_store_in_order(to, colours);
 		return;
 	}
-	bytes_zip(red_first ? red : blue, red_first ? blue : red, outer);
-	bytes_zip(table16_look_up(pen->greens, colours), (bytes){0}, inner);
-	store_zipped(to, outer[0], inner[0]);
-	store_zipped(to + 2 * (size_t)LANES, outer[1], inner[1]);
+	colours = is_short ? bytes_deal_for_one_zip(colours) : bytes_deal_for_two_zips(colours);
+
+	bytes red = table16_look_up(channels.reds, colours & 15);
+	bytes green = table16_look_up(channels.greens, colours & 15);
+	bytes blue = table16_look_up(channels.blues, colours >> 2);
+	if (is_short)
+		bytes_store_zipped_2(to, blue, red);
+	else
+		bytes_store_zipped_4(to, red_first ? red : blue, green, red_first ? blue : red,
+				     (bytes){0});
+}
+
+/* Writes `count` pixels. Each vector of colours starts `spacing` vectors after the last. */
+LANES_INLINE void convert_as(enum pixel_format format, uint8_t *restrict to, size_t count,
+			     const uint8_t *colours, size_t spacing, const struct palette *palette)
+{
+	struct channels channels = channels_of(format, palette);
+	size_t size = pixel_format_bytes(format), rest = count % LANES;
+
+#pragma GCC unroll 2
+	for (size_t left = count / LANES; left > 0;
+	     left--, to += LANES * size, colours += LANES * spacing)
+		store_colours(format, to, bytes_load(colours), channels);
+	if (rest > 0) {
+		uint8_t pixels[4 * LANES];
+		bytes last = {0};
+
+		memcpy(&last, colours, rest);
+		store_colours(format, pixels, last, channels);
+		memcpy(to, pixels, rest * size);
+	}
 }
 #else
-LANES_INLINE void pen_put(const void *context, int x, bytes colour)
+LANES_INLINE void convert_as(enum pixel_format format, uint8_t *restrict to, size_t count,
+			     const uint8_t *colours, size_t spacing, const struct palette *palette)
 {
-	const struct pen *pen = context;
+	size_t size = pixel_format_bytes(format);
 
-	pen_put_one(pen, x, pen->format == PIXEL_COLOUR ? (uint32_t)colour : pen->pixel[colour]);
+	for (; count > 0 && (uintptr_t)to % 4; count--, to += size, colours += spacing)
+		memcpy(to, &palette->word[*colours], size);
+	for (; count >= BATCH; count -= BATCH, to += BATCH * size, colours += BATCH * spacing)
+		store_batch(format, to, colours, spacing, NULL, palette);
+	for (; count > 0; count--, to += size, colours += spacing)
+		memcpy(to, &palette->word[*colours], size);
 }
 #endif
 
-/* What fills and copies move at a time: without vectors, a word. */
-enum {
-	BLOCK = LANES > 1 ? LANES : 4
-};
-typedef uint32_t block __attribute__((vector_size(BLOCK), aligned(1), may_alias));
-
-/* Copies what the pen wrote. memcpy() won't do, as it may go in any order. */
-LANES_INLINE void pen_copy_to(const struct pen *pen, struct span span, uint8_t *row)
+/* rows_store(), for colours that are spaced out as above. */
+LANES_INLINE void store_rows(const struct rows *rows, const uint8_t *colours, size_t spacing)
 {
-	size_t size = pixel_format_bytes(pen->format);
-	size_t at = (size_t)span.from * size, end = (size_t)span.to * size;
+	uint8_t *to = rows->height > 1 ? rows_draft(rows) : rows->first;
 
-	for (; at + 4 * (size_t)BLOCK <= end; at += 4 * (size_t)BLOCK)
-#pragma GCC unroll 4
-		for (size_t i = 0; i < 4; i++)
-			((volatile block *)(row + at))[i] = ((const block *)(pen->row + at))[i];
-	for (; at < end; at += size)
-		memcpy(row + at, pen->row + at, size);
-}
-
-/* `whole_vectors` promises that the span's length is a multiple of LANES. */
-LANES_INLINE void pen_fill(const struct pen *pen, struct span span, uint8_t colour,
-			   bool whole_vectors)
-{
-
-	size_t size = pixel_format_bytes(pen->format);
-	uint32_t pixel = pen->pixel[colour];
-	block repeated = (block){0} + pixel * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);
-	int x = span.from;
-
-	for (; x + BLOCK <= span.to; x += BLOCK)
-#pragma GCC unroll 4
-		for (size_t i = 0; i < size; i++)
-			((volatile block *)pen_at(pen, x))[i] = repeated;
-	for (; (LANES == 1 || !whole_vectors) && x < span.to; x++)
-		pen_put_one(pen, x, pixel);
+	FOR_FORMAT(rows->palette->format, convert_as, to, (size_t)rows->width, colours, spacing,
+		   rows->palette);
+	if (rows->height > 1)
+		LANES_NAME(rows_copy)(rows, to);
 }

@@ -67,6 +67,11 @@ struct span {
 	int from, to;
 };
 
+static inline struct span span_intersection(struct span a, struct span b)
+{
+	return (struct span){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
+}
+
 /* Out to multiples of a power of two. */
 static inline struct span span_widened(struct span span, int multiple)
 {

@@ -5,6 +5,7 @@ foreach width, flags : lanes_flags
     'transform_lanes.c',
     c_args: ['-DLANES=' + width, flags],
     include_directories: src_include,
+    override_options: 'optimization=3',
   )
 endforeach
 

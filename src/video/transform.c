@@ -1,9 +1,16 @@
 /*
- * A turn is a transposition or none, and then a reversal of the rows, the pixels in a row, or both.
- * Scaling picks the nearest pixel, and does the reversing as it goes. All of this happens to
- * colours in cached memory, so the surface still sees only whole rows, in ascending order.
+ * Scaling picks the nearest pixel, and picking in reverse gives the turns. There are three ways:
+ *
+ * - Unscaled and unturned, the frame paints the surface itself.
+ * - Otherwise, where the picture's lines stay rows, it paints colours, and they are picked from.
+ * - After a quarter turn its lines are columns. It paints the colours of those that are picked, and
+ *   they are transposed, 16 rows at a time.
+ *
+ * Lines that are alike are painted once. The surface sees only whole rows, in ascending order.
  */
 #include "video/transform.h"
+
+#include <string.h>
 
 #include "base/util.h"
 #include "video/transform_rows.h"
@@ -16,18 +23,13 @@ struct axis {
 	uint64_t half_step; /* source pixels to half a pixel of the surface, times 2^32 */
 };
 
-/* A step ends at a window's end on one side or the other. */
-enum {
-	STRETCH_SPAN = SURFACE_SIDE_MAX + VGA_WIDTH + 2 * LANES_MAX
-};
-
 /* Too large for the stack. Pages that are never used cost nothing. */
 static struct {
-	struct line_buffer band[3 * TRANSPOSE_TILE];
-	_Alignas(LANES_MAX) uint8_t columns[VGA_WIDTH][VGA_HEIGHT];
-	_Alignas(LANES_MAX) uint8_t stretched[SURFACE_SIDE_MAX + LANES_MAX];
-	struct stretch_step steps[STRETCH_SPAN / STRETCH_WINDOW_MIN];
-	_Alignas(LANES_MAX) uint8_t picks[STRETCH_SPAN];
+	struct line_buffer lines[VGA_HEIGHT];
+	const uint8_t *columns[SURFACE_SIDE_MAX];
+	struct strip strip;
+	struct picks across;
+	uint16_t down[SURFACE_SIDE_MAX];
 } scratch;
 
 static bool is_transposed(struct transform transform)
@@ -66,12 +68,24 @@ static struct axis down(struct transform transform)
 		       transform.turns >= 2);
 }
 
-/* The picture's pixel under the middle of the surface's. */
-static int axis_source(struct axis axis, int at)
+/*
+ * Lists the picture's pixel under the middle of each of the surface's, from `first` on. Returns the
+ * span of the picture that they lie in.
+ */
+static struct span axis_pick(struct axis axis, int first, int count, uint16_t *sources)
 {
-	int source = (int)((uint64_t)(2 * (at - axis.start) + 1) * axis.half_step >> 32);
+	uint64_t at = (uint64_t)(2 * (first - axis.start) + 1) * axis.half_step,
+		 step = 2 * axis.half_step;
 
-	return axis.source_start + (axis.reversed ? axis.source_length - 1 - source : source);
+	if (axis.reversed) {
+		at = ((uint64_t)axis.source_length << 32) - 1 - at;
+		step = -step;
+	}
+	at += (uint64_t)axis.source_start << 32;
+	for (int i = 0; i < count; i++, at += step)
+		sources[i] = (uint16_t)(at >> 32);
+	return (struct span){int_min(sources[0], sources[count - 1]),
+			     int_max(sources[0], sources[count - 1]) + 1};
 }
 
 static struct span axis_cover(struct axis axis, int from, int length)
@@ -97,128 +111,149 @@ struct rect transform_rect(struct transform transform, struct rect part)
 	return (struct rect){x.from, y.from, x.to - x.from, y.to - y.from};
 }
 
-static int plan_stretch(struct axis axis, int row_length)
+static struct rows rows_of(const struct surface *surface, struct rect area)
 {
-	int window = STRETCH_WINDOW(lanes_width), count = 0;
-	uint8_t *picks = scratch.picks;
+	const struct palette *palette = palette_of(surface->format);
+	uint8_t *first = surface_row(surface, area.y);
 
-	for (int at = axis.start, end = axis.start + axis.length; at < end; picks += window) {
-		int from = int_clamp(axis_source(axis, at) - (axis.reversed ? window - 1 : 0), 0,
-				     row_length - window);
-		/* Aligned stores are the quickest to read back. */
-		int step_end = int_min((at + window) & -window, end);
-
-		scratch.steps[count++] = (struct stretch_step){(uint16_t)from, (uint16_t)at};
-		memset(picks, 0, (size_t)window);
-		for (int i = 0;
-		     at < step_end && (unsigned)(axis_source(axis, at) - from) < (unsigned)window;
-		     at++)
-			picks[i++] = (uint8_t)(axis_source(axis, at) - from);
-	}
-	return count;
+	return (struct rows){first + (size_t)area.x * palette->pixel_bytes, surface->pitch,
+			     area.width, area.height, palette};
 }
 
-static void paint_colours(const struct picture *picture, struct span lines,
-			  struct line_buffer *buffers)
+/* `count` of the rows, from y on. */
+static struct rows rows_band(struct rows rows, int y, int count)
 {
-	struct rows rows = {buffers->colours, sizeof(*buffers), palette_of(PIXEL_COLOUR)};
-
-	picture->type->paint(picture->frame, NULL, lines, rows);
+	rows.first += (size_t)y * rows.pitch;
+	rows.height = count;
+	return rows;
 }
 
-/* Transposes the lines that `axis`, which is no longer than the picture, picks. */
-static void transpose(const struct picture *picture, struct axis axis)
+static int lines_alike(const struct picture *picture, int y)
 {
-	bool every_line = axis.length == axis.source_length && !axis.reversed;
+	return picture->type->lines_alike ? picture->type->lines_alike(picture->frame, y) : 1;
+}
 
-	for (int at = 0; at < axis.length; at += COUNT_OF(scratch.band)) {
-		int count = int_min(COUNT_OF(scratch.band), axis.length - at);
-		int at_once = every_line ? count : 1;
+/* How many rows from y on show one of the `alike` rows of the picture that start with y's. */
+static int rows_showing(const struct rows *rows, int y, int alike)
+{
+	int end = y + 1;
 
-		for (int i = 0; i < count; i += at_once) {
-			int y = axis_source(axis, axis.start + at + i);
+	while (end < rows->height &&
+	       (unsigned)(scratch.down[end] - scratch.down[y]) < (unsigned)alike)
+		end++;
+	return end - y;
+}
 
-			paint_colours(picture, (struct span){y, y + at_once}, &scratch.band[i]);
+/* Draws `part` of the picture. `before` is the frame that the rows show now, or NULL. */
+static void draw_unscaled(struct rows rows, const struct picture *picture, const void *before,
+			  struct rect part)
+{
+	const struct frame_type *type = picture->type;
+
+	for (int y = part.y, end = y + part.height, count; y < end; y += count) {
+		count = int_min(lines_alike(picture, y), end - y);
+
+		struct rows band = rows_band(rows, y - part.y, count);
+		struct span x = {part.x, part.x + part.width};
+		if (before) {
+			struct rect change =
+				type->change(before, picture->frame, (struct span){y, y + count});
+
+			/* Whole vectors are quicker to write than exact edges. */
+			x = span_intersection(
+				x, span_widened((struct span){change.x, change.x + change.width},
+						lanes_width));
+			if (rect_is_empty(change) || x.from >= x.to)
+				continue;
+			band = rows_band(rows, change.y - part.y, change.height);
+			band.first += (size_t)(x.from - part.x) * rows.palette->pixel_bytes;
+			band.width = x.to - x.from;
 		}
-		LANES_CALL(rows_transpose, scratch.band,
-			   (count + TRANSPOSE_TILE - 1) & -TRANSPOSE_TILE, at, scratch.columns);
+		type->paint(picture->frame, (struct point){x.from, y}, &band);
 	}
 }
 
-/* Returns the number of steps that stretch a row, or 0 if transposing has done that already. */
-static int prepare_rows(struct transform transform, const struct picture *picture)
+/* See struct picks. */
+static void find_windows(struct picks *picks, int count)
 {
-	struct axis axis = across(transform);
+	picks->has_windows = lanes_width > 1;
+	for (int first = 0; picks->has_windows && first < count; first += WINDOW) {
+		int last = int_min(first + WINDOW, count) - 1;
+		int low = int_min(picks->source[first], picks->source[last]);
+		int high = int_max(picks->source[first], picks->source[last]);
+		int window = int_min(low, VGA_WIDTH - WINDOW);
 
-	if (is_transposed(transform) && axis.length <= VGA_HEIGHT) {
-		transpose(picture, axis);
-		return 0;
+		picks->has_windows = high - window < WINDOW;
+		picks->window[first / WINDOW] = (uint16_t)window;
+		for (int i = first; i < first + WINDOW; i++)
+			picks->within[i] = (picks->source[i] - window) & (WINDOW - 1);
 	}
-	if (is_transposed(transform))
-		transpose(picture, axis_of(0, VGA_HEIGHT, 0, VGA_HEIGHT, false));
-	return plan_stretch(axis, is_transposed(transform) ? VGA_HEIGHT : VGA_WIDTH);
 }
 
-/* Puts a row in its place, and returns the whole. */
-static const uint8_t *place_row(const uint8_t *row, struct rect area, int steps)
+static void draw_scaled(struct rows rows, const struct picture *picture, struct span span)
 {
-	if (steps == 0 && area.x == 0)
-		return row;
-	if (steps == 0)
-		memcpy(scratch.stretched + area.x, row, (size_t)area.width);
-	else
-		LANES_CALL(rows_stretch, row, scratch.stretched, scratch.steps, scratch.picks,
-			   steps);
-	return scratch.stretched;
+	const struct canvas *canvas = picture_canvas(picture);
+	struct rows line = rows_of_colours(scratch.lines->colours + span.from, span.to - span.from);
+
+	find_windows(&scratch.across, rows.width);
+	for (int y = 0, count; y < rows.height; y += count) {
+		int source = scratch.down[y];
+
+		count = rows_showing(&rows, y, lines_alike(picture, source));
+		if (!canvas)
+			picture->type->paint(picture->frame, (struct point){span.from, source},
+					     &line);
+
+		struct rows band = rows_band(rows, y, count);
+		LANES_CALL(rows_pick, &band,
+			   canvas ? canvas->colour[source] : scratch.lines->colours,
+			   &scratch.across);
+	}
 }
 
-/* The result points into `buffer`, the picture or the transposed picture. */
-static const uint8_t *source_row(struct transform transform, const struct picture *picture,
-				 int source, struct line_buffer *buffer)
+/* Points scratch.columns at the colours of each column's line. */
+static void paint_columns(const struct picture *picture, int count, struct span span)
 {
-	if (is_transposed(transform))
-		return scratch.columns[source];
-	if (picture_canvas(picture))
-		return picture_canvas(picture)->colour[source];
-	paint_colours(picture, (struct span){source, source + 1}, buffer);
-	return buffer->colours;
+	const uint16_t *sources = scratch.across.source;
+	int step = sources[0] <= sources[count - 1] ? 1 : -1, alike_end = 0;
+	struct rows line = rows_of_colours(NULL, span.to - span.from);
+	struct line_buffer *next = scratch.lines;
+	uint8_t *colours = NULL;
+
+	for (int x = step > 0 ? 0 : count - 1, left = count; left > 0; left--, x += step) {
+		if (sources[x] >= alike_end) {
+			colours = next++->colours;
+			line.first = colours + span.from;
+			picture->type->paint(picture->frame, (struct point){span.from, sources[x]},
+					     &line);
+			alike_end = sources[x] + lines_alike(picture, sources[x]);
+		}
+		scratch.columns[x] = colours;
+	}
+	for (int x = count; x % LANES_MAX; x++)
+		scratch.columns[x] = colours;
 }
 
-/*
- * How many of the surface's rows from y on, and before `end`,
- * show `sources` rows of the picture.
- */
-static int rows_showing(struct axis axis, int y, int end, int sources)
+static void draw_transposed(struct rows rows, const struct picture *picture, struct span span)
 {
-	int first = axis_source(axis, y), count = 1;
+	paint_columns(picture, rows.width, span);
+	for (int y = 0, count, loaded = -1; y < rows.height; y += count) {
+		int row = scratch.down[y] % STRIP_ROWS, first = scratch.down[y] - row;
 
-	while (y + count < end &&
-	       (unsigned)(axis_source(axis, y + count) - first) < (unsigned)sources)
-		count++;
-	return count;
+		if (first != loaded)
+			LANES_CALL(strip_load, &scratch.strip, scratch.columns, rows.width, first);
+		loaded = first;
+		count = rows_showing(&rows, y, 1);
+
+		struct rows band = rows_band(rows, y, count);
+		LANES_CALL(rows_store_strip, &band, &scratch.strip, row);
+	}
 }
 
-static struct rows rows_at(const struct surface *surface, int x, int y)
+static bool is_unscaled(struct transform transform)
 {
-	return (struct rows){(uint8_t *)surface_row(surface, y) +
-				     (size_t)x * pixel_format_bytes(surface->format),
-			     surface->pitch, palette_of(surface->format)};
-}
-
-static bool is_plain(struct transform transform)
-{
-	return transform.turns == 0 && transform.source.width == VGA_WIDTH &&
-	       transform.area.width == VGA_WIDTH &&
+	return transform.turns == 0 && transform.area.width == transform.source.width &&
 	       transform.area.height == transform.source.height;
-}
-
-static void draw_plain(struct transform transform, const struct picture *picture,
-		       const void *before, const struct surface *surface)
-{
-	picture->type->paint(
-		picture->frame, before,
-		(struct span){transform.source.y, transform.source.y + transform.source.height},
-		rows_at(surface, transform.area.x, transform.area.y));
 }
 
 void transform_draw(struct transform transform, const struct picture *picture,
@@ -227,53 +262,53 @@ void transform_draw(struct transform transform, const struct picture *picture,
 	region = rect_intersection(region, transform.area);
 	if (rect_is_empty(region))
 		return;
-	if (is_plain(transform) && memcmp(&region, &transform.area, sizeof(region)) == 0) {
-		draw_plain(transform, picture, NULL, surface);
+
+	struct rows rows = rows_of(surface, region);
+	if (is_unscaled(transform)) {
+		struct rect part = {transform.source.x + region.x - transform.area.x,
+				    transform.source.y + region.y - transform.area.y, region.width,
+				    region.height};
+
+		draw_unscaled(rows, picture, NULL, part);
 		return;
 	}
 
-	struct axis rows = down(transform);
-	int end = region.y + region.height, steps = prepare_rows(transform, picture);
-	struct scanline shown = {.detail = {region.x, region.x + region.width}};
-
-	for (int y = region.y, count; y < end; y += count) {
-		struct line_buffer buffer;
-		int source = axis_source(rows, y);
-		int alike = transform.turns == 0 && picture->type->lines_alike
-				    ? picture->type->lines_alike(picture->frame, source)
-				    : 1;
-
-		count = rows_showing(rows, y, end, alike);
-		shown.colours = place_row(source_row(transform, picture, source, &buffer),
-					  transform.area, steps);
-		LANES_CALL(rows_store, rows_at(surface, 0, y), count, &shown, shown.detail);
-	}
+	struct span x = axis_pick(across(transform), region.x, region.width, scratch.across.source);
+	struct span y = axis_pick(down(transform), region.y, region.height, scratch.down);
+	if (is_transposed(transform))
+		draw_transposed(rows, picture, span_widened(y, lanes_width));
+	else
+		draw_scaled(rows, picture, span_widened(x, lanes_width));
 }
 
 void transform_update(struct transform transform, const struct picture *before,
 		      const struct picture *after, const struct surface *surface)
 {
-	if (!is_plain(transform) || before->generation != after->generation)
+	if (!is_unscaled(transform) || !after->type->change ||
+	    before->generation != after->generation)
 		transform_draw(transform, after, surface,
 			       transform_rect(transform, picture_change(before, after)));
 	else if (memcmp(before->frame, after->frame, after->type->size) != 0)
-		draw_plain(transform, after, before->frame, surface);
+		draw_unscaled(rows_of(surface, transform.area), after, before->frame,
+			      transform.source);
 }
 
 void surface_fill(const struct surface *surface, struct rect area, uint8_t colour)
 {
-	if (!rect_is_empty(area))
-		LANES_CALL(rows_store, rows_at(surface, area.x, area.y), area.height,
-			   &(struct scanline){.right = colour}, (struct span){0, area.width});
+	if (rect_is_empty(area))
+		return;
+
+	struct rows rows = rows_of(surface, area);
+	LANES_CALL(rows_fill, &rows, colour);
 }
 
 void surface_copy(const struct surface *surface, struct point to, const struct surface *colours,
 		  struct rect part)
 {
-	for (int y = 0; y < part.height; y++) {
-		struct scanline line = {rows_at(colours, part.x, part.y + y).first,
-					.detail = {0, part.width}};
+	if (rect_is_empty(part))
+		return;
 
-		LANES_CALL(rows_store, rows_at(surface, to.x, to.y + y), 1, &line, line.detail);
-	}
+	struct rows row = rows_of(surface, (struct rect){to.x, to.y, part.width, 1});
+	for (int y = part.y; y < part.y + part.height; y++, row.first += row.pitch)
+		LANES_CALL(rows_store, &row, (const uint8_t *)surface_row(colours, y) + part.x);
 }

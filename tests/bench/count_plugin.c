@@ -27,7 +27,11 @@ void qemu_plugin_register_vcpu_mem_cb(struct insn *insn,
 void qemu_plugin_register_atexit_cb(uint64_t id, void (*call)(uint64_t, void *), void *user);
 int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv);
 
-int qemu_plugin_version = PLUGIN_VERSION;
+#ifdef BEFORE_QEMU_9
+int qemu_plugin_version = 1;
+#else
+int qemu_plugin_version = 2;
+#endif
 
 enum {
 	READS_AND_WRITES = 3,

@@ -46,7 +46,7 @@ def build(targets: list[Target]) -> None:
     about = subprocess.check_output(["qemu-arm", "--version"], text=True)
     major = int(re.findall(r"\d+", about)[0])
     PLUGIN.parent.mkdir(exist_ok=True)
-    flags = ["-O2", "-shared", "-fPIC", f"-DPLUGIN_VERSION={1 if major < 9 else 2}"]
+    flags = ["-O2", "-shared", "-fPIC", *(["-DBEFORE_QEMU_9"] if major < 9 else [])]
     subprocess.run(["cc", *flags, ROOT / "tests/bench/count_plugin.c", "-o", PLUGIN], check=True)
     for target in targets:
         command = [str(ROOT / "tests/cross"), target.architecture, "tests/bench-frames"]

@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -34,13 +35,22 @@ struct bench {
 	struct views views, tour;
 };
 
+/* Unlike the time of day, this stands still while other programs have the processor. */
+static uint64_t cpu_time_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
+}
+
 static double time_batch(void (*work)(struct bench_run *), struct bench_run *bench_run, int count)
 {
-	uint64_t start = clock_now_ns();
+	uint64_t start = cpu_time_ns();
 
 	for (int i = 0; i < count; i++)
 		work(bench_run);
-	return (double)(clock_now_ns() - start) / NS_PER_US / count;
+	return (double)(cpu_time_ns() - start) / NS_PER_US / count;
 }
 
 static struct timing time_round(struct bench_run *bench_run, size_t batches)

@@ -1,6 +1,8 @@
 /* Having no inputs, the chip is a function of its clock count alone. */
 #include "chips/nyancat/nyancat.h"
 
+#include <string.h>
+
 #include "chips/nyancat/paint.h"
 
 enum {
@@ -64,8 +66,8 @@ static void describe_frame(const struct nyancat *chip, struct nyancat_frame *fra
 	uint64_t first = changes_by(chip, start + FIRST_PIXEL);
 	uint64_t last = changes_by(chip, start + NYANCAT_FRAME_CLOCKS - 1);
 
-	frame->images[0] = chip->rom->images[image_after(chip, first)];
-	frame->images[1] = chip->rom->images[image_after(chip, last)];
+	frame->images[0] = &chip->rom->images[image_after(chip, first)];
+	frame->images[1] = &chip->rom->images[image_after(chip, last)];
 	frame->scale = scale_of(chip);
 	frame->tear = VGA_PIXELS;
 	if (image_after(chip, last) != image_after(chip, first)) {
@@ -74,7 +76,8 @@ static void describe_frame(const struct nyancat *chip, struct nyancat_frame *fra
 		frame->tear = tear.y * VGA_WIDTH + (tear.x > 0 ? tear.x : 0);
 	}
 	for (int i = 0; i < NYANCAT_COLOURS; i++)
-		frame->colours[i] = colour_swap_red_blue(chip->rom->palette[i]);
+		memset(frame->colours[i], colour_swap_red_blue(chip->rom->palette[i]),
+		       sizeof(frame->colours[i]));
 }
 
 void nyancat_reset(struct nyancat *chip, const struct nyancat_rom *rom, struct chip_options options)
@@ -99,6 +102,7 @@ static void record_line(const struct nyancat_frame *frame, int y,
 	int v = y + NYANCAT_FIRST_ACTIVE_LINE;
 	uint16_t vsync = v >= VSYNC_START && v < VSYNC_END ? 0 : NYANCAT_VSYNC;
 	struct line_buffer buffer;
+	struct rows row = rows_of_colours(buffer.colours, VGA_WIDTH);
 
 	for (int h = 0; h < NYANCAT_LINE_CLOCKS; h++)
 		outputs[h] = vsync | NYANCAT_HSYNC;
@@ -106,7 +110,7 @@ static void record_line(const struct nyancat_frame *frame, int y,
 		outputs[h] = vsync;
 	if (y < 0)
 		return;
-	scanline_expand(nyancat_paint_line(frame, y, &buffer), &buffer);
+	nyancat_frame_type.paint(frame, (struct point){0, y}, &row);
 	for (int x = 0; x < VGA_WIDTH; x++)
 		outputs[NYANCAT_FIRST_ACTIVE_CLOCK + x] = colour_swap_red_blue(buffer.colours[x]) |
 							  NYANCAT_HSYNC | NYANCAT_VSYNC |

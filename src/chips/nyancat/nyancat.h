@@ -56,10 +56,10 @@ enum {
 
 /* Enough to paint every visible pixel of one video frame. A plain value. */
 struct nyancat_frame {
-	struct nyancat_image images[2]; /* the second shows from `tear` on */
-	int tear;                       /* as y * 640 + x; VGA_PIXELS if the frame has none */
+	const struct nyancat_image *images[2]; /* in the ROM; the second shows from `tear` on */
+	int tear; /* as y * 640 + x; VGA_PIXELS if the frame has none */
 	int scale;
-	uint8_t colours[NYANCAT_COLOURS]; /* BBGGRR */
+	uint8_t colours[NYANCAT_COLOURS][8]; /* BBGGRR, repeated for a cell's width */
 };
 
 /* What is on its way through the ROMs. A field is -1 while its stage is outside the picture. */

@@ -1,45 +1,37 @@
 #include "chips/nyancat/paint.h"
 
+#include <string.h>
+
 #include "base/util.h"
 
-/* By whether the scale is the chip's own. */
-static _Alignas(LANES_MAX) int8_t column_at[2][VGA_WIDTH];
-
-__attribute__((constructor)) static void fill_columns(void)
+/* Writes eight pixels for each cell, of which the next cell may cover one. */
+static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells,
+			struct line_buffer *restrict line)
 {
-	for (int x = 0; x < VGA_WIDTH; x++) {
-		column_at[false][x] = (int8_t)nyancat_column(NYANCAT_SCALE_ALL_ROWS, x);
-		column_at[true][x] = (int8_t)nyancat_column(NYANCAT_SCALE, x);
-	}
+	size_t scale = (size_t)frame->scale;
+	uint8_t *to = line->colours + nyancat_left(frame->scale);
+
+#pragma GCC unroll 8
+	for (size_t column = 0; column < NYANCAT_CELLS; column++, to += scale)
+		memcpy(to, frame->colours[cells[column]], NYANCAT_SCALE);
+	*to = 0;
 }
 
-static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells, struct span span,
-			struct line_buffer *buffer)
+static void frame_paint(const void *its_frame, struct point start, const struct rows *rows)
 {
-	LANES_CALL(nyancat_paint_cells, cells, frame->colours,
-		   column_at[frame->scale == NYANCAT_SCALE], span, buffer);
-}
+	const struct nyancat_frame *frame = its_frame;
+	int row = nyancat_row(frame->scale, start.y), tear_x = frame->tear - start.y * VGA_WIDTH;
+	struct line_buffer line = {0};
 
-struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
-				   struct line_buffer *buffer)
-{
-	int row = nyancat_row(frame->scale, y), left = nyancat_left(frame->scale);
-	int tear_x = frame->tear - y * VGA_WIDTH;
-	struct scanline line = {.colours = buffer->colours};
+	if (row >= 0)
+		paint_cells(frame, frame->images[tear_x <= 0]->index[row], &line);
+	if (row >= 0 && tear_x > 0 && tear_x < VGA_WIDTH) {
+		struct line_buffer later = {0};
 
-	if (row < 0)
-		return line;
-	line.detail =
-		span_widened((struct span){left, left + NYANCAT_CELLS * frame->scale}, lanes_width);
-	paint_cells(frame, frame->images[tear_x <= left].index[row], line.detail, buffer);
-	if (tear_x > left && tear_x < line.detail.to) {
-		struct line_buffer later;
-
-		paint_cells(frame, frame->images[1].index[row], line.detail, &later);
-		memcpy(buffer->colours + tear_x, later.colours + tear_x,
-		       (size_t)(line.detail.to - tear_x));
+		paint_cells(frame, frame->images[1]->index[row], &later);
+		memcpy(line.colours + tear_x, later.colours + tear_x, (size_t)(VGA_WIDTH - tear_x));
 	}
-	return line;
+	LANES_CALL(rows_store, rows, line.colours + start.x);
 }
 
 static int lines_alike(const void *its_frame, int y)
@@ -59,15 +51,13 @@ static struct span line_change(const struct nyancat_frame *before,
 {
 	int row = nyancat_row(after->scale, y), left = nyancat_left(after->scale);
 
-	if (before->scale != after->scale || y == before->tear / VGA_WIDTH ||
-	    y == after->tear / VGA_WIDTH ||
-	    memcmp(before->colours, after->colours, sizeof(after->colours)) != 0)
+	if (y == before->tear / VGA_WIDTH || y == after->tear / VGA_WIDTH)
 		return (struct span){0, VGA_WIDTH};
 	if (row < 0)
 		return (struct span){0, 0};
 
-	const uint8_t *old = before->images[y * VGA_WIDTH > before->tear].index[row];
-	const uint8_t *new = after->images[y * VGA_WIDTH > after->tear].index[row];
+	const uint8_t *old = before->images[y * VGA_WIDTH > before->tear]->index[row];
+	const uint8_t *new = after->images[y * VGA_WIDTH > after->tear]->index[row];
 	int from = 0, to = NYANCAT_CELLS;
 
 	while (from < to && memcmp(old + from, new + from, 4) == 0)
@@ -77,52 +67,24 @@ static struct span line_change(const struct nyancat_frame *before,
 	return (struct span){left + from * after->scale, left + to * after->scale};
 }
 
-/* Lines from some y on, which are alike within each of two frames. */
-struct band {
-	int lines;
-	struct span change; /* covers the pixels that differ between the two */
-};
-
-static struct band band_at(const void *before, const void *after, int y)
+static struct rect frame_change(const void *old_frame, const void *new_frame, struct span lines)
 {
-	if (!before)
-		return (struct band){lines_alike(after, y), {0, VGA_WIDTH}};
-	return (struct band){int_min(lines_alike(before, y), lines_alike(after, y)),
-			     line_change(before, after, y)};
-}
+	const struct nyancat_frame *before = old_frame, *after = new_frame;
+	struct span x = {VGA_WIDTH, 0}, changed = {lines.to, lines.from};
 
-static struct rect frame_change(const void *before, const void *after)
-{
-	struct span x = {VGA_WIDTH, 0}, lines = {VGA_HEIGHT, 0};
-	struct band band;
+	if (before->scale != after->scale ||
+	    memcmp(before->colours, after->colours, sizeof(after->colours)) != 0)
+		return (struct rect){0, lines.from, VGA_WIDTH, lines.to - lines.from};
+	for (int y = lines.from, end; y < lines.to; y = end) {
+		struct span change = line_change(before, after, y);
 
-	for (int y = 0; y < VGA_HEIGHT; y += band.lines) {
-		band = band_at(before, after, y);
-		if (band.change.from < band.change.to) {
-			x = (struct span){int_min(x.from, band.change.from),
-					  int_max(x.to, band.change.to)};
-			lines = (struct span){int_min(lines.from, y), y + band.lines};
+		end = int_min(y + int_min(lines_alike(before, y), lines_alike(after, y)), lines.to);
+		if (change.from < change.to) {
+			x = (struct span){int_min(x.from, change.from), int_max(x.to, change.to)};
+			changed = (struct span){int_min(changed.from, y), end};
 		}
 	}
-	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
-}
-
-static void frame_paint(const void *frame, const void *before, struct span lines, struct rows rows)
-{
-	while (lines.from < lines.to) {
-		struct band band = band_at(before, frame, lines.from);
-
-		band.lines = int_min(band.lines, lines.to - lines.from);
-		if (band.change.from < band.change.to) {
-			struct line_buffer buffer;
-			struct scanline line = nyancat_paint_line(frame, lines.from, &buffer);
-
-			LANES_CALL(rows_store, rows, band.lines, &line,
-				   span_widened(band.change, lanes_width));
-		}
-		lines.from += band.lines;
-		rows.first += rows.pitch * (size_t)band.lines;
-	}
+	return (struct rect){x.from, changed.from, x.to - x.from, changed.to - changed.from};
 }
 
 const struct frame_type nyancat_frame_type = {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "chips/nyancat/nyancat.h"
-#include "chips/scanline.h"
 
 /* The coordinate register and the two ROM stages. */
 enum {
@@ -41,13 +40,3 @@ static inline int nyancat_row(int scale, int y)
 
 	return from_top >= 0 && from_top < NYANCAT_CELLS * scale ? from_top / scale : -1;
 }
-
-/* Paints whole vectors. `column_at` has each pixel's column of cells, or -1 for black. */
-typedef void nyancat_paint_cells(const uint8_t *cells, const uint8_t *palette,
-				 const int8_t *column_at, struct span span,
-				 struct line_buffer *buffer);
-LANES_DECLARE(nyancat_paint_cells, nyancat_paint_cells);
-
-/* The result points into `buffer`. */
-struct scanline nyancat_paint_line(const struct nyancat_frame *frame, int y,
-				   struct line_buffer *buffer);

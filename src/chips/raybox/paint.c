@@ -1,5 +1,7 @@
 #include "chips/raybox/paint.h"
 
+#include <string.h>
+
 #include "base/util.h"
 
 /* A grid of 8x8 boxes: a row for each register, and a box for each of its 20 bits. */
@@ -26,27 +28,67 @@ void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffe
 	overlay[BITS / 2 * BOX] = 2 * GREY; /* the binary point */
 }
 
-struct scanline raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
-				  const struct raybox_registers *registers, bool debug, int y,
-				  struct line_buffer *buffer)
+void raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
+		       const struct raybox_registers *registers, bool debug, int y,
+		       struct line_buffer *buffer)
 {
-	struct scanline line = {
-		.colours = buffer->colours,
-		.detail = LANES_CALL(raybox_paint_wall, rom, column, registers, buffer),
-		.left = registers->value[RAYBOX_FLOOR],
-		.right = registers->value[RAYBOX_SKY],
-	};
+	struct rows row = rows_of_colours(buffer->colours, VGA_WIDTH);
 
-	line = scanline_expand(line, buffer);
+	LANES_CALL(raybox_paint_column, rom, column, registers, 0, &row);
 	if (debug && y < RAYBOX_OVERLAY_LINES)
 		raybox_paint_overlay(&registers->pov, y, buffer);
-	return line;
+}
+
+static bool has_overlay(const struct raybox_frame *frame, int y)
+{
+	return frame->debug && y < RAYBOX_OVERLAY_LINES;
+}
+
+/* Apart, so that the other lines don't pay for its buffer. */
+__attribute__((noinline)) static void
+paint_with_overlay(const struct raybox_frame *frame, struct point start, const struct rows *rows)
+{
+	struct line_buffer buffer;
+
+	raybox_paint_line(frame->rom, &frame->columns[start.y], &frame->registers, true, start.y,
+			  &buffer);
+	LANES_CALL(rows_store, rows, buffer.colours + start.x);
+}
+
+static void frame_paint(const void *its_frame, struct point start, const struct rows *rows)
+{
+	const struct raybox_frame *frame = its_frame;
+
+	if (has_overlay(frame, start.y))
+		paint_with_overlay(frame, start, rows);
+	else
+		LANES_CALL(raybox_paint_column, frame->rom, &frame->columns[start.y],
+			   &frame->registers, start.x, rows);
+}
+
+static bool columns_equal(const struct raybox_column *a, const struct raybox_column *b)
+{
+	return a->dist == b->dist && a->v0 == b->v0 && a->size == b->size &&
+	       a->wall_side == b->wall_side && a->u == b->u;
+}
+
+/* Rays are coarse and textures narrow, so about four lines in ten repeat the one before. */
+static int lines_alike(const void *its_frame, int y)
+{
+	const struct raybox_frame *frame = its_frame;
+	int end = y + 1;
+
+	if (has_overlay(frame, y))
+		return 1;
+	while (end < VGA_HEIGHT && columns_equal(&frame->columns[y], &frame->columns[end]))
+		end++;
+	return end - y;
 }
 
 /* How many lines, from the top, may differ in more than their columns. */
 static int lines_restyled(const struct raybox_frame *a, const struct raybox_frame *b)
 {
-	if (!a || memcmp(a->registers.value, b->registers.value, sizeof(a->registers.value)) != 0)
+	if (memcmp(a->registers.value, b->registers.value, sizeof(a->registers.value)) != 0)
 		return VGA_HEIGHT;
 	if (a->debug != b->debug ||
 	    (a->debug && !raybox_pov_equal(&a->registers.pov, &b->registers.pov)))
@@ -54,23 +96,18 @@ static int lines_restyled(const struct raybox_frame *a, const struct raybox_fram
 	return 0;
 }
 
-static bool column_changed(const struct raybox_frame *a, const struct raybox_frame *b, int y)
-{
-	return raybox_column_change(&a->columns[y], &b->columns[y]).to > 0;
-}
-
-static struct rect frame_change(const void *old_frame, const void *new_frame)
+static struct rect frame_change(const void *old_frame, const void *new_frame, struct span lines)
 {
 	const struct raybox_frame *before = old_frame, *after = new_frame;
-	struct span lines = {0, VGA_HEIGHT};
 	struct raybox_column tallest = {0};
-	int restyled = lines_restyled(before, after);
+	int restyled = int_max(lines_restyled(before, after), lines.from);
 
-	while (lines.to > restyled && !column_changed(before, after, lines.to - 1))
+	while (lines.to > restyled &&
+	       columns_equal(&before->columns[lines.to - 1], &after->columns[lines.to - 1]))
 		lines.to--;
-	if (restyled > 0 || lines.to == 0)
-		return (struct rect){0, 0, VGA_WIDTH, lines.to};
-	while (!column_changed(before, after, lines.from))
+	if (restyled > lines.from || lines.to == lines.from)
+		return (struct rect){0, lines.from, VGA_WIDTH, lines.to - lines.from};
+	while (columns_equal(&before->columns[lines.from], &after->columns[lines.from]))
 		lines.from++;
 	for (int y = lines.from; y < lines.to; y++)
 		tallest.size = (uint16_t)int_max(
@@ -80,30 +117,10 @@ static struct rect frame_change(const void *old_frame, const void *new_frame)
 	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
 }
 
-static void frame_paint(const void *new_frame, const void *old_frame, struct span lines,
-			struct rows rows)
-{
-	const struct raybox_frame *before = old_frame, *frame = new_frame;
-	int restyled = lines_restyled(before, frame);
-	bool has_overlay = frame->debug || restyled == RAYBOX_OVERLAY_LINES;
-	int overlay_end = int_min(has_overlay ? RAYBOX_OVERLAY_LINES : 0, lines.to);
-
-	/* Only the lines under the debug overlay need a stop in a line buffer. */
-	for (; lines.from < overlay_end; lines.from++, rows.first += rows.pitch) {
-		struct line_buffer buffer;
-		struct scanline line =
-			raybox_paint_line(frame->rom, &frame->columns[lines.from],
-					  &frame->registers, frame->debug, lines.from, &buffer);
-
-		LANES_CALL(rows_store, rows, 1, &line, line.detail);
-	}
-	LANES_CALL(raybox_paint_rows, rows, lines, frame,
-		   restyled < VGA_HEIGHT ? before->columns : NULL);
-}
-
 const struct frame_type raybox_frame_type = {
 	.size = sizeof(struct raybox_frame),
 	.sideways = true,
 	.paint = frame_paint,
 	.change = frame_change,
+	.lines_alike = lines_alike,
 };

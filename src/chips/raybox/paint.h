@@ -18,34 +18,16 @@ static inline struct span raybox_wall_span(const struct raybox_column *column)
 	return (struct span){RAYBOX_HORIZON - column->size, RAYBOX_HORIZON + column->size + 1};
 }
 
-/* Covers the pixels that differ between two columns' lines, if the registers paint alike. */
-static inline struct span raybox_column_change(const struct raybox_column *before,
-					       const struct raybox_column *after)
-{
-	if (memcmp(before, after, sizeof(*after)) == 0)
-		return (struct span){0, 0};
-	return raybox_wall_span(before->size > after->size ? before : after);
-}
+/* Paints a line without the overlay, from pixel x on, to each of the rows. */
+typedef void raybox_paint_column(const struct raybox_rom *rom, const struct raybox_column *column,
+				 const struct raybox_registers *registers, int x,
+				 const struct rows *rows);
+LANES_DECLARE(raybox_paint_column, raybox_paint_column);
 
-/* Paints the wall and a little to each side of it, and returns how much. */
-typedef struct span raybox_paint_wall(const struct raybox_rom *rom,
-				      const struct raybox_column *column,
-				      const struct raybox_registers *registers,
-				      struct line_buffer *buffer);
-LANES_DECLARE(raybox_paint_wall, raybox_paint_wall);
+/* Paints all of line y, with the debug overlay if that is on. */
+void raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
+		       const struct raybox_registers *registers, bool debug, int y,
+		       struct line_buffer *buffer);
 
-/*
- * Paints a frame's `lines` straight to pixels, without the overlay. With `before`, the columns that
- * the rows hold now, it writes only what differs.
- */
-typedef void raybox_paint_rows(struct rows rows, struct span lines,
-			       const struct raybox_frame *frame,
-			       const struct raybox_column *before);
-LANES_DECLARE(raybox_paint_rows, raybox_paint_rows);
-
+/* Paints the overlay's part of line y, which must be one of its lines. */
 void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffer *buffer);
-
-/* Paints all of line y, with the debug overlay if that is on. The result points into `buffer`. */
-struct scanline raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
-				  const struct raybox_registers *registers, bool debug, int y,
-				  struct line_buffer *buffer);

@@ -1,47 +1,74 @@
+/*
+ * The chip finds each pixel's texel from t = v0 + x * dist: its row is bits 13..19 of t, signed.
+ * Vectors do just that, for many pixels at once. Without them it is quicker to go by texels.
+ */
+#include "base/util.h"
 #include "chips/pixels_vector.h"
+#include "chips/raybox/paint.h"
+#include "chips/raybox/trace.h"
+
+enum {
+	ROW_SHIFT = 13
+};
+
+/* On one side of the horizon, texture rows before `first_row`, negative ones too, show `colour`. */
+struct cover {
+	int first_row;
+	uint8_t colour;
+};
+
+struct line {
+	struct span span, wall; /* what is to be painted, and all of the wall */
+	int32_t v0, dist;
+	const uint8_t *texture;
+	uint8_t floor, sky;
+	struct cover below, above;
+	const struct palette *palette;
+};
+
+LANES_INLINE struct line line_of(const struct raybox_rom *rom, const struct raybox_column *column,
+				 const struct raybox_registers *registers, struct span span,
+				 const struct palette *palette)
+{
+	const uint8_t *texture = rom->textures[column->wall_side][column->u];
+	uint8_t floor = registers->value[RAYBOX_FLOOR], sky = registers->value[RAYBOX_SKY];
+	int leak = registers->value[RAYBOX_LEAK];
+
+	return (struct line){
+		span,
+		raybox_wall_span(column),
+		column->v0,
+		column->dist,
+		texture,
+		floor,
+		sky,
+		/* The chip takes a negative row for row 0, which any leak hides. */
+		.below = {leak, leak ? floor : texture[0]},
+		/* Above the horizon, row 0 is never drawn. */
+		.above = {leak ? leak : 1, sky},
+		palette,
+	};
+}
+
+#if LANES > 1
 #include "chips/raybox/paint_vector.h"
+#else
+#include "chips/raybox/paint_scalar.h"
+#endif
 
-LANES_INLINE void to_buffer(const void *context, int x, bytes colours)
+void LANES_NAME(raybox_paint_column)(const struct raybox_rom *rom,
+				     const struct raybox_column *column,
+				     const struct raybox_registers *registers, int x,
+				     const struct rows *rows)
 {
-	bytes_store((uint8_t *)context + x, colours);
-}
+	static _Alignas(LANES_MAX) uint8_t draft[4 * (VGA_WIDTH + OVERSHOOT)];
+	const struct palette *palette = rows->palette;
+	struct span span = span_widened((struct span){x, x + rows->width}, LANES);
+	struct line line = line_of(rom, column, registers, span, palette);
+	bool is_direct = LANES > 1 && rows->height == 1 && span.to - span.from == rows->width &&
+			 (uintptr_t)rows->first % 16 == 0;
 
-struct span LANES_NAME(raybox_paint_wall)(const struct raybox_rom *rom,
-					  const struct raybox_column *column,
-					  const struct raybox_registers *registers,
-					  struct line_buffer *restrict buffer)
-{
-	raybox_paint_wall_to(to_buffer, buffer->colours, rom, *column, registers);
-	return raybox_wall_vectors(column);
-}
-
-LANES_INLINE void paint_rows_as(enum pixel_format format, void *row, size_t pitch,
-				struct span lines, const struct raybox_frame *frame,
-				const struct raybox_column *before, const struct palette *palette)
-{
-	struct pen pen = pen_start(format, row, palette);
-	const struct raybox_registers registers = frame->registers;
-
-	for (int y = lines.from; y < lines.to; y++, pen.row += pitch) {
-		const struct raybox_column *column = &frame->columns[y];
-		struct span wall = raybox_wall_vectors(column), change = {0, VGA_WIDTH};
-
-		if (before)
-			change = span_widened(raybox_column_change(&before[y], column), LANES);
-		if (change.to == 0)
-			continue;
-		pen_fill(&pen, (struct span){change.from, wall.from}, registers.value[RAYBOX_FLOOR],
-			 true);
-		raybox_paint_wall_to(pen_put, &pen, frame->rom, *column, &registers);
-		pen_fill(&pen, (struct span){wall.to, change.to}, registers.value[RAYBOX_SKY],
-			 true);
-	}
-}
-
-void LANES_NAME(raybox_paint_rows)(struct rows rows, struct span lines,
-				   const struct raybox_frame *frame,
-				   const struct raybox_column *before)
-{
-	FOR_FORMAT(rows.palette->format, paint_rows_as, rows.first, rows.pitch, lines, frame,
-		   before, rows.palette);
+	FOR_FORMAT(palette->format, paint_as, &line, is_direct ? rows->first : draft);
+	if (!is_direct)
+		LANES_NAME(rows_copy)(rows, draft + (size_t)(x - span.from) * palette->pixel_bytes);
 }

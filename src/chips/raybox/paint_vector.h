@@ -1,58 +1,100 @@
-/* For *_lanes.c: the ray caster's wall, a vector of colours at a time. */
+/* For paint_lanes.c: a line by whole vectors, in order, from texture to pixels in registers. */
 #pragma once
 
-#include "chips/lanes_vector.h"
-#include "chips/raybox/paint.h"
+enum {
+	OVERSHOOT = 0
+};
 
 /*
- * Takes the colours from x on. It is inlined, so they go from the
- * texture to pixels in registers.
+ * t for each lane. It keeps only bits 4..19, which stays exact, as a lane moves on by LANES pixels
+ * at a time, and that is a multiple of 16.
  */
-typedef void colours_sink(const void *context, int x, bytes colours);
+struct ramp {
+	halves first, second; /* eight pixels of each group */
+	uint16_t stride;
+};
 
-/* The wall's span, widened to whole vectors. */
-LANES_INLINE struct span raybox_wall_vectors(const struct raybox_column *column)
+LANES_INLINE struct ramp ramp_start(uint32_t t, uint32_t dist)
 {
-	return span_widened(raybox_wall_span(column), LANES);
+	halves high = HALVES_COUNTING * (uint16_t)(dist >> 4) + (uint16_t)(t >> 4);
+	halves low = HALVES_COUNTING * (uint16_t)(dist & 15) + (uint16_t)(t & 15);
+
+	return (struct ramp){
+		.first = high + (low >> 4),
+		.second = high + (uint16_t)(dist >> 1) + ((low + (uint16_t)(dist << 3 & 8)) >> 4),
+		.stride = (uint16_t)(dist * GROUPS),
+	};
 }
 
-/* Texture rows before `first_row`, the negative ones included, show `background`. */
-LANES_INLINE bytes wall_colours(struct ramp *ramp, const uint8_t *texture, bytes first_row,
-				bytes background)
+/* The texture rows of the next LANES pixels. */
+LANES_INLINE bytes ramp_next(struct ramp *ramp)
 {
-	bytes v = ramp_next(ramp);
+	bytes rows = halves_top_7_bits(ramp->first, ramp->second);
 
-	return CHOOSE(v < first_row, background, table64_look_up(texture, v));
+	ramp->first += ramp->stride;
+	ramp->second += ramp->stride;
+	return rows;
 }
 
-/* Gives `sink` all of raybox_wall_vectors(), from left to right. */
-LANES_INLINE void raybox_paint_wall_to(colours_sink *sink, const void *context,
-				       const struct raybox_rom *rom, struct raybox_column column,
-				       const struct raybox_registers *registers)
+/* All ones in the first `count` lanes, which may be fewer than none, or more than all. */
+LANES_INLINE bytes first_lanes(int count)
 {
-	struct span wall = raybox_wall_span(&column), painted = raybox_wall_vectors(&column);
-	const uint8_t *texture = rom->textures[column.wall_side][column.u];
-	int floor = registers->value[RAYBOX_FLOOR], leak = registers->value[RAYBOX_LEAK];
-	int x = painted.from, last = painted.to - LANES;
+	return (bytes)(BYTES_COUNTING < (int8_t)int_clamp(count, 0, LANES));
+}
+
+/* Returns where it stopped. */
+LANES_INLINE uint8_t *fill_vectors(size_t size, uint8_t *to, int count, uint32_t word)
+{
+	uint8_t *end = to + (size_t)count * size;
+	chunk repeated = chunk_of(word);
+
+	for (; to < end; to += LANES * size)
+		if (LANES * size % sizeof(chunk) == 0)
+			for (size_t i = 0; i < LANES * size; i += sizeof(chunk))
+				chunk_copy(to + i, &repeated);
+		else
+			for (size_t i = 0; i < size; i++)
+				bytes_store_in_order(to + i * LANES, (bytes)((uwords){0} + word));
+	return end;
+}
+
+LANES_INLINE void paint_as(enum pixel_format format, const struct line *line, uint8_t *to)
+{
+	const size_t size = pixel_format_bytes(format), step = LANES * size;
+	struct channels channels = channels_of(format, line->palette);
+	struct span span = line->span, wall = span_widened(line->wall, LANES);
+	int start = int_clamp(wall.from, span.from, span.to),
+	    end = int_clamp(wall.to, span.from, span.to);
+	int horizon = int_clamp(RAYBOX_HORIZON, start, end);
 	struct ramp ramp =
-		ramp_start((uint32_t)(column.v0 + x * column.dist), (uint32_t)column.dist);
-	/* The chip takes a negative row for row 0, which any leak hides. */
-	bytes below_wall = bytes_of(leak ? floor : texture[0]);
-	bytes outside = BYTES_COUNTING < bytes_of(wall.from - x);
-	bytes first_row = CHOOSE(outside, bytes_of(RAYBOX_TEXELS), bytes_of(leak));
-	bytes background = CHOOSE(outside, bytes_of(floor), below_wall);
+		ramp_start((uint32_t)(line->v0 + start * line->dist), (uint32_t)line->dist);
 
-	for (; x < RAYBOX_HORIZON; x += LANES) {
-		sink(context, x, wall_colours(&ramp, texture, first_row, background));
-		first_row = bytes_of(leak);
-		background = below_wall;
+	to = fill_vectors(size, to, start - span.from, line->palette->word[line->floor]);
+	if (start < horizon) {
+		bytes cover = (bytes){0} + line->below.colour;
+		struct table64 texture = table64_load(line->texture, line->below.first_row, cover);
+		bytes colours = CHOOSE(first_lanes(line->wall.from - start), line->floor,
+				       table64_look_up(texture, ramp_next(&ramp), cover));
+		uint8_t *stop = to + (size_t)(horizon - start) * size;
+
+		store_colours(format, to, colours, channels);
+		for (to += step; to < stop; to += step)
+			store_colours(format, to, table64_look_up(texture, ramp_next(&ramp), cover),
+				      channels);
 	}
-	/* Above the horizon, row 0 is never drawn. */
-	first_row = bytes_of(leak ? leak : 1);
-	background = bytes_of(registers->value[RAYBOX_SKY]);
-	for (; x < last; x += LANES)
-		sink(context, x, wall_colours(&ramp, texture, first_row, background));
-	first_row = CHOOSE(BYTES_COUNTING < bytes_of(wall.to - last), first_row,
-			   bytes_of(RAYBOX_TEXELS));
-	sink(context, last, wall_colours(&ramp, texture, first_row, background));
+	if (horizon < end) {
+		bytes cover = (bytes){0} + line->above.colour;
+		struct table64 texture = table64_load(line->texture, line->above.first_row, cover);
+
+		for (uint8_t *last = to + (size_t)(end - LANES - horizon) * size; to < last;
+		     to += step)
+			store_colours(format, to, table64_look_up(texture, ramp_next(&ramp), cover),
+				      channels);
+		store_colours(format, to,
+			      CHOOSE(first_lanes(line->wall.to - (end - LANES)),
+				     table64_look_up(texture, ramp_next(&ramp), cover), line->sky),
+			      channels);
+		to += step;
+	}
+	fill_vectors(size, to, span.to - end, line->palette->word[line->sky]);
 }

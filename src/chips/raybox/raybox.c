@@ -8,6 +8,7 @@
 #include "chips/raybox/raybox.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "base/util.h"
 #include "chips/raybox/paint.h"
@@ -166,7 +167,7 @@ static void record_span(struct raybox *chip, uint8_t ui_in, int length, uint16_t
 		raybox_paint_line(chip->rom, &column, &chip->registers, ui_in & RAYBOX_UI_DEBUG,
 				  chip->y, &buffer);
 	} else if (before_hblank) {
-		memset(&buffer, 0, sizeof(buffer));
+		memset(&buffer, 0, VGA_WIDTH);
 	}
 	for (int i = 0; i < before_hblank; i++)
 		outputs[i] = (uint16_t)(colours[i] << RAYBOX_UO_COLOUR_SHIFT | syncs | vblank);

@@ -44,7 +44,13 @@ LANES_INLINE void axis_step(struct axis *axis, words taken)
 LANES_INLINE words map_cells(const struct raybox_rom *rom, words x, words y)
 {
 	words from_right = ~x & 15;
-	words four = table64_look_up_words(rom->map, (y & 15) << 2 | from_right >> 2);
+	words index = (y & 15) << 2 | from_right >> 2;
+#if LANES > 1
+	words four = (words)table64_look_up(table64_load((const uint8_t *)rom->map, 0, (bytes){0}),
+					    (bytes)index, (bytes){0});
+#else
+	words four = ((const uint8_t *)rom->map)[index];
+#endif
 
 	return four >> 2 * (from_right & 3) & 3;
 }

@@ -101,10 +101,10 @@ static void no_tear_shows_every_image_whole(void **state)
 	for (int frame = 0; frame < 75; frame++) {
 		nyancat_run_frame(&chip, &kept);
 		assert_int_equal(kept.tear, VGA_PIXELS);
-		if (memcmp(kept.images, &nyancat_stock_rom.images[image],
+		if (memcmp(kept.images[0], &nyancat_stock_rom.images[image],
 			   sizeof(struct nyancat_image)) != 0)
 			image++;
-		assert_memory_equal(kept.images, &nyancat_stock_rom.images[image],
+		assert_memory_equal(kept.images[0], &nyancat_stock_rom.images[image],
 				    sizeof(struct nyancat_image));
 	}
 	assert_int_equal(image, 11);

@@ -53,8 +53,6 @@ static void next_raybox(void)
 
 static void next_nyancat(void)
 {
-	for (int i = 0; i < 3; i++)
-		film.images[below(3)].index[below(64)][below(64)] = (uint8_t)below(16);
 	if (below(8) == 0)
 		film.rom.palette[below(16)] = (uint8_t)below(64);
 	film.cat.options.all_rows ^= below(8) == 0;
@@ -85,6 +83,8 @@ static int start_film(void **state)
 	for (size_t i = 0; i < sizeof(struct nyancat_image); i++)
 		((uint8_t *)film.images)[i] = (uint8_t)below(16);
 	film.images[2] = film.images[1] = film.images[0];
+	for (int i = 0; i < 12; i++)
+		film.images[below(3)].index[below(64)][below(64)] = (uint8_t)below(16);
 	nyancat_reset(&film.cat, &film.rom, (struct chip_options){0});
 	for (int i = 0; i < VGA_PIXELS; i++)
 		((uint8_t *)film.canvas.colour)[i] = (uint8_t)below(64);

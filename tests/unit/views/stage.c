@@ -70,14 +70,9 @@ static void toy_run_frame(void *state, uint32_t inputs, void *frame)
 	toy_run(state, inputs, TOY_FRAME);
 }
 
-static void toy_paint(const void *frame, const void *before, struct span lines, struct rows rows)
+static void toy_paint(const void *frame, struct point start, const struct rows *rows)
 {
-	for (int y = lines.from; y < lines.to; y++, rows.first += rows.pitch) {
-		struct scanline line = {.right =
-						(uint8_t)((*(const int *)frame + y) % VGA_COLOURS)};
-
-		LANES_CALL(rows_store, rows, 1, &line, (struct span){0, VGA_WIDTH});
-	}
+	LANES_CALL(rows_fill, rows, (uint8_t)((*(const int *)frame + start.y) % VGA_COLOURS));
 }
 
 static const struct chip toy_chip = {
