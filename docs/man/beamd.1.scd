@@ -12,8 +12,9 @@ beamd - show the raybox-zero and vga-nyancat chips on a screen
 
 *beamd* emulates two chips that draw without a framebuffer, a ray caster and an
 animation player, and shows exactly their pixels. Left alone it plays a playlist
-and tours the maze. A visitor can take over with buttons, a keyboard or a
-gamepad, and a script with *beamctl*(1) or SPI. It can keep a real chip in step.
+and tours the maze. A visitor can take over with buttons, a keyboard, a gamepad
+or a touch screen, and a script with *beamctl*(1) or SPI. It can keep a real
+chip in step.
 
 Every device is optional. One that is missing is reported in the log and in
 *beamctl status*, and used when it appears. Unless configured to, *beamd* drives

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import json
 import os
 import signal
 import struct
@@ -9,7 +10,7 @@ import time
 
 import pytest
 from guest import GpioChip, cpu_seconds
-from harness import Daemon, wait_for
+from harness import Client, Daemon, wait_for
 from view import View, stand_in_the_long_hall, view, wait_until_still
 
 INC_PX, INC_PY, DEBUG, RESET, NEXT = range(22, 27)
@@ -161,6 +162,20 @@ def test_an_arcade_stick_walks_and_lines_give_commands():
             with holding(daemon, panel, 1, level=True):
                 assert daemon.status()["sky"] == 9
             assert "sky 9, from GPIO 1" in daemon.log()
+
+
+def test_a_spare_button_belongs_to_a_script(header):
+    with wired(config="[buttons]\nline17 = report\n") as daemon:
+        with contextlib.closing(Client(daemon.socket)) as events:
+            events.socket.sendall(b"events 2\n")
+            daemon.ask("sync")
+            with holding(daemon, header, 17):
+                assert daemon.status()["driver"] == "playlist"
+            heard = [json.loads(events.lines.readline().removeprefix("ok ")) for _ in range(2)]
+    assert [(each["event"], each["line"], each["action"]) for each in heard] == [
+        ("press", 17, "report"),
+        ("release", 17, "report"),
+    ]
 
 
 def test_a_busy_line_is_reported_and_the_others_go_on(header):

@@ -2,6 +2,7 @@
 
 import contextlib
 import grp
+import json
 import os
 import select
 import signal
@@ -11,7 +12,7 @@ import tty
 import pytest
 import uinput
 from guest import cpu_seconds, modprobe, send_key, set_screen, settle
-from harness import Daemon, wait_for
+from harness import Client, Daemon, wait_for
 from view import stand_in_the_long_hall, view, wait_until_still
 
 VM = {"qemu": "-device bochs-display"}
@@ -259,6 +260,9 @@ def test_the_operator_reaches_the_console_and_returns(console):
         go_to_console(daemon, keyboard)
         wait_for(lambda: not keyboard.is_grabbed(), what="the keyboard to be let go")
         assert daemon.device("display")["state"] != "present"
+        events = Client(daemon.socket)
+        events.socket.sendall(b"events\n")
+        daemon.ask("sync")
         keyboard.tap("KEY_W", "KEY_9")
         typed = bytearray()
         wait_for(lambda: typed.extend(console()) or len(typed) >= 2)
@@ -269,6 +273,10 @@ def test_the_operator_reaches_the_console_and_returns(console):
         keyboard.send(**dict.fromkeys(CHORD, 0))
         wait_for(keyboard.is_grabbed, what="the grab")
         daemon.wait_for_device("display", "present")
+        keyboard.tap("KEY_F")
+        with contextlib.closing(events):
+            keys = (json.loads(line.removeprefix("ok ")).get("key") for line in events.lines)
+            assert next(filter(None, keys)) == "KEY_F", "a password was reported"
 
 
 def test_a_forgotten_console_is_covered_again():

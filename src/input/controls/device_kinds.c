@@ -30,13 +30,16 @@ static bool is_keyboard(const struct libevdev *device)
 		has_key_between(device, KEY_MUTE, BTN_MISC - 1));
 }
 
-/* Touchpads and drawing tablets name their tool, and are not on the screen. */
+/* Touchpads and drawing tablets name their tool. Some mice list every axis that there is. */
 static bool is_touch_screen(const struct libevdev *device)
 {
+	bool absolute_mouse =
+		has_key(device, BTN_LEFT) && !libevdev_has_event_code(device, EV_REL, REL_X);
+
 	if (!has_axis(device, ABS_X) && !has_axis(device, ABS_MT_POSITION_X))
 		return false;
 	return libevdev_has_property(device, INPUT_PROP_DIRECT) ||
-	       ((has_key(device, BTN_TOUCH) || has_key(device, BTN_LEFT)) &&
+	       ((has_key(device, BTN_TOUCH) || absolute_mouse) &&
 		!has_key(device, BTN_TOOL_FINGER) && !has_key(device, BTN_TOOL_PEN) &&
 		!has_key_between(device, BTN_JOYSTICK, BTN_THUMBR));
 }
@@ -46,7 +49,7 @@ static bool is_gamepad(const struct libevdev *device)
 	if (has_key_between(device, BTN_JOYSTICK, BTN_THUMBR) ||
 	    has_key_between(device, BTN_DPAD_UP, BTN_DPAD_RIGHT))
 		return true;
-	if (has_key_between(device, BTN_MOUSE, BTN_TASK) ||
+	if (is_keyboard(device) || has_key_between(device, BTN_MOUSE, BTN_TASK) ||
 	    has_key_between(device, BTN_DIGI, BTN_TOOL_QUADTAP) ||
 	    libevdev_has_property(device, INPUT_PROP_DIRECT))
 		return false;
@@ -54,7 +57,7 @@ static bool is_gamepad(const struct libevdev *device)
 	return has_axis(device, ABS_HAT0X) || has_axis(device, ABS_WHEEL) ||
 	       (has_axis(device, ABS_X) &&
 		(!has_axis(device, ABS_Z) || libevdev_has_event_type(device, EV_KEY))) ||
-	       (has_key(device, BTN_TRIGGER_HAPPY1) && !is_keyboard(device));
+	       has_key(device, BTN_TRIGGER_HAPPY1);
 }
 
 unsigned device_kinds(const struct libevdev *device)

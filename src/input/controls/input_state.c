@@ -30,6 +30,7 @@ void input_state_init(struct input_state *input, const struct controls_settings 
 	input->settings = settings;
 	input->host = host;
 	keymap_init(&input->keymap, &settings->keys);
+	host->present(host->user, &input->present); /* the host may remember an earlier state's */
 }
 
 void input_state_add_source(struct input_state *input, struct input_source *source,

@@ -245,6 +245,16 @@ static void other_things_with_axes_are_no_gamepads(void **state)
 	assert_int_equal(device_kinds(device), INPUT_TOUCH);
 }
 
+static void keyboards_and_mice_that_list_axes_are_only_that(void **state)
+{
+	set_axes(STICK HAT);
+	list_keys(KEY_ESC, KEY_DELETE);
+	assert_int_equal(device_kinds(device), INPUT_KEYBOARD);
+	list_keys(BTN_LEFT, BTN_RIGHT);
+	libevdev_enable_event_code(device, EV_REL, REL_X, NULL);
+	assert_int_equal(device_kinds(device), INPUT_KEYBOARD | INPUT_MOUSE);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, new_device, free_device)
 
 int main(void)
@@ -259,6 +269,7 @@ int main(void)
 		TEST(a_drivers_own_names_are_kept),
 		TEST(a_d_pad_may_be_buttons),
 		TEST(other_things_with_axes_are_no_gamepads),
+		TEST(keyboards_and_mice_that_list_axes_are_only_that),
 	};
 
 	for (size_t i = 0; i < COUNT_OF(controllers); i++)
