@@ -212,6 +212,13 @@ def test_a_logo_gets_a_background_that_it_stands_out_from(run, colours, backgrou
     assert all(frame.getpixel((9 + 20 * at, 32)) != background for at in range(len(colours)))
 
 
+def test_a_logo_of_thin_lines_stays_visible(run):
+    picture = Image.new("RGBA", (1201, 1201))
+    ImageDraw.Draw(picture).ellipse((110, 110, 1090, 1090), outline=BLACK, width=2)
+    [frame] = run(picture)
+    assert frame.getpixel((32, 30)) == WHITE and max(frame.getpixel((32, 5))) <= 85
+
+
 def test_black_inside_a_logo_does_not_change_the_background(run):
     picture = logo(RED)
     picture.paste(BLACK + (255,), (35, 75, 85, 125))

@@ -235,6 +235,26 @@ def test_a_jpeg_may_lack_its_end_or_have_more_after_it(run):
         assert corners(run(ending)[0]) == FOUR
 
 
+def test_a_jpeg_with_odd_headers_is_read(run):
+    file = saved(quarters(), "JPEG")
+    edits = [(b"JFIF\0\1", b"JFIF\0\2"), (b"\xff\xdb", b"\0\0\xff\xdb"), (b"\x11\0\x3f\0", b"\x11\0\0\0")]
+    for old, new in edits:
+        assert old in file and corners(run(file.replace(old, new, 1))[0]) == FOUR
+
+
+@needs_magick
+@pytest.mark.parametrize("sampling", ["1x2", "4x1", "3x1", "4x2"])
+def test_jpeg_sampling(run, sampling):
+    quarters().save("a.png")
+    subprocess.run(["convert", "a.png", "-sampling-factor", sampling, "JPEG:in"], check=True)
+    assert corners(run(["in"])[0]) == FOUR
+
+
+def test_a_bmp_may_have_a_colour_table_that_it_does_not_use(run):
+    rows = b"".join(bytes(a[::-1] + b[::-1]) + b"\0\0" for a, b in (FOUR[2:], FOUR[:2]))
+    assert corners(run(raw_bmp((2, 2), 24, 0, rows, FOUR))[0]) == FOUR
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "WEBP", "BMP", "PNG", "GIF"])
 @pytest.mark.parametrize("share", [0.002, 0.7])
 def test_a_still_picture_that_is_cut_short_is_refused(run, kind, share):

@@ -310,6 +310,8 @@ static int finish(struct job *job, struct rom_buffer *buffer, struct problem *pr
 	job->count = timing_drop_frames(&job->timing, job->images, sizeof(*job->images));
 	keep_on_screen(job);
 	note_fit(job, width, height);
+	if (job->fit.to.width < job->fit.from.width && fit_strengthen(job->images, job->count))
+		fputs("Strengthened its lines, which were too thin to show.\n", job->notes);
 	fill_background(job);
 	reduce_colours(job, buffer);
 	timing_repeat_frames(&job->timing, buffer);

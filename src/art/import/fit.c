@@ -168,6 +168,20 @@ bool fit_has_transparency(const struct rgba_image *image, struct rect area)
 	return alpha < 255;
 }
 
+bool fit_strengthen(struct rgba_image *images, int count)
+{
+	struct rgba *cells = (struct rgba *)images, *end = (struct rgba *)(images + count);
+	int strongest = 0;
+
+	for (const struct rgba *cell = cells; cell < end && strongest < 128; cell++)
+		strongest = int_max(strongest, cell->alpha);
+	if (strongest == 0 || strongest >= 128)
+		return false;
+	for (struct rgba *cell = cells; cell < end; cell++)
+		cell->alpha = (uint8_t)(cell->alpha * 255 / strongest);
+	return true;
+}
+
 /* Whether the background shows in the cell or next to it. */
 static bool is_outline(const struct rgba_image *image, struct rect area, int x, int y)
 {

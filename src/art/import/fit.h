@@ -39,6 +39,12 @@ void fit_frame(const struct fit *fit, const struct bitmap *frame, struct rgba_im
 /* Whether any cell in `area` is less than opaque. */
 bool fit_has_transparency(const struct rgba_image *image, struct rect area);
 
+/*
+ * A drawing of thin lines shrinks to cells that are nearly transparent. If none is even half
+ * opaque, this scales them up until one is fully so. Returns whether it did.
+ */
+bool fit_strengthen(struct rgba_image *images, int count);
+
 /* Returns a 0xRRGGBB that the outline of what is in `area` stands out from: black, if that does. */
 uint32_t fit_choose_background(const struct rgba_image *images, int count, struct rect area);
 

@@ -89,6 +89,9 @@ static int read_wall(const char *path, int type, const struct import_settings *s
 		return result;
 
 	struct rect to = wall.fit.to;
+	if (to.width < wall.fit.from.width)
+		fit_strengthen(&wall.image, 1);
+
 	uint32_t background = settings->has_background ? settings->background
 						       : fit_choose_background(&wall.image, 1, to);
 	fprintf(notes, "Wall %d: fitted %s%dx%d to %dx%d", type,

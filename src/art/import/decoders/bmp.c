@@ -7,9 +7,12 @@
 
 enum {
 	FILE_HEADER = 14,
+	PIXELS_AT = 10, /* where it says where they are */
+	WINDOWS_HEADER = 40,
 	OS2_HEADER = 12, /* the oldest kind, with sizes of 16 bits */
 	RLE8 = 1,
 	RLE4 = 2,
+	BIT_FIELDS = 3,
 };
 
 /* A run of length 0 is followed by one of these, or by a count of pixels that are spelled out. */
@@ -39,13 +42,13 @@ static struct header read_header(const struct picture_file *picture)
 	uint64_t palette_at = (uint64_t)FILE_HEADER + read_le32(bytes + 14);
 	if (palette_at == FILE_HEADER + OS2_HEADER)
 		return (struct header){palette_at,
-				       read_le32(bytes + 10),
+				       read_le32(bytes + PIXELS_AT),
 				       bytes[18] | bytes[19] << 8,
 				       bytes[20] | bytes[21] << 8,
 				       bytes[24],
 				       0};
 	return (struct header){palette_at,
-			       read_le32(bytes + 10),
+			       read_le32(bytes + PIXELS_AT),
 			       magnitude(read_le32(bytes + 18)),
 			       magnitude(read_le32(bytes + 22)),
 			       bytes[28],
@@ -132,12 +135,39 @@ static int decode_runs(const struct picture_file *picture, const struct header *
 	return result;
 }
 
+/* With no palette, stb_image wants the pixels straight after the headers, and some files leave a
+ * gap. */
+static uint8_t *load(const struct picture_file *picture, const struct header *header, int *width,
+		     int *height)
+{
+	bool masks_follow = header->compression == BIT_FIELDS &&
+			    header->palette_at == FILE_HEADER + WINDOWS_HEADER;
+	uint64_t headers_end = header->palette_at + (masks_follow ? 12 : 0);
+	int channels;
+
+	if (header->depth < 16 || header->pixels_at <= headers_end)
+		return stbi_load_from_memory(picture->bytes, (int)picture->size, width, height,
+					     &channels, 4);
+
+	size_t pixel_bytes = picture->size - (size_t)header->pixels_at,
+	       size = (size_t)headers_end + pixel_bytes;
+	uint8_t *copy = malloc(size), *pixels = NULL;
+	if (copy) {
+		memcpy(mempcpy(copy, picture->bytes, (size_t)headers_end),
+		       picture->bytes + header->pixels_at, pixel_bytes);
+		write_le32(copy + PIXELS_AT, (uint32_t)headers_end);
+		pixels = stbi_load_from_memory(copy, (int)size, width, height, &channels, 4);
+	}
+	free(copy);
+	return pixels;
+}
+
 static int decode_bmp(const struct picture_file *picture, const struct frame_sink *sink,
 		      struct problem *problem)
 {
 	struct header header = read_header(picture);
 	uint64_t row_size = ((uint64_t)header.width * (uint64_t)header.depth + 31) / 32 * 4;
-	int width, height, channels;
+	int width, height;
 
 	if (header.pixels_at > picture->size)
 		return cut_short(problem);
@@ -147,8 +177,7 @@ static int decode_bmp(const struct picture_file *picture, const struct frame_sin
 	if (header.pixels_at + row_size * (uint64_t)header.height > picture->size + 3)
 		return cut_short(problem);
 
-	uint8_t *pixels = stbi_load_from_memory(picture->bytes, (int)picture->size, &width, &height,
-						&channels, 4);
+	uint8_t *pixels = load(picture, &header, &width, &height);
 	if (!pixels)
 		return problem_set(problem, -EINVAL, "cannot read this BMP: %s",
 				   stbi_failure_reason());

@@ -40,6 +40,12 @@ static inline uint32_t read_le32(const uint8_t *bytes)
 	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
+static inline void write_le32(uint8_t *bytes, uint32_t value)
+{
+	for (int i = 0; i < 4; i++)
+		bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
 static inline int decoder_out_of_memory(struct problem *problem)
 {
 	return problem_set(problem, -ENOMEM, "out of memory");

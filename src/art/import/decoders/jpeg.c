@@ -37,7 +37,18 @@ static void cmyk_to_rgb(struct rgba *pixels, int count)
 				      (uint8_t)(inks->blue * inks->alpha / 255), 255};
 }
 
-/* The library warns of stray bytes, which do no harm, and of missing data, which it paints grey. */
+/* The library warns alike of missing data, which it paints grey, and of these, which lose none. */
+static bool is_harmless(const char *message)
+{
+	static const char *const oddities[] = {"extraneous bytes", "unknown JFIF revision",
+					       "Unknown Adobe", "Invalid SOS parameters"};
+
+	for (size_t i = 0; i < COUNT_OF(oddities); i++)
+		if (strstr(message, oddities[i]))
+			return true;
+	return false;
+}
+
 static int decompress(tjhandle jpeg, const uint8_t *bytes, size_t size, struct rgba *pixels,
 		      int width, int height, struct problem *problem)
 {
@@ -48,8 +59,7 @@ static int decompress(tjhandle jpeg, const uint8_t *bytes, size_t size, struct r
 	bool is_cmyk = space == TJCS_CMYK || space == TJCS_YCCK;
 	if (tjDecompress2(jpeg, bytes, size, (uint8_t *)pixels, width, 0, height,
 			  is_cmyk ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS) < 0 &&
-	    !strstr(tjGetErrorStr2(jpeg), "extraneous bytes") &&
-	    !strstr(tjGetErrorStr2(jpeg), "Warning: unknown"))
+	    !is_harmless(tjGetErrorStr2(jpeg)))
 		return damaged(jpeg, problem);
 	if (is_cmyk)
 		cmyk_to_rgb(pixels, width * height);

@@ -29,8 +29,7 @@ static void keep_whole_chunks(struct picture_file *picture)
 		end = next;
 	}
 	picture->cut_short = end - CHUNK_HEADER != read_le32(picture->bytes + 4);
-	for (int i = 0; i < 4; i++)
-		picture->bytes[4 + i] = (uint8_t)((end - CHUNK_HEADER) >> 8 * i);
+	write_le32(picture->bytes + 4, (uint32_t)(end - CHUNK_HEADER));
 }
 
 static int probe_webp(struct picture_file *picture, struct problem *problem)
