@@ -1,5 +1,7 @@
 # Runs in the demo board's RAM, under MicroPython 1.22 or later. See board_session.h.
+import os
 import sys
+import time
 from binascii import unhexlify
 
 import machine
@@ -11,17 +13,22 @@ class Beamd:
 
     def __init__(self, board):
         self.tt = board
-        self.ui = "in" if board.version.startswith("1.") else "ui_in"
+        self.ui = "ui_in" if board.version.startswith("2.") else "in"
 
     def next_line(self):
         # Empty when the host says goodbye.
         return unhexlify(sys.stdin.readline().strip())
 
     def claim_inputs(self):
-        # The SDK leaves an input that reads high undriven. The chip ignores ui_in 7.
-        while True:
+        # Each assignment of a mode leaks some of the SDK's memory.
+        if self.tt.mode != self.RP_CONTROL:
             self.tt.mode = self.RP_CONTROL
-            held = [str(n) for n in range(7) if getattr(self.tt.pins, self.ui + str(n)).is_input]
+        # An input that reads high must not be driven. The chip ignores ui_in 7.
+        pins = [getattr(self.tt.pins, self.ui + str(n)) for n in range(7)]
+        for pin in pins:
+            pin.mode = machine.Pin.IN
+        while True:
+            held = [str(n) for n in range(7) if pins[n]()]
             if not held:
                 return True
             print("\nbeamd switch", ", ".join(held))
@@ -57,8 +64,13 @@ class Beamd:
         self.tt.clock_project_stop()
         machine.freq(125000000)
         self.tt.clock_project_PWM(25000000)
-        self.tt.reset_project(True)
-        self.tt.reset_project(False)
+        self.reset(True)
+        self.reset(False)
+
+    def reset(self, held):
+        self.tt.reset_project(held)
+        # SDK 1.0.0 leaves rst_n to its pull-up, which takes 1.1 ms.
+        time.sleep_ms(5)
 
     def send(self, port, word):
         select, bus = port
@@ -72,7 +84,7 @@ class Beamd:
             self.debug(line[0] & self.DEBUG)
             if in_reset != line[0] & self.RESET:
                 in_reset = line[0] & self.RESET
-                self.tt.reset_project(bool(in_reset))
+                self.reset(bool(in_reset))
             first = 1
             if line[0] & self.POV:
                 self.send(self.pov, line[1:11])
@@ -82,12 +94,28 @@ class Beamd:
             sys.stdout.write("\x06")
         self.tt.reset_project(False)
 
+    @staticmethod
+    def leave_red_pixel():
+        # A soft reset stops the chip on one pixel. If its red is 1, the SDK's next boot takes this
+        # for another model of board. So clock the chip (GPIO 0) until that bit (GPIO 7) is low.
+        try:
+            os.stat("ttboard")
+        except OSError:
+            return  # some other Pico, whose pins are not ours to drive
+        clock, red = machine.Pin(0, machine.Pin.OUT), machine.Pin(7, machine.Pin.IN)
+        for _ in range(800):
+            if not red():
+                break
+            clock(1)
+            clock(0)
+
     @classmethod
     def run(cls, board):
         if not hasattr(board, "shuttle"):
+            cls.leave_red_pixel()
             return print("\nbeamd no-sdk")
         version = getattr(board, "version", "unknown")
-        if version[:2] not in ("1.", "2."):
+        if version[:2] not in ("1.", "2.") and version != "0.9.21":  # which is 1.0.0's code
             return print("\nbeamd sdk", version)
         if board.shuttle.run != "tt04":
             return print("\nbeamd shuttle", board.shuttle.run)

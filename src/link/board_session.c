@@ -12,7 +12,7 @@
 
 /* Ticks come at whole seconds, so each wait can be a second shorter. */
 enum {
-	BOOT_SECONDS = 8, /* the SDK takes up to six, and Ctrl-C meanwhile leaves it half loaded */
+	BOOT_SECONDS = 16, /* the SDK takes six or more, and Ctrl-C leaves it half loaded */
 	SLOW_BOOT_SECONDS = 30,
 	ANSWER_SECONDS = 3,
 	START_SECONDS = 15,
@@ -88,6 +88,20 @@ static void reboot(struct board_session *session)
 	enter(session, BOARD_REBOOTING, 1, FRIENDLY_REPL END);
 }
 
+/*
+ * A reset from the raw REPL empties the heap and skips main.py. Our program then finds no SDK,
+ * readies the chip for the next boot, and gives the answer that leads to reboot(). Returns false
+ * if the board has had its one reboot: some firmware logs each to its flash.
+ */
+static bool unload_sdk(struct board_session *session)
+{
+	if (session->sdk_unloaded || session->rebooted)
+		return false;
+	session->sdk_unloaded = true;
+	enter(session, BOARD_REBOOTING, 1, RAW_REPL END);
+	return true;
+}
+
 static void paste(struct board_session *session)
 {
 	size_t count = board_program_size - session->pasted;
@@ -161,13 +175,12 @@ static const struct {
 	{"beamd switch ", BOARD_INPUTS_HELD, "something holds ui_in ",
 	 " high: turn all of the board's DIP switches off, and unplug its input PMOD"},
 	{"beamd no-sdk", BOARD_REFUSED, "no Tiny Tapeout SDK starts on this Pico",
-	 ": check that chip.board names the demo board, or install the 2.x firmware, and replug "
-	 "it"},
+	 ": check that chip.board names the demo board, or install firmware 2.0.4, and replug it"},
 	{"beamd sdk ", BOARD_REFUSED, "SDK ",
-	 " is neither 1.x nor 2.x: install the 2.x firmware, and replug the board"},
+	 " is neither 1.x nor 2.x: install firmware 2.0.4, and replug the board"},
 	{"beamd shuttle ", BOARD_REFUSED, "the chip's shuttle is ",
-	 ", not tt04: fit a TT04 chip; if it is one, turn all DIP switches off and replug the "
-	 "board"},
+	 ", not tt04: fit a TT04 chip; if it is one, turn all DIP switches off, or put "
+	 "force_shuttle = tt04 in its config.ini, and replug the board"},
 };
 
 static void on_answer(struct board_session *session, const char *line)
@@ -176,6 +189,8 @@ static void on_answer(struct board_session *session, const char *line)
 		reboot(session);
 		return;
 	}
+	if (strcmp(line, "beamd shuttle unknown") == 0 && unload_sdk(session))
+		return;
 	for (size_t i = 0; i < COUNT_OF(answers); i++) {
 		size_t length = strlen(answers[i].start);
 		enum board_phase next = answers[i].phase;
@@ -206,19 +221,14 @@ static void on_line_end(struct board_session *session)
 		on_answer(session, session->line);
 }
 
-/*
- * A second failure in a row may come of a full heap, which a reboot empties. The board gets only
- * one until it has run well, because some firmware logs each boot to its flash.
- */
+/* A second failure in a row may come of a full heap. */
 static void on_traceback(struct board_session *session)
 {
 	report(session, PRESENCE_BLOCKED,
 	       "the program on the board stopped (%s); restarting it, but if this lasts, replug "
 	       "the board",
 	       session->last_line[0] ? session->last_line : "no traceback");
-	if (session->failures > 0 && !session->rebooted)
-		reboot(session);
-	else
+	if (session->failures == 0 || !unload_sdk(session))
 		enter(session, BOARD_BACKING_OFF, 1 << session->failures, FRIENDLY_REPL);
 	if (1 << session->failures < BACKOFF_SECONDS_MAX)
 		session->failures++;
@@ -282,7 +292,7 @@ static void on_timeout(struct board_session *session)
 	}
 	if (session->phase == BOARD_OPENING_PASTE)
 		report(session, PRESENCE_BLOCKED,
-		       "its MicroPython takes no raw paste: install the 2.x firmware");
+		       "its MicroPython takes no raw paste: install firmware 2.0.4");
 	else if (session->phase != BOARD_ENTERING_REPL && session->phase != BOARD_BACKING_OFF)
 		report(session, PRESENCE_BLOCKED,
 		       "the board does not answer; interrupting it, but if this lasts, replug it");
@@ -318,7 +328,7 @@ static void tick_streaming(struct board_session *session)
 		session->healthy_seconds++;
 	} else {
 		session->failures = 0;
-		session->rebooted = false;
+		session->sdk_unloaded = session->rebooted = false;
 	}
 }
 

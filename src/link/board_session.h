@@ -53,7 +53,7 @@ struct board_session {
 	int end_marks;
 	int backlog;
 	int failures, healthy_seconds;
-	bool rebooted;
+	bool sdk_unloaded, rebooted; /* each happens once, until the board has run well */
 
 	/* What the board prints, cut to fit. The last line before an end mark names an error. */
 	char line[100], last_line[100];

@@ -165,17 +165,22 @@ class DemoBoard(FarChip):
         """For the next boot."""
         firmware = dict(version=version, shuttle=shuttle, boot_seconds=boot_seconds, watched=watched)
         (self.folder / "firmware.json").write_text(json.dumps(firmware))
+        shutil.rmtree(self.folder / "ttboard", ignore_errors=True)
+        if version:
+            (self.folder / "ttboard").mkdir()
 
     def set_switches(self, byte):
         (self.folder / "switches.new").write_text(str(byte))
         (self.folder / "switches.new").rename(self.folder / "switches")
 
-    def plug(self, switches=0, dead=False, **firmware):
+    def plug(self, switches=0, dead=False, config="", **firmware):
         """A dead board takes no byte at all, so those sent to it stay in the host's driver."""
         self.install(**firmware)
         self.set_switches(switches)
+        (self.folder / "config.ini").write_text(config)
+        (self.folder / "red-pixels").write_text("0")
         self.catch_up()
-        self.received, self.notes, self.frozen = b"", [], False
+        self.received, self._typed, self.notes, self.frozen = b"", b"", [], False
         if not dead:
             self._port = os.open("/dev/ttyGS0", os.O_RDWR | os.O_NOCTTY)
             tty.setraw(self._port)
@@ -199,8 +204,10 @@ class DemoBoard(FarChip):
         self.lose_power()
 
     def _boot(self):
+        """A soft reset from the raw REPL skips main.py."""
+        skips_main = self._typed.rfind(b"\x01\x04") > self._typed.rfind(b"\x02\x04")
         self._python = subprocess.Popen(
-            ["micropython", "-X", "heapsize=400K", "-i", "main.py"],
+            ["micropython", "-X", "heapsize=400K", "-i", *["main.py"] * (not skips_main)],
             cwd=self.folder,
             env={**os.environ, "HOME": str(self.folder)},
             stdin=self._input[0],
@@ -244,6 +251,7 @@ class DemoBoard(FarChip):
                     self._boot()
 
     def inject(self, data):
+        self._typed += data
         os.write(self._input[1], data)
 
     def news(self):
@@ -255,6 +263,12 @@ class DemoBoard(FarChip):
         """What the stand-in has remarked on since it was plugged in."""
         self.catch_up()
         return self.notes
+
+    def soft_reset(self, raw):
+        """As mpremote does from the raw REPL, or a person from the ordinary prompt."""
+        before = self._python
+        self.inject(b"\x01\x04" if raw else b"\x02\x04")
+        wait_for(lambda: self._python is not before, what="the soft reset")
 
     def is_at_its_prompt(self):
         """Only the ordinary prompt runs a line on Enter."""

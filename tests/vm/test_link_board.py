@@ -16,10 +16,11 @@ import far_side
 import guest
 import pytest
 from far_side import BOARD_CONFIG, SERIAL
-from harness import Daemon, beamctl, wait_for
+from harness import ROOT, Daemon, beamctl, wait_for
 
 VM = {"micropython": True}
 pytestmark = pytest.mark.skipif(not shutil.which("micropython"), reason="no MicroPython")
+MANUAL_INPUTS = "[DEFAULT]\nmode = ASIC_MANUAL_INPUTS\n"
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +96,7 @@ def another_pico(serial):
         wait_for(lambda: len(beamctl("board").stdout.splitlines()) == ttys, what="it to go")
 
 
-@pytest.mark.parametrize("version", ["1.1.0", "2.0.4"])
+@pytest.mark.parametrize("version", ["0.9.21", "1.0.0", "1.1.0", "2.0.4"])
 def test_a_board_is_set_up_streamed_to_and_left_at_its_prompt(board, version):
     board.plug(version=version)
     with Daemon("--scene", "silicon", config=BOARD_CONFIG) as daemon:
@@ -107,6 +108,11 @@ def test_a_board_is_set_up_streamed_to_and_left_at_its_prompt(board, version):
         board.wait_until_it_shows(daemon)
         daemon.ask("pin reset on")
         wait_for(lambda: board.ask("registers").split()[1] == "21", what="the reset")
+        daemon.ask("pin reset off")
+        daemon.ask("floor 3")
+        board.wait_until_it_shows(daemon)
+        daemon.ask("pin reset on")
+        wait_for(lambda: board.ask("registers").split()[2] == "42", what="the reset")
     wait_for(lambda: board.received.endswith(b"\n\n\x02"), what="the goodbye")
     assert board.is_at_its_prompt()
     assert board.noted() == ["boot", "booted", "project 33", "clock 25000000", "typed"]
@@ -143,6 +149,9 @@ def test_a_still_picture_wakes_the_daemon_at_most_twice_a_second(daemon, board):
     [
         ({"shuttle": "tt05"}, "shuttle is tt05, not tt04: fit a TT04 chip"),
         ({"version": "3.0.6"}, "SDK 3.0.6 is neither 1.x nor 2.x: install"),
+        ({"version": "0.9.20"}, "SDK 0.9.20 is neither 1.x nor 2.x: install firmware 2.0.4"),
+        ({"version": "1.1.0", "switches": 4}, "if it is one, turn all DIP switches off"),
+        ({"config": MANUAL_INPUTS}, "put force_shuttle = tt04 in its config.ini"),
         ({"version": None}, "no Tiny Tapeout SDK starts on this Pico: check"),
     ],
 )
@@ -154,16 +163,53 @@ def test_a_board_that_will_not_do_is_told_what_to_do(daemon, board, firmware, ad
     assert board.is_at_its_prompt() and "project 33" not in board.noted()
 
 
-def test_a_dip_switch_is_named_until_it_is_turned_off(daemon, board):
-    board.plug(version="1.1.0", switches=0b10010100)
-    wait_for_detail(daemon, "holds ui_in 2, 4 high: turn all of the board's DIP switches off")
-    board.set_switches(0b10000000)
-    runs_in_step(daemon, board)
+@pytest.mark.parametrize("version", ["1.1.0", "2.0.4"])
+def test_a_dip_switch_is_named_until_it_is_turned_off_and_the_wait_leaks_nothing(board, version):
+    board.plug(version=version)
+    wait_for(lambda: "booted" in board.noted(), what="the boot")
+    board.set_switches(0b10010100)
+    with Daemon("--scene", "silicon", config=BOARD_CONFIG) as daemon:
+        wait_for_detail(daemon, "holds ui_in 2, 4 high: turn all of the board's DIP switches off")
+        wait_for(lambda: board.received.endswith(b"00\n00\n"), what="two more looks")
+        board.set_switches(0b10000000)
+        runs_in_step(daemon, board)
     assert board.received.count(b"\x05A\x01") == 1
+    assert board.noted() == ["boot", "booted", "project 33", "clock 25000000"]
 
 
-def test_a_booting_board_is_not_interrupted(daemon, board):
-    board.plug(boot_seconds=1.5)
+def test_the_manuals_config_frees_the_pins_and_clocks_the_chip_and_usb_still_works(board):
+    sections = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/real-chip.md").read_text(), re.DOTALL)
+    board.plug(config=next(text for text in sections if "[DEFAULT]" in text))
+    wait_for(lambda: "booted" in board.noted(), what="the boot")
+    assert board.noted()[1:-1] == ["project 33", "mode ASIC_MANUAL_INPUTS", "clock 25000000"]
+    with Daemon("--scene", "silicon", config=BOARD_CONFIG) as daemon:
+        runs_in_step(daemon, board)
+
+
+@pytest.mark.parametrize("raw", [True, False], ids=["raw", "ordinary"])
+def test_a_chip_that_a_soft_reset_stopped_on_a_red_pixel_is_recognised(board, raw):
+    board.plug()
+    with Daemon(config=BOARD_CONFIG) as first:
+        first.wait_for_device("board", "present")
+    assert board.is_at_its_prompt()
+    board.soft_reset(raw)
+    with Daemon("--scene", "silicon", config=BOARD_CONFIG) as second:
+        runs_in_step(second, board)
+        assert "blocked" not in second.log()
+
+
+def test_the_chip_is_recognised_after_our_own_reboot(daemon, board):
+    board.plug()
+    for starts in 1, 2:
+        wait_for(lambda: board.noted().count("clock 25000000") == starts, what="a start")
+        runs_in_step(daemon, board)
+        board.inject(b"line noise\n")
+    wait_for(lambda: board.noted().count("booted") == 2, what="the reboot")
+    runs_in_step(daemon, board)
+
+
+def test_a_slow_boot_is_not_interrupted(daemon, board):
+    board.plug(boot_seconds=9)
     runs_in_step(daemon, board)
     assert b"\x03" not in board.received and board.noted().count("boot") == 1
 

@@ -4,9 +4,10 @@ It writes the levels on the chip's inputs to pins.log, as far-chip reads them, w
 is selected and clocked. Lines that start with # tell tests what else happened.
 """
 
+_open = open  # main.py watches the built-in one for writes to the flash
 _log = open("pins.log", "a")
 
-RESET_GPIO = 3
+CLOCK_GPIO, RESET_GPIO, RED_GPIO = 0, 3, 7
 UI_GPIOS = (9, 10, 11, 12, 17, 18, 19, 20)
 UIO_GPIOS = tuple(range(21, 29))
 CHIP_OUTPUT_GPIOS = (21, 22)
@@ -21,7 +22,8 @@ class Board:
     watched = True  # a benchmark does without the levels, which cost more than all the rest
     driven = 0
     latches = 0
-    pulled_up = _BITS[RESET_GPIO]
+    switches = 0
+    reset_rises_in_us = 0  # of the board's own time, which passes in sleeps and in SPI words
 
 
 def note(*words):
@@ -29,13 +31,35 @@ def note(*words):
     _log.flush()
 
 
+def _read_number(name):
+    with open(name) as file:
+        return int(file.read())
+
+
 def read_switches():
-    with open("switches") as file:
-        Board.pulled_up = _BITS[RESET_GPIO] | int(file.read())
+    Board.switches = _read_number("switches")
+    return Board.switches
+
+
+def red_pixels_left():
+    """A chip whose clock has stopped stays on one pixel. This outlives a soft reset."""
+    return _read_number("red-pixels")
+
+
+def set_red_pixels_left(count):
+    with _open("red-pixels", "w") as file:
+        file.write(str(count))
+
+
+def pass_time(us):
+    if Board.reset_rises_in_us:
+        Board.reset_rises_in_us = max(Board.reset_rises_in_us - us, 0)
+        _publish([_levels()])
 
 
 def _levels():
-    return Board.latches & Board.driven | Board.pulled_up & ~Board.driven
+    pulled_up = Board.switches | (0 if Board.reset_rises_in_us else _BITS[RESET_GPIO])
+    return Board.latches & Board.driven | pulled_up & ~Board.driven
 
 
 def _publish(words):
@@ -55,7 +79,7 @@ class Pin:
 
     def __init__(self, gpio, mode=None):
         self.gpio = gpio
-        self.bit = _BITS[gpio]
+        self.bit = _BITS.get(gpio, 0)
         if mode is not None:
             self.init(mode)
 
@@ -66,7 +90,12 @@ class Pin:
         _publish([_levels()])
 
     def value(self, level=None):
+        if self.gpio == RED_GPIO:
+            return int(red_pixels_left() > 0)
+        if self.gpio == CLOCK_GPIO and level:
+            set_red_pixels_left(max(red_pixels_left() - 1, 0))
         if level is None:
+            read_switches()
             return int(bool(_levels() & self.bit))
         Board.latches = Board.latches & ~self.bit | (self.bit if level else 0)
         _publish([_levels()])
@@ -87,6 +116,9 @@ class SoftSPI:
         miso.init(Pin.IN)
 
     def write(self, data):
+        if Board.reset_rises_in_us and not Board.driven & _BITS[RESET_GPIO]:
+            note("a word is lost while rst_n rises")
+            pass_time(16 * len(data))
         if not Board.watched:
             return
         sck, mosi = self.sck.bit & Board.driven, self.mosi.bit & Board.driven

@@ -4,6 +4,22 @@ import machine
 from machine import Board, Pin
 
 SAFE, RP_CONTROL, MANUAL_INPUTS = range(3)
+MODE_NAMES = ["SAFE", "ASIC_RP_CONTROL", "ASIC_MANUAL_INPUTS"]
+PROJECT = "tt_um_algofoogle_raybox_zero"
+MODE_CHANGES_MAX = 50  # each leaks, and so many fill the heap
+
+
+def read_config():
+    """config.ini, by section and key."""
+    sections = {"DEFAULT": {}, PROJECT: {}}
+    with open("config.ini") as file:
+        for line in file:
+            if line.startswith("["):
+                keys = sections[line.strip()[1:-1]]
+            elif "=" in line:
+                key, value = line.split("=")
+                keys[key.strip()] = value.strip()
+    return sections["DEFAULT"], sections[PROJECT]
 
 
 class NamedPin:
@@ -36,7 +52,6 @@ class Pins:
     def begin(self, mode):
         names = self._inputs + self._bidirs + ["nprojectrst"]
         gpios = machine.UI_GPIOS + machine.UIO_GPIOS + (machine.RESET_GPIO,)
-        machine.read_switches()
         for name, gpio in zip(names, gpios):
             setattr(self, name, NamedPin(gpio))
             setattr(self, "pin_" + name, getattr(self, name).raw_pin)
@@ -59,9 +74,8 @@ class Design:
         self._board.pins.safe_bidir()
         Board.project = self._address
         machine.note("project", self._address)
-        # As the project's section of a config.ini might ask.
         if self._board.apply_configs:
-            self._board.mode = MANUAL_INPUTS
+            self._board.apply_project_config()
 
 
 class Shuttle:
@@ -76,11 +90,31 @@ class DemoBoard:
         self.version = version
         self.apply_configs = True
         self.pins = Pins("in" if version < "2" else "ui_in")
-        self.shuttle = Shuttle(self, shuttle)
-        self._mode = None
-        self.mode = MANUAL_INPUTS
+        self._mode, self._mode_changes = None, 0
+        defaults, self._project_config = read_config()
+        self.mode = MODE_NAMES.index(defaults.get("mode", "ASIC_RP_CONTROL"))
+        self.shuttle = Shuttle(self, self._read_shuttle(shuttle, defaults.get("force_shuttle")))
+        if defaults.get("project") == PROJECT and self.shuttle.run == "tt04":
+            getattr(self.shuttle, PROJECT).enable()
         # An earlier project left ones in the output latches.
-        Board.latches = 0xFFFF
+        Board.latches = 0xFFFF & ~Board.driven
+
+    def _read_shuttle(self, fitted, forced):
+        # From 1.2.0 on, a red of 1 on the chip's outputs passes for another model of board.
+        if self.version >= "1.2.0" and machine.red_pixels_left():
+            return "unknown"
+        if self.version >= "1.2.0" and forced:
+            return forced
+        # The chip's ROM is addressed through ui_in.
+        if self.mode == MANUAL_INPUTS or (self.version < "2.0.3" and machine.read_switches()):
+            return "unknown" if self.version >= "1.2.0" else "tt03p5"
+        return fitted
+
+    def apply_project_config(self):
+        # With no section of its own, the stand-in does the worst that one might ask.
+        self.mode = MODE_NAMES.index(self._project_config.get("mode", "ASIC_MANUAL_INPUTS"))
+        if "clock_frequency" in self._project_config:
+            self.clock_project_PWM(int(float(self._project_config["clock_frequency"])))
 
     @property
     def mode(self):
@@ -88,6 +122,11 @@ class DemoBoard:
 
     @mode.setter
     def mode(self, mode):
+        self._mode_changes += 1
+        if self._mode_changes > MODE_CHANGES_MAX:
+            raise MemoryError("memory allocation failed")
+        if self._mode is not None:
+            machine.note("mode", MODE_NAMES[mode])
         if mode != self._mode:
             self.clock_project_stop()
         self._mode = mode
@@ -99,6 +138,8 @@ class DemoBoard:
             machine.freq(4 * hz)
         Board.clock_hz = machine.freq() // round(machine.freq() / hz)
         machine.note("clock", Board.clock_hz)
+        if Board.project == 33:
+            machine.set_red_pixels_left(300)  # at worst, it stops in the default sky
         print("ttboard.demoboard: clocking at", Board.clock_hz)
 
     def clock_project_stop(self):
@@ -109,6 +150,10 @@ class DemoBoard:
         if in_reset:
             print("ttboard.demoboard: the reset pin is an output now")
             pin.mode = Pin.OUT
-        pin(not in_reset)
+        # 1.0.0 only lets go of the pin, and leaves the rest to its pull-up.
+        if not in_reset and self.version <= "1.0.0":
+            Board.reset_rises_in_us = 0 if pin.is_input else 1100
+        else:
+            pin(not in_reset)
         if not in_reset:
             pin.mode = Pin.IN

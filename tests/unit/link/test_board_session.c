@@ -94,10 +94,10 @@ static void show_sky(uint8_t colour)
 	board_session_show(&session, &view);
 }
 
-static void a_booting_board_gets_over_six_seconds_before_ctrl_c(void **state)
+static void a_booting_board_gets_fifteen_seconds_before_ctrl_c(void **state)
 {
 	assert_string_equal(said(), "\n\r\001");
-	assert_int_equal(seconds_until_it_speaks(), 8);
+	assert_int_equal(seconds_until_it_speaks(), 16);
 	assert_non_null(strchr(said(), '\003'));
 	assert_int_equal(session.presence, PRESENCE_UNKNOWN);
 	hear("KeyboardInterrupt:\r\n>>> ");
@@ -139,7 +139,7 @@ static void a_hung_board_is_interrupted_until_it_answers(void **state)
 	become_ready();
 }
 
-static void failures_earn_one_reboot_and_then_longer_rests(void **state)
+static void failures_earn_one_reset_and_then_longer_rests(void **state)
 {
 	static const int rests[] = {1, 0, 4, 8, 16, 32, 64, 64};
 
@@ -147,7 +147,7 @@ static void failures_earn_one_reboot_and_then_longer_rests(void **state)
 		upload();
 		hear(TRACEBACK);
 		assert_non_null(strstr(session.detail, "(MemoryError: no room)"));
-		assert_string_equal(said(), rests[i] ? "\002" : "\002\004");
+		assert_string_equal(said(), rests[i] ? "\002" : "\001\004");
 		assert_int_equal(seconds_until_it_speaks(), rests[i] ? rests[i] : 1);
 	}
 }
@@ -167,7 +167,7 @@ static void firmware_without_raw_paste_is_named(void **state)
 	hear(BANNER);
 	hear(BANNER);
 	seconds_until_it_speaks();
-	assert_non_null(strstr(session.detail, "install the 2.x firmware"));
+	assert_non_null(strstr(session.detail, "install firmware 2.0.4"));
 }
 
 static void a_refused_board_is_left_alone(void **state)
@@ -179,6 +179,23 @@ static void a_refused_board_is_left_alone(void **state)
 	assert_int_equal(seconds_until_it_speaks(), 1000);
 	board_session_leave(&session);
 	assert_string_equal(said(), "");
+}
+
+static void an_unknown_shuttle_gets_one_reset_and_one_reboot(void **state)
+{
+	static const char *const steps[][2] = {
+		{"beamd shuttle unknown\r\n\004\004>", "\001\004"},
+		{"beamd no-sdk\r\n\004\004>", "\002\004"},
+		{"beamd shuttle unknown\r\n\004\004>", "\002"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(steps); i++) {
+		upload();
+		hear(steps[i][0]);
+		assert_string_equal(said(), steps[i][1]);
+		assert_int_equal(seconds_until_it_speaks(), i < 2 ? 1 : 1000);
+	}
+	assert_non_null(strstr(session.detail, "unknown, not tt04"));
 }
 
 static void leaving_in_mid_paste_cancels_it(void **state)
@@ -237,15 +254,16 @@ static void only_plain_serial_numbers_may_be_configured(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup(a_booting_board_gets_over_six_seconds_before_ctrl_c, start),
+		cmocka_unit_test_setup(a_booting_board_gets_fifteen_seconds_before_ctrl_c, start),
 		cmocka_unit_test_setup(the_backlog_is_bounded_and_the_newest_view_wins, start),
 		cmocka_unit_test_setup(a_still_picture_is_repeated_each_second_and_awaits_no_reply,
 				       start),
 		cmocka_unit_test_setup(a_hung_board_is_interrupted_until_it_answers, start),
-		cmocka_unit_test_setup(failures_earn_one_reboot_and_then_longer_rests, start),
+		cmocka_unit_test_setup(failures_earn_one_reset_and_then_longer_rests, start),
 		cmocka_unit_test_setup(a_paste_that_the_board_ends_is_acknowledged, start),
 		cmocka_unit_test_setup(firmware_without_raw_paste_is_named, start),
 		cmocka_unit_test_setup(a_refused_board_is_left_alone, start),
+		cmocka_unit_test_setup(an_unknown_shuttle_gets_one_reset_and_one_reboot, start),
 		cmocka_unit_test_setup(leaving_in_mid_paste_cancels_it, start),
 		cmocka_unit_test_setup(any_talk_from_the_board_is_safe, start),
 		cmocka_unit_test(only_plain_serial_numbers_may_be_configured),
