@@ -11,6 +11,7 @@
 #include "base/timer.h"
 #include "control/server.h"
 #include "devices.h"
+#include "kiosk/recorder.h"
 #include "opening_hours.h"
 #include "video/painter.h"
 
@@ -23,6 +24,8 @@ struct daemon {
 	struct frame_loop frames;
 	struct devices devices;
 	struct opening_hours hours;
+	struct recorder recorder;
+	int recording_clients;
 	char service_status[512]; /* as systemd was last told */
 };
 
@@ -77,8 +80,12 @@ static enum display_show_result on_show(void *user, struct kiosk *kiosk)
 
 static void on_frame_ran(void *user, const struct kiosk *kiosk)
 {
-	devices_follow(&((struct daemon *)user)->devices, kiosk);
-	update_service_status(user);
+	struct daemon *daemon = user;
+
+	devices_follow(&daemon->devices, kiosk);
+	update_service_status(daemon);
+	if (daemon->recording_clients > 0)
+		recorder_add_frame(&daemon->recorder, kiosk);
 }
 
 static void on_shown(void *user, uint64_t generation)
@@ -138,12 +145,25 @@ static uint64_t on_sync(void *user)
 	return frame_loop_sync(&((struct daemon *)user)->frames);
 }
 
+static void on_recorded(void *user, const char *line)
+{
+	server_publish(((struct daemon *)user)->server, STREAM_RECORD, line);
+}
+
 static void on_subscribed(void *user, enum stream stream, int listeners)
 {
 	struct daemon *daemon = user;
 
 	if (stream == STREAM_VBLANKS && daemon->frames.watched != (listeners > 0))
 		frame_loop_set_watched(&daemon->frames, listeners > 0);
+	if (stream != STREAM_RECORD)
+		return;
+	/* A newcomer needs all that is set, which the next frame then gives to everyone. */
+	if (listeners > daemon->recording_clients) {
+		daemon->recorder = (struct recorder){.print = on_recorded, .user = daemon};
+		frame_loop_sync(&daemon->frames);
+	}
+	daemon->recording_clients = listeners;
 }
 
 static int use_config(struct daemon *daemon, const struct config *next, struct problem *problem)

@@ -123,6 +123,10 @@ command but *next* that changes the picture takes over from the playlist, until
 	state: _COUNT_ lines, or without end. The manual's scripting.md lists their
 	fields.
 
+*record*
+	Print what moves the view, until interrupted, as lines that *beamctl -* plays
+	back frame for frame and *beamctl render --script* films.
+
 *reload*
 	Have the daemon read its configuration again, and print any mistake in it.
 

@@ -32,6 +32,7 @@ static const char help[] =
 	"  sync                        wait until all earlier writes are on screen\n"
 	"  watch [COUNT]               print FRAME MICROSECONDS at each vblank\n"
 	"  events [COUNT]              print presses, visits, scenes and devices as JSON\n"
+	"  record                      print what moves the view, as lines for beamctl -\n"
 	"  reload                      read the configuration again\n"
 	"  -                           run the commands on standard input, one a line\n"
 	"\n"

@@ -171,6 +171,12 @@ static int parse_watch(int argc, char **argv, struct parsed_command *parsed,
 	return become_stream(parsed, STREAM_VBLANKS, argv[0], problem);
 }
 
+static int parse_record(int argc, char **argv, struct parsed_command *parsed,
+			struct problem *problem)
+{
+	return become_stream(parsed, STREAM_RECORD, NULL, problem);
+}
+
 static int parse_events(int argc, char **argv, struct parsed_command *parsed,
 			struct problem *problem)
 {
@@ -218,6 +224,7 @@ static const struct verb verbs[] = {
 	{"sync", COMMAND_SYNC, 0, 0, "", NULL},
 	{"watch", COMMAND_STREAM, 0, 1, " [COUNT]", parse_watch},
 	{"events", COMMAND_STREAM, 0, 1, " [COUNT]", parse_events},
+	{"record", COMMAND_STREAM, 0, 0, "", parse_record},
 	{"status", COMMAND_STATUS, 0, 1, " [--json]", parse_status},
 	{"screenshot", COMMAND_SCREENSHOT, 0, 1, SCREENSHOT_USAGE, parse_screenshot},
 };

@@ -144,6 +144,7 @@ bool kiosk_advance(struct kiosk *kiosk, uint64_t frames)
 	kiosk->stage.wants_map = play_level(&kiosk->play, PLAY_MAP) > 0;
 
 	bool latched = stage_run(&kiosk->stage, pins_next_inputs(&kiosk->pins), elapsed_ns);
+	kiosk->follows_reset = !latched;
 	if (pins_frame_ran(&kiosk->pins, latched) && latched)
 		kiosk->settled_generation = kiosk->generation;
 	announce_scene(kiosk);

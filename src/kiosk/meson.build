@@ -9,6 +9,7 @@ kiosk_library = static_library(
   'pins.c',
   'play.c',
   'playlist.c',
+  'recorder.c',
   'report.c',
   dependencies: kiosk_deps,
 )

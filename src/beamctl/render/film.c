@@ -2,39 +2,38 @@
 
 #include "base/clock.h"
 
-void film_open(struct film *film, const struct render_request *request)
+int film_open(struct film *film, const struct render_request *request, struct problem *problem)
 {
-	struct stage *stage = &film->stage;
+	struct stage *stage = &film->own_stage;
 
 	film->request = request;
+	film->stage = request->script ? &film->script.kiosk.stage : stage;
 	film->inputs = RAYBOX_INPUTS_IDLE;
 	film->inputs.ui_in |= request->view.debug ? RAYBOX_UI_DEBUG : 0;
 	stage_init(stage);
 	stage_set_scene(stage, request->scene, request->view.chip);
 	stage->wants_map = request->map;
-	/* After a reset, the ray caster draws a whole frame before it takes a view. */
-	raybox_run_frame(&stage->raybox, film->inputs, NULL);
+	view_options_apply(&request->view, stage);
 
-	struct raybox_registers registers = request->view.registers;
-	if (!view_options_have_pov(&request->view))
-		registers.pov = raybox_next_registers(&stage->raybox).pov;
-	raybox_write_registers(&stage->raybox, &registers);
+	struct raybox_pov start = raybox_next_registers(&stage->raybox).pov;
 	if (request->tour)
-		tour_start(&film->tour, stage->raybox.rom, request->seed, &registers.pov);
+		tour_start(&film->tour, stage->raybox.rom, request->seed, &start);
 	if (request->beam)
 		beam_take(&stage->beam,
 			  &(struct beam_command){BEAM_STEP_CLOCKS, request->beam_clocks});
+	return request->script ? script_player_open(&film->script, request, problem) : 0;
 }
 
 void film_close(struct film *film)
 {
-	stage_finish(&film->stage);
+	script_player_close(&film->script);
+	stage_finish(&film->own_stage);
 }
 
 static void walk_to(struct film *film, uint64_t ns)
 {
 	const uint64_t longest_step = 60 * NS_PER_S;
-	struct raybox_registers registers = raybox_next_registers(&film->stage.raybox);
+	struct raybox_registers registers = raybox_next_registers(&film->stage->raybox);
 
 	while (film->toured_ns < ns) {
 		uint64_t step = u64_min(ns - film->toured_ns, longest_step);
@@ -42,7 +41,16 @@ static void walk_to(struct film *film, uint64_t ns)
 		registers.pov = tour_step(&film->tour, (double)step / NS_PER_S);
 		film->toured_ns += step;
 	}
-	raybox_write_registers(&film->stage.raybox, &registers);
+	raybox_write_registers(&film->stage->raybox, &registers);
+}
+
+/* It has been played once already, so only a scene that has since gone could fail. */
+static void play_script_to(struct script_player *script, uint64_t ns)
+{
+	struct problem unused;
+
+	while (script->kiosk.now_ns <= ns && script_player_next_frame(script, &unused) > 0)
+		continue;
 }
 
 void film_seek(struct film *film, uint64_t ns)
@@ -54,8 +62,10 @@ void film_seek(struct film *film, uint64_t ns)
 	uint64_t frame = request->first_frame +
 			 (clocks + vga_frame_clocks(timing) - 1) / vga_frame_clocks(timing);
 
-	if (frame > film->next_frame) {
-		stage_skip(&film->stage, film->inputs, frame - film->next_frame);
+	if (request->script) {
+		play_script_to(&film->script, ns);
+	} else if (frame > film->next_frame) {
+		stage_skip(film->stage, film->inputs, frame - film->next_frame);
 		film->next_frame = frame;
 	}
 	if (request->tour)
@@ -64,7 +74,8 @@ void film_seek(struct film *film, uint64_t ns)
 
 struct picture film_shoot(struct film *film)
 {
-	stage_run(&film->stage, film->inputs, 0);
+	if (!film->request->script)
+		stage_run(film->stage, film->inputs, 0);
 	film->next_frame++;
-	return stage_picture(&film->stage);
+	return stage_picture(film->stage);
 }

@@ -1,26 +1,30 @@
 /* The scene that was asked for, at any video frame from its first on. */
 #pragma once
 
-#include "beamctl/render/request.h"
-#include "scene/stage.h"
-#include "world/tour.h"
+#include "beamctl/render/script_player.h"
 
 struct film {
 	const struct render_request *request; /* borrowed */
+	struct stage *stage;                  /* the script's, or `own_stage` */
+	struct script_player script;
+
+	/* Without a script. */
 	struct raybox_inputs inputs;
 	struct tour tour;
 	uint64_t toured_ns;
 	uint64_t next_frame; /* since reset */
-	struct stage stage;
+	struct stage own_stage;
 };
 
-/* `film` must be all zero. It will unload the request's scene, in film_close(). */
-void film_open(struct film *film, const struct render_request *request);
+/* `film` must be all zero. Whatever it returns, end with film_close(), which unloads the request's
+ * scene. */
+int film_open(struct film *film, const struct render_request *request, struct problem *problem);
 void film_close(struct film *film);
 
 /*
  * Goes forward to the first video frame that starts `ns` or more after the first: at an animation's
  * own rate, that is one without a tear. The tour goes exactly that far, so that it does not judder.
+ * A script goes to the frame that shows then, or to its last.
  */
 void film_seek(struct film *film, uint64_t ns);
 

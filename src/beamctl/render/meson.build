@@ -4,7 +4,8 @@ beamctl_sources += files(
   'render.c',
   'replay.c',
   'request.c',
+  'script_player.c',
   'view_options.c',
   'waveform.c',
 )
-beamctl_deps += [files_dep, pin_script_dep, scene_dep, world_dep]
+beamctl_deps += [files_dep, kiosk_dep, pin_script_dep]

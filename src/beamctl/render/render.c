@@ -39,11 +39,22 @@ static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
 	const struct render_request *request = film->request;
 	const struct chip *chip = request->scene.type->chip;
 	int image_ms = TOUR_PICTURE_MS;
-	int images = chip->images ? chip->images(stage_chip_state(&film->stage), &image_ms) : 1;
+	int images = chip->images && !request->script
+			     ? chip->images(stage_chip_state(film->stage), &image_ms)
+			     : 1;
 	uint64_t image_ns = (uint64_t)image_ms * NS_PER_MS;
 
 	*apart_ns = request->fps > 0 ? (uint64_t)llround((double)NS_PER_S / request->fps)
 				     : u64_max(image_ns, GIF_FRAME_NS_MIN);
+	if (request->script) {
+		/* The last picture is of the last frame. */
+		uint64_t all = (film->script.duration_ns - kiosk_frame_ns(&film->script.kiosk) +
+				*apart_ns - 1) /
+				       *apart_ns +
+			       1;
+
+		return request->count ? u64_min(all, (uint64_t)request->count) : all;
+	}
 	if (request->count)
 		return (uint64_t)request->count;
 	return request->tour ? TOUR_PICTURES
@@ -77,10 +88,10 @@ static int write_still(struct film *film, const struct surface *surface, struct 
 	const struct render_request *request = film->request;
 	struct progress progress;
 
-	paint_at(film, 0, surface);
+	paint_at(film, film->script.duration_ns, surface);
 	progress_start(&progress, 1, "pictures");
 	int error =
-		still_file_write(request->path, surface, stage_colour_order(&film->stage), problem);
+		still_file_write(request->path, surface, stage_colour_order(film->stage), problem);
 	progress_end(&progress, error == 0);
 	return error;
 }
@@ -108,9 +119,11 @@ int render_main(int argc, char **argv)
 
 	if (status != CLI_RUN)
 		return status;
-	film_open(&film, &request);
 
-	int error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film, &problem);
+	int error = film_open(&film, &request, &problem);
+	if (error == 0)
+		error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film,
+										     &problem);
 	film_close(&film);
 	return error < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

@@ -32,6 +32,7 @@ static const char help[] =
 	"  --animations DIR    where animations are (" BEAMD_ANIMATION_DIR ")\n"
 	"\n"
 	"Any scene:\n"
+	"  --script FILE       film these commands, as beamctl - would play them (- is stdin)\n"
 	"  --frame N           start at video frame N of the tour or animation (0)\n"
 	"  --frames N          pictures in a GIF (250, or one loop), or frames in a VCD (1)\n"
 	"  --fps N             a GIF's pictures a second, 0.01..50 (25, or the animation's)\n"
@@ -43,6 +44,7 @@ static const struct field options[] = {
 	{"--scene", field_scene_name, MEMBER(struct render_request, scene.name)},
 	{"--output", field_string, MEMBER(struct render_request, path), .letter = 'o'},
 	VIEW_OPTION_ROWS(struct render_request),
+	{"--script", field_string, MEMBER(struct render_request, script)},
 	{"--map", field_flag, MEMBER(struct render_request, map)},
 	{"--tour", field_flag, MEMBER(struct render_request, tour)},
 	{"--seed", field_integer, MEMBER(struct render_request, seed), .high = UINT32_MAX},
@@ -90,7 +92,7 @@ static int check_limits(const struct cli *cli, const struct render_request *requ
 {
 	const struct scene_type *type = request->scene.type;
 	unsigned has = (type->steerable ? MAZE : 0) | (type->twin ? 0 : ONE_CHIP) |
-		       (request->tour || !type->steerable ? MOVING : 0);
+		       (request->tour || request->script || !type->steerable ? MOVING : 0);
 
 	for (size_t i = 0; i < COUNT_OF(limits); i++) {
 		const char *option = limits[i].option;
@@ -129,6 +131,10 @@ static int check_together(const struct render_request *request, struct problem *
 	if (request->tour && view_options_have_pov(&request->view))
 		return problem_set(problem, -EINVAL, "give --pov%s or --tour, not both",
 				   request->view.pov_hex ? "-hex" : "");
+	if (request->script && (request->tour || request->beam || request->first_frame))
+		return problem_set(problem, -EINVAL,
+				   "--tour, --beam and --frame do not go with --script, which has "
+				   "tour, beam and watch");
 	if (request->beam && request->map)
 		return problem_set(problem, -EINVAL, "give --beam or --map, not both");
 	return 0;
@@ -155,7 +161,7 @@ static int complete(const struct cli *cli, struct render_request *request, struc
 {
 	const struct scene_type *type = request->scene.type;
 
-	request->tour |= request->type == FILE_GIF && type->steerable &&
+	request->tour |= request->type == FILE_GIF && type->steerable && !request->script &&
 			 !view_options_have_pov(&request->view);
 	/* Everything but a sideways chip's own picture stands up already. */
 	request->upright &= type->chip->frame->sideways && !type->twin && !request->beam;
@@ -182,6 +188,8 @@ int render_request_parse(int argc, char **argv, struct render_request *request)
 		return cli_refuse(&cli,
 				  "render has no use for '%.100s'; the file's name goes after -o",
 				  cli.operands[0]);
+	if (request->script && !request->scene.name.text[0])
+		request->scene.name = scene_default().name;
 	if (!request->scene.name.text[0] || !request->path)
 		return cli_refuse(&cli, "render needs --scene NAME and -o FILE");
 	request->type = file_type_of(request->path);

@@ -11,6 +11,7 @@ struct render_request {
 	enum file_type type;
 
 	struct view_options view;
+	const char *script; /* NULL, or a file of commands to film */
 	bool map, tour;
 	uint64_t seed;
 

@@ -56,3 +56,14 @@ int view_options_finish(struct view_options *view, struct problem *problem)
 		words[count++] = word;
 	return pov_parse(count, words, &view->registers.pov, problem);
 }
+
+void view_options_apply(const struct view_options *view, struct stage *stage)
+{
+	struct raybox_registers registers = view->registers;
+
+	/* After a reset, the ray caster draws a whole frame before it takes a view. */
+	raybox_run_frame(&stage->raybox, RAYBOX_INPUTS_IDLE, NULL);
+	if (!view_options_have_pov(view))
+		registers.pov = raybox_next_registers(&stage->raybox).pov;
+	raybox_write_registers(&stage->raybox, &registers);
+}

@@ -9,7 +9,7 @@ enum {
 };
 
 /* A copy of the film's chip, driven at its pins. */
-struct recorder {
+struct pin_driver {
 	const struct chip *chip;
 	struct chip_state state;
 	struct vcd_file *vcd;
@@ -18,77 +18,109 @@ struct recorder {
 	struct problem *problem;
 };
 
-static void hold(struct recorder *recorder, uint32_t inputs, int clocks)
+static void hold(struct pin_driver *driver, uint32_t inputs, int clocks)
 {
 	uint16_t outputs[8 * CHIP_LINE_CLOCKS_MAX];
 
-	recorder->clocks_left -= clocks;
-	for (int count; clocks > 0 && recorder->error == 0; clocks -= count) {
+	driver->clocks_left -= clocks;
+	for (int count; clocks > 0 && driver->error == 0; clocks -= count) {
 		count = int_min(clocks, COUNT_OF(outputs));
-		recorder->chip->record(&recorder->state, inputs, (size_t)count, outputs);
-		recorder->error = vcd_file_add(recorder->vcd, inputs, outputs, (size_t)count,
-					       recorder->problem);
+		driver->chip->record(&driver->state, inputs, (size_t)count, outputs);
+		driver->error =
+			vcd_file_add(driver->vcd, inputs, outputs, (size_t)count, driver->problem);
 	}
 }
 
-static void hold_pov_port(struct recorder *recorder, struct raybox_inputs inputs, uint8_t pins,
-			  int clocks)
+/* `pins` are as RAYBOX_SPI_SCLK and so on. */
+static void hold_port(struct pin_driver *driver, struct raybox_inputs inputs, enum raybox_port port,
+		      int pins, int clocks)
 {
-	inputs.ui_in = (uint8_t)((inputs.ui_in & ~RAYBOX_UI_SS_N) | pins);
-	hold(recorder, raybox_inputs_to_word(inputs), clocks);
+	if (port == RAYBOX_PORT_POV)
+		inputs.ui_in = (uint8_t)((inputs.ui_in & ~RAYBOX_UI_SS_N) | pins);
+	else
+		inputs.uio_in = (uint8_t)(pins * RAYBOX_UIO_SCLK);
+	hold(driver, raybox_inputs_to_word(inputs), clocks);
 }
 
-static void send_view(struct recorder *recorder, struct raybox_inputs idle, struct raybox_pov pov)
+static void send_word(struct pin_driver *driver, struct raybox_inputs idle, enum raybox_port port,
+		      const uint8_t *word, int bytes)
 {
+	hold_port(driver, idle, port, RAYBOX_SPI_SS_N, SPI_START);
+	for (int bit = 0; bit < 8 * bytes; bit++) {
+		int mosi = word[bit / 8] << bit % 8 & 0x80 ? RAYBOX_SPI_MOSI : 0;
+
+		hold_port(driver, idle, port, mosi, SPI_HALF_BIT);
+		hold_port(driver, idle, port, mosi | RAYBOX_SPI_SCLK, SPI_HALF_BIT);
+	}
+	hold_port(driver, idle, port, 0, SPI_HALF_BIT);
+}
+
+/* As a host would, it sends the next frame's view, and any new colours, while this one is drawn. */
+static void send_registers(struct pin_driver *driver, struct raybox_inputs idle,
+			   struct raybox_registers next)
+{
+	const struct raybox *chip = (const void *)&driver->state;
 	uint8_t word[RAYBOX_POV_BYTES];
 
-	raybox_pov_pack(&pov, word);
-	hold_pov_port(recorder, idle, RAYBOX_UI_SS_N, SPI_START);
-	for (int bit = 0; bit < 8 * RAYBOX_POV_BYTES; bit++) {
-		uint8_t mosi = word[bit / 8] << bit % 8 & 0x80 ? RAYBOX_UI_MOSI : 0;
-
-		hold_pov_port(recorder, idle, mosi, SPI_HALF_BIT);
-		hold_pov_port(recorder, idle, mosi | RAYBOX_UI_SCLK, SPI_HALF_BIT);
+	raybox_pov_pack(&next.pov, word);
+	send_word(driver, idle, RAYBOX_PORT_POV, word, RAYBOX_POV_BYTES);
+	for (enum raybox_register which = 0; which < RAYBOX_REGISTERS; which++) {
+		raybox_register_pack(which, next.value[which], word);
+		if (next.value[which] != chip->registers.value[which])
+			send_word(driver, idle, RAYBOX_PORT_REGISTERS, word, RAYBOX_REGISTER_BYTES);
 	}
-	hold_pov_port(recorder, idle, 0, SPI_HALF_BIT);
 }
 
-static int add_frames(struct recorder *recorder, struct film *film, struct progress *progress)
+/* A script's drift is in the views that are sent, and its demo pins would make the chip drop them.
+ */
+static struct raybox_inputs inputs_now(const struct film *film)
 {
-	const struct vga_timing *timing = recorder->chip->timing;
-	uint32_t idle = stage_chip_inputs(&film->stage, film->inputs);
+	struct raybox_inputs inputs = film->request->script ? film->stage->inputs : film->inputs;
 
-	film_seek(film, 0);
-	memcpy(&recorder->state, stage_chip_state(&film->stage), recorder->chip->state_size);
-	chip_run_to_frame_start(recorder->chip, &recorder->state, idle);
-	for (uint64_t done = 1; done <= progress->total && recorder->error == 0; done++) {
-		recorder->clocks_left = (int)vga_frame_clocks(timing);
+	inputs.ui_in &= (uint8_t) ~(RAYBOX_UI_INC_PX | RAYBOX_UI_INC_PY);
+	return inputs;
+}
+
+static int add_frames(struct pin_driver *driver, struct film *film, struct progress *progress)
+{
+	const struct vga_timing *timing = driver->chip->timing;
+	struct stage *stage = film->stage;
+
+	memcpy(&driver->state, stage_chip_state(stage), driver->chip->state_size);
+	chip_run_to_frame_start(driver->chip, &driver->state,
+				stage_chip_inputs(stage, inputs_now(film)));
+	for (uint64_t done = 1; done <= progress->total && driver->error == 0; done++) {
+		struct raybox_inputs inputs = inputs_now(film);
+
+		driver->clocks_left = (int)vga_frame_clocks(timing);
 		film_seek(film, done * vga_frame_ns(timing));
-		/* As a host would, it sends the next frame's view while this one is drawn. */
-		if (film->stage.scene.type->steerable)
-			send_view(recorder, film->inputs,
-				  raybox_next_registers(&film->stage.raybox).pov);
-		hold(recorder, idle, recorder->clocks_left);
-		if (recorder->error == 0)
-			recorder->error = progress_update(progress, done, recorder->problem);
+		if (stage->scene.type->steerable)
+			send_registers(driver, inputs, raybox_next_registers(&stage->raybox));
+		hold(driver, stage_chip_inputs(stage, inputs), driver->clocks_left);
+		if (driver->error == 0)
+			driver->error = progress_update(progress, done, driver->problem);
 	}
-	return recorder->error;
+	return driver->error;
 }
 
 int waveform_write(struct film *film, struct problem *problem)
 {
 	const struct render_request *request = film->request;
-	struct recorder recorder = {.chip = request->scene.type->chip, .problem = problem};
+	uint64_t frames =
+		request->count ? (uint64_t)request->count : u64_max(film->script.frames, 1);
+	struct pin_driver driver = {.problem = problem};
 	struct progress progress;
 
-	progress_start(&progress, (uint64_t)int_max(request->count, 1), "frames");
-	int error = vcd_file_open(request->path, recorder.chip, !request->no_clock, &recorder.vcd,
-				  problem);
+	film_seek(film, 0);
+	driver.chip = film->stage->scene.type->chip;
+	progress_start(&progress, frames, "frames");
+	int error =
+		vcd_file_open(request->path, driver.chip, !request->no_clock, &driver.vcd, problem);
 	if (error == 0)
-		error = add_frames(&recorder, film, &progress);
+		error = add_frames(&driver, film, &progress);
 	if (error == 0)
-		error = vcd_file_commit(recorder.vcd, problem);
-	vcd_file_destroy(recorder.vcd);
+		error = vcd_file_commit(driver.vcd, problem);
+	vcd_file_destroy(driver.vcd);
 	progress_end(&progress, error == 0);
 	return error;
 }
