@@ -6,6 +6,7 @@
 #include "input/spi/spi_in.h"
 #include "kiosk/settings.h"
 #include "link/link.h"
+#include "scene/captions.h"
 
 enum {
 	CONFIG_MISTAKE_LINES = 6
@@ -21,6 +22,7 @@ struct config_mistakes {
 struct config {
 	struct kiosk_settings kiosk;
 	struct display_settings display;
+	struct captions captions;
 	struct animation_settings animations;
 	struct controls_settings controls;
 	struct spi_in_settings spi;

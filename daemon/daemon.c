@@ -123,10 +123,9 @@ static json_t *on_status(void *user)
 	return status;
 }
 
-static struct screenshot on_screenshot(void *user, enum screenshot_kind kind)
+static struct screenshot picture_screenshot(struct stage *stage, enum screenshot_kind kind)
 {
 	static _Alignas(64) uint8_t turned[VGA_PIXELS];
-	struct stage *stage = &frame_loop_kiosk(&((struct daemon *)user)->frames)->stage;
 	bool turns = kind == SCREENSHOT_UPRIGHT && stage_picture(stage).type->sideways;
 	struct canvas *canvas = stage_screenshot(stage);
 	enum colour_order order = stage_colour_order(stage);
@@ -138,6 +137,19 @@ static struct screenshot on_screenshot(void *user, enum screenshot_kind kind)
 	paint(&(struct surface){turned, VGA_HEIGHT, VGA_HEIGHT, VGA_WIDTH, PIXEL_COLOUR},
 	      (struct orientation){.upright = true}, &picture);
 	return (struct screenshot){turned, VGA_HEIGHT, VGA_WIDTH, order};
+}
+
+static struct screenshot on_screenshot(void *user, enum screenshot_kind kind)
+{
+	struct devices *devices = &((struct daemon *)user)->devices;
+	struct kiosk *kiosk = frame_loop_kiosk(devices->frames);
+
+	if (kind != SCREENSHOT_SCREEN)
+		return picture_screenshot(&kiosk->stage, kind);
+
+	const struct surface *screen =
+		screen_layout_capture(&devices->screen, devices->display, kiosk, false);
+	return (struct screenshot){screen->pixels, screen->width, screen->height, ORDER_BBGGRR};
 }
 
 static uint64_t on_sync(void *user)
@@ -268,7 +280,13 @@ static int start(struct daemon *daemon, struct problem *problem)
 	if (error < 0)
 		return loop_failed(error, problem);
 	daemon->devices = (struct devices){
-		.loop = daemon->loop, daemon->config, &daemon->frames, clock_now_ns()};
+		.loop = daemon->loop,
+		.config = daemon->config,
+		.frames = &daemon->frames,
+		.started_ns = clock_now_ns(),
+		.screen = {daemon->config, &daemon->devices.present,
+			   .has_scene_option = daemon->options->scene.text[0]},
+	};
 	/* The socket comes before the devices, so that a second daemon disturbs none of them. */
 	error = server_new(daemon->loop, daemon->options->socket, &host, &daemon->server, problem);
 	if (error == 0)

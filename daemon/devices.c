@@ -29,7 +29,8 @@ static void on_key(void *user, unsigned code, bool down)
 {
 	struct devices *devices = user;
 
-	if (!operator_key(devices->loop, devices->frames, &devices->config->display, code, down))
+	if (!operator_key(devices->loop, devices->frames, &devices->screen, devices->display, code,
+			  down))
 		controls_key(devices->controls, code, down);
 }
 
@@ -73,17 +74,8 @@ static void on_present(void *user, const struct controls_present *present)
 static struct screen_geometry on_geometry(void *user)
 {
 	const struct devices *devices = user;
-	const struct display_settings *settings = &devices->config->display;
-	struct rect size = display_size(devices->display);
-	bool upright = settings->upright == UPRIGHT_AUTO ? is_attended(devices)
-							 : settings->upright == UPRIGHT_YES;
-	bool on_its_side = settings->quarter_turns % 2;
 
-	return (struct screen_geometry){
-		.width = on_its_side ? size.height : size.width,
-		.height = on_its_side ? size.width : size.height,
-		.quarter_turns = (settings->quarter_turns + !upright) % 4,
-	};
+	return screen_layout_geometry(&devices->screen, devices->display);
 }
 
 static int start_display(struct devices *devices, struct problem *problem)
@@ -97,11 +89,14 @@ static int start_display(struct devices *devices, struct problem *problem)
 		.closed = on_closed,
 		.user = devices,
 	};
+	struct display_settings settings = devices->config->display;
 
+	settings.layout = devices->screen.is_exhibit ? LAYOUT_EXHIBIT : LAYOUT_CHIP;
+	settings.mode.needs_room = devices->screen.needs_room;
 	devices->timing = devices->frames->kiosk->display_timing;
 
-	int error = display_new(devices->loop, &devices->config->display, devices->timing,
-				&listener, &devices->display, problem);
+	int error = display_new(devices->loop, &settings, devices->timing, &listener,
+				&devices->display, problem);
 
 	if (error < 0)
 		return error;
@@ -140,8 +135,9 @@ static int start_devices(struct devices *devices)
 
 int devices_start(struct devices *devices, struct problem *problem)
 {
-	int error = devices->display ? 0 : start_display(devices, problem);
+	screen_layout_configure(&devices->screen);
 
+	int error = devices->display ? 0 : start_display(devices, problem);
 	if (error < 0)
 		return error;
 	error = start_devices(devices);
@@ -149,6 +145,7 @@ int devices_start(struct devices *devices, struct problem *problem)
 		return problem_set(problem, error, "cannot watch for devices: %s",
 				   strerror(-error));
 	devices_follow(devices, devices->frames->kiosk);
+	frame_loop_display_changed(devices->frames);
 	return 0;
 }
 
@@ -182,17 +179,15 @@ void devices_stop(struct devices *devices, const struct config *next)
 	} else if (!devices->controls) {
 		on_console(devices, false); /* or nothing would end a visit to the console */
 	}
+	if (!next)
+		screen_layout_finish(&devices->screen);
 }
 
 enum display_show_result devices_show(struct devices *devices, struct kiosk *kiosk)
 {
-	enum display_output output = display_active_output(devices->display);
-	enum display_upright upright = devices->config->display.upright;
-	bool on_desktop = output == OUTPUT_WINDOW || output == OUTPUT_TERMINAL;
-	struct picture picture = stage_picture(&kiosk->stage);
-	struct layout layout = layout_of_picture(
-		&picture, upright == UPRIGHT_AUTO ? on_desktop : upright == UPRIGHT_YES);
+	struct layout layout = screen_layout_compose(&devices->screen, devices->display, kiosk);
 
+	display_set_needs_room(devices->display, devices->screen.needs_room);
 	display_set_power(devices->display, kiosk_screen_is_on(kiosk));
 	if (devices->timing != kiosk->display_timing) {
 		devices->timing = kiosk->display_timing;

@@ -4,13 +4,15 @@
 #include "config.h"
 #include "frame_loop.h"
 #include "input/controls/controls.h"
+#include "screen_layout.h"
 
-/* Set the first four, and leave the rest zero. */
+/* Set the first five, and leave the rest zero. */
 struct devices {
 	sd_event *loop;
 	const struct config *config;
 	struct frame_loop *frames; /* which takes their commands */
 	uint64_t started_ns;
+	struct screen_layout screen;
 
 	/* Each is rebuilt when a reload changes its settings, and is NULL meanwhile. */
 	struct display *display;

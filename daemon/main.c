@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/event.h"
 #include "base/log.h"
+#include "captions_check.h"
 #include "daemon.h"
 #include "video/files/still_file.h"
 
@@ -72,6 +73,8 @@ static int check(const struct config *config)
 		}
 		scene_unload(&scene);
 	}
+	if (captions_check(config) > 0)
+		return EXIT_FAILURE;
 	log_info("the configuration is %s", good ? "good" : "good otherwise");
 	return EXIT_SUCCESS;
 }

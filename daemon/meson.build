@@ -9,5 +9,14 @@ frame_loop_dep = declare_dependency(
   dependencies: kiosk_dep,
 )
 
-beamd_sources = files('daemon.c', 'devices.c', 'main.c', 'opening_hours.c', 'operator_keys.c', 'options.c')
+beamd_sources = files(
+  'captions_check.c',
+  'daemon.c',
+  'devices.c',
+  'main.c',
+  'opening_hours.c',
+  'operator_keys.c',
+  'options.c',
+  'screen_layout.c',
+)
 beamd_deps = [config_dep, display_dep, files_dep, frame_loop_dep, controls_dep, link_dep, spi_in_dep]

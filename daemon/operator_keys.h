@@ -1,9 +1,9 @@
 /* In a window or terminal only: p saves a PNG, Esc resets and q quits. */
 #pragma once
 
-#include "display/display.h"
 #include "frame_loop.h"
+#include "screen_layout.h"
 
 /* Returns whether the key, an evdev code, is one of them. */
-bool operator_key(sd_event *loop, struct frame_loop *frames,
-		  const struct display_settings *settings, unsigned code, bool down);
+bool operator_key(sd_event *loop, struct frame_loop *frames, struct screen_layout *screen,
+		  const struct display *display, unsigned code, bool down);

@@ -68,6 +68,17 @@ static int parse_binding(const struct field *field, const char *text, void *memb
 			    field_is_word(field, text) ? "" : text, problem);
 }
 
+static int caption_code_of(const char *key)
+{
+	return captions_takes_key(key) ? 0 : -1;
+}
+
+static int parse_caption(const struct field *field, const char *text, void *member,
+			 struct problem *problem)
+{
+	return captions_set(member, field->name, text, problem);
+}
+
 #define AT(name) MEMBER(struct config, name)
 #define NUMBER(name, from, to, unit) field_integer, AT(name), from, to, unit
 #define LINE(name)                                                                                 \
@@ -96,9 +107,19 @@ static const struct field display_keys[] = {
 	{"mode", parse_mode, AT(display.mode), .initial = "auto"},
 	{"rotate", field_choice, AT(display.quarter_turns), CHOICES("0", "90", "180", "270"),
 	 .initial = "0"},
+	{"layout", field_choice, AT(display.layout), .word = "auto", .initial = "auto",
+	 CHOICES([LAYOUT_AUTO] = "auto", [LAYOUT_EXHIBIT] = "exhibit", [LAYOUT_CHIP] = "chip")},
 	{"upright", field_choice, AT(display.upright), .word = "auto", .initial = "auto",
 	 CHOICES([UPRIGHT_AUTO] = "auto", [UPRIGHT_NO] = "no", [UPRIGHT_YES] = "yes")},
 	{"fullscreen", field_switch, AT(display.fullscreen), .initial = "no"},
+	{0},
+};
+
+static const struct field captions_keys[] = {
+	{"font", field_text, AT(captions.font), .word = "auto", .initial = "auto"},
+	{"title, a scene's NAME, NAME.title and NAME.beam, a button such as line26, and the words "
+	 "that beamd.conf(5) lists",
+	 parse_caption, AT(captions), .code_of = caption_code_of},
 	{0},
 };
 
@@ -178,6 +199,7 @@ static const struct field chip_keys[] = {
 const struct config_section config_sections[] = {
 	{"kiosk", .keys = kiosk_keys},
 	{"display", .keys = display_keys},
+	{"captions", .keys = captions_keys},
 	{"animations", .keys = animations_keys},
 	{"buttons", buttons_keys, .gpio_chip = offsetof(struct config, controls.chip),
 	 .is_hardware = true},

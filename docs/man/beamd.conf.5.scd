@@ -64,17 +64,58 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 *mode* = auto|chip|preferred|_MODE_
 	A _MODE_ is a size with or without a rate, such as 1280x720 or 640x480@60.
 	Default: *auto*, which is the chip's own mode if the screen lists it or lists
-	nothing; else 640x480@60; else the screen's preferred mode, scaled.
+	nothing; else 640x480@60; else the screen's preferred mode, scaled. It
+	starts with the preferred mode where a scene of the exhibit would not fit.
 
 *rotate* = 0|90|180|270
 	Degrees clockwise, for a mounted screen. Default: 0.
 
+*layout* = auto|exhibit|chip
+	*exhibit* stands every scene up, with a placard; *chip* is the bare picture.
+	Default: *auto*, which is *chip* under *--scene* or *upright = no*.
+
 *upright* = auto|yes|no
-	The ray caster draws on its side, and *yes* stands it up. Default: *auto*,
-	which does so only in a window or a terminal.
+	In the *chip* layout the ray caster lies on its side, and *yes* stands it up.
+	Default: *auto*, which does so only in a window or a terminal.
 
 *fullscreen* = _SWITCH_
 	A window starts by filling the screen. F10 switches. Default: no.
+
+# [captions]
+
+The placard's words, in UTF-8, each of up to 1000 bytes. An empty value leaves
+the words out. Only *{}* has a meaning, where it is shown below. *beamd
+--check-config* fails on a letter that the font lacks, or text that can't fit.
+
+*font* = _PATH_|auto
+	A TrueType or OpenType file of up to 64 MiB. The service can't read
+	_/home_. Default: *auto*, which is DejaVu Sans.
+
+*title* = _TEXT_
+	The exhibit's title, above every scene's.
+
+_NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
+	For the scene of that name: its sentences, its title, and its sentences in
+	the beam view.
+
+*beam*, *beam.title* = _TEXT_
+	The sentences and the title of every scene's beam view.
+
+*lineN*, *inc_px*, *inc_py*, *debug*, *reset*, *next* = _TEXT_
+	A name for that button of *[buttons]*, such as "the red button".
+
+*tour.countdown* = _TEXT_
+	*{}* is the seconds until the tour resumes.
+
+*label.designed*, *label.fabricated* = _TEXT_
+	Over the two views of *compare*.
+
+*control.stick*, *control.arrows*, *control.drag*, *control.tap*, *control.mouse*, *control.buttons*, *control.button*, *control.named*, *control.numbered* = _TEXT_
+	The first half of a hint, such as "Push the stick". In the last two, *{}* is
+	the key's or button's name or number.
+
+*action.walk*, *action.enter*, *action.next*, *action.tour*, *action.beam*, *action.full_speed*, *action.pause*, *action.map*, *action.debug*, *action.reset*, *action.drift*, *action.quit* = _TEXT_
+	The second half, such as "to walk".
 
 # [animations]
 

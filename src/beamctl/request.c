@@ -13,7 +13,21 @@
 #include "control/status_text.h"
 #include "video/files/still_file.h"
 
-#define USAGE "usage: screenshot [--upright] FILE.png|FILE.raw"
+#define USAGE "usage: screenshot [--upright|--screen] FILE.png|FILE.raw"
+
+/* Returns the socket's command for an option, or NULL if there is no such option. */
+static const char *line_with_option(const char *word, size_t length)
+{
+	static const char *const lines[] = {"screenshot --upright", "screenshot --screen"};
+
+	for (size_t i = 0; i < COUNT_OF(lines); i++) {
+		const char *option = strchr(lines[i], '-');
+
+		if (length == strlen(option) && strncasecmp(word, option, length) == 0)
+			return lines[i];
+	}
+	return NULL;
+}
 
 /* The name may have spaces. In it, a word that starts with "--" is an option all the same. */
 static int read_screenshot(struct request *request, const char *words, struct problem *problem)
@@ -29,10 +43,14 @@ static int read_screenshot(struct request *request, const char *words, struct pr
 
 		size_t length = strcspn(word, " \t");
 		const char *rest = word + length + strspn(word + length, " \t");
-		if (length != strlen("--upright") || strncasecmp(word, "--upright", length) != 0)
+		const char *line = line_with_option(word, length);
+		if (!line)
 			return problem_set(problem, -EINVAL, "unknown option '%.*s'; " USAGE,
 					   (int)length, word);
-		request->line = "screenshot --upright";
+		if (strchr(request->line, '-') && request->line != line)
+			return problem_set(problem, -EINVAL,
+					   "give --upright or --screen, not both");
+		request->line = line;
 		memmove(word, rest, strlen(rest) + 1);
 	}
 	if (!*text_trim(file))

@@ -15,7 +15,7 @@ struct client {
 	int fd;
 	struct sockaddr_un address;
 	struct line_reader replies;
-	char buffer[SCREENSHOT_TEXT_MAX + 16]; /* the longest reply */
+	char buffer[SCREENSHOT_TEXT_MAX + 16]; /* the longest reply; unused pages cost nothing */
 };
 
 void client_set_timeout(struct client *client, int seconds)

@@ -194,14 +194,17 @@ static int parse_status(int argc, char **argv, struct parsed_command *parsed,
 }
 
 #define SCREENSHOT_USAGE                                                                           \
-	" [--upright] (the reply has the pixels; 'beamctl screenshot FILE' saves them)"
+	" [--upright|--screen] (the reply has the pixels; 'beamctl screenshot FILE' saves them)"
 
 static int parse_screenshot(int argc, char **argv, struct parsed_command *parsed,
 			    struct problem *problem)
 {
-	if (argc > 0 && strcasecmp(argv[0], "--upright") != 0)
+	static const char *const options[] = {"--upright", "--screen"};
+	int option = argc > 0 ? text_find_name(argv[0], options, COUNT_OF(options)) : -1;
+
+	if (argc > 0 && option < 0)
 		return problem_set(problem, -EINVAL, "usage: screenshot" SCREENSHOT_USAGE);
-	parsed->command.screenshot = argc > 0 ? SCREENSHOT_UPRIGHT : SCREENSHOT_FRAME;
+	parsed->command.screenshot = (enum screenshot_kind)(SCREENSHOT_UPRIGHT + option);
 	return 0;
 }
 

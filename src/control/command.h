@@ -80,6 +80,7 @@ struct stream_command {
 enum screenshot_kind {
 	SCREENSHOT_FRAME,   /* as the chip draws it */
 	SCREENSHOT_UPRIGHT, /* the same, stood up if it lies on its side */
+	SCREENSHOT_SCREEN,  /* what the display shows, at its size */
 };
 
 struct command {

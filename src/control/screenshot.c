@@ -10,7 +10,6 @@
 
 enum {
 	HEADING_SIZE = 32,
-	SIDE_MAX = 16384,
 };
 
 static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -69,7 +68,7 @@ static const char *read_heading(const char *text, struct screenshot *shot)
 
 	const char *digits = strrchr(text, ' ') + 1;
 	snprintf(size, sizeof(size), "%.*s", (int)(digits - text - length), text + length);
-	if (size[0] && !text_to_size(size, SIDE_MAX, &shot->width, &shot->height))
+	if (size[0] && !text_to_size(size, SURFACE_SIDE_MAX, &shot->width, &shot->height))
 		return NULL;
 	return strspn(digits, base64) == pixel_count(shot) && !digits[pixel_count(shot)] ? digits
 											 : NULL;

@@ -4,12 +4,12 @@
  */
 #pragma once
 
-#include "chips/vga.h"
+#include "chips/pixels.h"
 #include "control/command.h"
 
 enum {
 	SCREENSHOT_TEXT_SIZE = sizeof("bbggrr ") - 1 + VGA_PIXELS, /* for SCREENSHOT_FRAME */
-	SCREENSHOT_TEXT_MAX = SCREENSHOT_TEXT_SIZE + sizeof("480x640"),
+	SCREENSHOT_TEXT_MAX = sizeof("bbggrr 8192x8192 ") + SURFACE_SIDE_MAX * SURFACE_SIDE_MAX,
 };
 
 struct screenshot {

@@ -259,6 +259,14 @@ void display_set_timing(struct display *display, const struct vga_timing *timing
 	probe_all(display, true);
 }
 
+void display_set_needs_room(struct display *display, bool needs_room)
+{
+	if (needs_room == display->host.settings.mode.needs_room)
+		return;
+	display->host.settings.mode.needs_room = needs_room;
+	probe_all(display, true);
+}
+
 void display_set_power(struct display *display, bool on)
 {
 	if (on != display->host.switched_off)

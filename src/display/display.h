@@ -27,6 +27,7 @@ enum display_mode_kind {
 struct display_mode {
 	enum display_mode_kind kind;
 	int width, height, hz; /* for MODE_EXACT; hz 0 takes any rate */
+	bool needs_room; /* for MODE_AUTO: 640x480 is too small, so the preferred comes first */
 };
 
 enum display_upright {
@@ -35,12 +36,19 @@ enum display_upright {
 	UPRIGHT_YES,
 };
 
+enum display_layout {
+	LAYOUT_AUTO,
+	LAYOUT_EXHIBIT, /* to the display this means only that a window starts wider */
+	LAYOUT_CHIP,
+};
+
 /* All zero is the default. */
 struct display_settings {
 	enum display_output output;
 	char connector[32]; /* such as HDMI-A-1; empty takes the first with a screen */
 	struct display_mode mode;
 	int quarter_turns;
+	enum display_layout layout;
 	enum display_upright upright;
 	bool fullscreen; /* window only */
 };
@@ -89,6 +97,9 @@ void display_free(struct display *display);
 
 /* Changes the mode if another would suit this chip better. */
 void display_set_timing(struct display *display, const struct vga_timing *timing);
+
+/* Changes the mode, if it is automatic, as struct display_mode's `needs_room` says. */
+void display_set_needs_room(struct display *display, bool needs_room);
 
 /* The pixels that a picture can fill, once `rotate` is allowed for. No screen counts as 640x480. */
 struct rect display_size(const struct display *display);

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/util.h"
-#include "video/views/beam_view.h"
 
 /* What faster and slower climb. 800 is a line a second, and 400,000 about a frame. */
 static const uint32_t speeds[] = {1,    3,    10,    30,    100,    300,     800,
@@ -145,7 +144,7 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 	if (!beam->started) {
 		probe_start(&beam->probe, subject);
 		beam->started = beam->changed = true;
-		beam->was_moving = false;
+		beam->was_moving = beam->view.is_drawn = false;
 	}
 
 	uint64_t clocks = take_steps(beam);
@@ -161,9 +160,11 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 	return changed;
 }
 
-void beam_draw(const struct beam *beam, struct canvas *canvas)
+void beam_draw(struct beam *beam, struct drawing *drawing, struct font *font, bool afresh)
 {
-	beam_view_draw(canvas, &beam->probe, beam->paused ? 0 : current_speed(beam));
+	if (afresh || !beam->view.is_drawn)
+		beam->view = (struct beam_view){drawing, .font = font};
+	beam_view_draw(&beam->view, &beam->probe, beam->paused ? 0 : current_speed(beam));
 }
 
 static json_t *report_position(const struct probe *probe)

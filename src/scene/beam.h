@@ -4,8 +4,7 @@
 #include <jansson.h>
 
 #include "control/beam_command.h"
-#include "video/picture.h"
-#include "video/views/probe.h"
+#include "video/views/beam_view.h"
 
 /* All zero is off. It allocates nothing. */
 struct beam {
@@ -17,6 +16,7 @@ struct beam {
 	} steps; /* asked for, and not yet taken */
 	bool started, was_moving, changed;
 	struct probe probe;
+	struct beam_view view;
 };
 
 /* Switching it on starts at the top of a frame, at a guided pace that slows down and speeds up. */
@@ -38,8 +38,11 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 /* Whether it is on and not paused. */
 bool beam_is_moving(const struct beam *beam);
 
-/* Draws all of `canvas`, the right way up for a landscape screen. It must have advanced once. */
-void beam_draw(const struct beam *beam, struct canvas *canvas);
+/*
+ * Brings a 640x480 drawing up to date; `afresh` if it holds anything but what the last call left.
+ * The beam must have advanced once.
+ */
+void beam_draw(struct beam *beam, struct drawing *drawing, struct font *font, bool afresh);
 
 /* Returns a new object for `status`: on, paused, speed, and the beam's position. */
 json_t *beam_report(const struct beam *beam);

@@ -9,6 +9,7 @@
 
 #include "art/animation.h"
 #include "art/world.h"
+#include "chips/nyancat/paint.h"
 #include "chips/raybox/raybox.h"
 
 static int load_animation(const char *folder, const char *name, void **rom, struct problem *problem)
@@ -44,24 +45,66 @@ static struct raybox_pov start_of_world(const void *rom)
 	return ((const struct world *)rom)->start;
 }
 
-#define MAZE .panel = &raybox_panel, .steerable = true
-#define CAT .chip = &nyancat_chip, .panel = &nyancat_panel
+#define MAZE                                                                                       \
+	.panel = &raybox_panel, .steerable = true, .whole = {VGA_HEIGHT, VGA_WIDTH},               \
+	.beam_caption =                                                                            \
+		"A real chip, slowed right down. With no memory for a picture, it works "          \
+		"out one dot at a time, at the yellow spot. It draws the maze on its side."
+/* It may give up some sky and floor, but none of the chip's lines. */
+#define ONE_MAZE MAZE, .least = {VGA_HEIGHT, VGA_HEIGHT}
+#define MAZE_CAPTION                                                                               \
+	"An exact copy of a real microchip is drawing this maze. It has no memory for a picture, " \
+	"so it works out each dot just as the screen needs it."
+
+#define CAT_WIDTH (NYANCAT_CELLS * NYANCAT_SCALE)
+#define CAT                                                                                        \
+	.chip = &nyancat_chip, .panel = &nyancat_panel, .whole = {CAT_WIDTH, VGA_HEIGHT},          \
+	.least = {CAT_WIDTH, VGA_HEIGHT}, .off_centre = NYANCAT_PIPELINE_DELAY,                    \
+	.caption = "An exact copy of a real chip design is drawing this. It has no memory for a "  \
+		   "whole picture, so it looks up each dot just as the screen needs it.",          \
+	.beam_caption = "A real chip design, slowed right down. With no memory for a whole "       \
+			"picture, it looks up one dot at a time, at the yellow spot."
 
 static const struct scene_type types[] = {
-	{.name = "raybox", .chip = &raybox_chip, MAZE, .rom = &raybox_stock_rom},
-	{.name = "silicon", .chip = &raybox_silicon_chip, MAZE, .rom = &raybox_stock_rom},
-	{.name = "compare",
-	 .chip = &raybox_chip,
-	 .twin = &raybox_silicon_chip,
-	 MAZE,
-	 .rom = &raybox_stock_rom},
-	{.name = "nyancat", CAT, .rom = &nyancat_stock_rom},
-	{.imported = "a world",
-	 .chip = &raybox_chip,
-	 MAZE,
-	 .load = load_world,
-	 .unload = unload_world,
-	 .start = start_of_world},
+	{
+		.name = "raybox",
+		.chip = &raybox_chip,
+		ONE_MAZE,
+		.rom = &raybox_stock_rom,
+		.title = "A maze on\u00a0a\u00a0chip",
+		.caption = MAZE_CAPTION,
+	},
+	{
+		.name = "silicon",
+		.chip = &raybox_silicon_chip,
+		ONE_MAZE,
+		.rom = &raybox_stock_rom,
+		.title = "A chip with two\u00a0flaws",
+		.caption = "The screen is fine: the real chip came back from the factory drawing "
+			   "these broken walls. It has no memory for a picture, and gets two sums "
+			   "wrong.",
+	},
+	{
+		.name = "compare",
+		.chip = &raybox_chip,
+		.twin = &raybox_silicon_chip,
+		MAZE,
+		.least = {VGA_HEIGHT, 200},
+		.rom = &raybox_stock_rom,
+		.title = "Spot the difference",
+		.caption = "One view, drawn twice by a real chip with no memory for a picture. Two "
+			   "tiny errors, found after it was made, break the walls.",
+	},
+	{.name = "nyancat", CAT, .rom = &nyancat_stock_rom, .title = "A cat on\u00a0a\u00a0chip"},
+	{
+		.imported = "a world",
+		.chip = &raybox_chip,
+		ONE_MAZE,
+		.load = load_world,
+		.unload = unload_world,
+		.start = start_of_world,
+		.caption = MAZE_CAPTION,
+	},
 	{.imported = "an animation", CAT, .load = load_animation, .unload = unload_animation},
 };
 

@@ -12,6 +12,12 @@ struct scene_type {
 	const struct beam_panel *panel; /* may be NULL */
 	bool steerable; /* `chip` is the ray caster that commands and the tour steer */
 
+	/* For the placard. Without a title, it has its name. */
+	const char *title, *caption, *beam_caption;
+	/* The middle of its upright picture that is worth showing, and the least of that. */
+	struct point whole, least;
+	int off_centre; /* pixels by which that middle lies to the right, in the chip's frame */
+
 	/* A built-in scene has its ROM. An imported one reads it, and gives -ENOENT if it is not
 	 * there. */
 	const void *rom;

@@ -1,32 +1,13 @@
 #include "scene/stage.h"
 
+#include "base/log.h"
 #include "video/painter.h"
 #include "video/views/compare.h"
-#include "video/views/map_view.h"
-
-/* Something that is drawn over the picture. */
-struct overlay {
-	bool (*is_wanted)(const struct stage *stage);
-	void (*draw)(struct stage *stage, bool sideways);
-};
-
-static bool map_is_wanted(const struct stage *stage)
-{
-	return stage->wants_map && stage->scene.type->steerable && !stage->beam.on;
-}
-
-static void draw_map(struct stage *stage, bool sideways)
-{
-	map_view_overlay(&stage->canvas, &stage->raybox, sideways);
-}
-
-static const struct overlay overlays[] = {
-	{map_is_wanted, draw_map},
-};
 
 void stage_init(struct stage *stage)
 {
 	stage->inputs = RAYBOX_INPUTS_IDLE;
+	stage->drawing.surface = canvas_surface(&stage->canvas);
 	raybox_power_up(&stage->raybox, RAYBOX_DESIGN);
 	stage_set_scene(stage, scene_default(), (struct chip_options){0});
 	stage_reset(stage);
@@ -45,6 +26,20 @@ void stage_finish(struct stage *stage)
 {
 	unload_unless_kept(&stage->shown.scene, &stage->scene);
 	scene_unload(&stage->scene);
+	font_free(stage->font);
+	stage->font = NULL;
+}
+
+struct font *stage_font(struct stage *stage)
+{
+	struct problem problem;
+
+	if (!stage->font && !stage->font_failed && font_open(NULL, &stage->font, &problem) < 0) {
+		log_warning("there will be no words on the screen: %s; install fonts-dejavu-core",
+			    problem.text);
+		stage->font_failed = true;
+	}
+	return stage->font;
 }
 
 void *stage_chip_state(struct stage *stage)
@@ -150,7 +145,6 @@ static bool advance_beam(struct stage *stage, uint64_t elapsed_ns)
 	return beam_advance(&stage->beam, &subject, elapsed_ns);
 }
 
-/* Unlike picture_change(), this sees a view that moved and left the same pixels, as a map would. */
 static bool frames_differ(const struct picture *a, const struct picture *b)
 {
 	return a->type != b->type || a->generation != b->generation ||
@@ -162,11 +156,15 @@ static bool shows_chips_frame(const struct stage *stage)
 	return !stage->shown.beam && !stage->shown.scene.type->twin;
 }
 
+bool stage_shows_maze(const struct stage *stage)
+{
+	return stage->shown.scene.type->steerable && !stage->shown.beam;
+}
+
 bool stage_run(struct stage *stage, struct raybox_inputs inputs, uint64_t elapsed_ns)
 {
 	bool latches = stage->raybox.y != 0;
 	struct picture before = stage->shown.picture;
-	unsigned wanted = 0;
 
 	stage->inputs = inputs;
 	if (!inputs.rst_n)
@@ -178,11 +176,9 @@ bool stage_run(struct stage *stage, struct raybox_inputs inputs, uint64_t elapse
 		run_chips(stage);
 	else
 		stage->shown.picture = stage->shown.twin = black_picture;
-	for (size_t i = 0; i < COUNT_OF(overlays); i++)
-		wanted |= (unsigned)overlays[i].is_wanted(stage) << i;
 
 	bool changed = stage->beam.on ? beam_moved : frames_differ(&before, &stage->shown.picture);
-	if (changed || stage->shown.beam != stage->beam.on || stage->shown.overlays != wanted ||
+	if (changed || stage->shown.beam != stage->beam.on ||
 	    stage->shown.scene.type != stage->scene.type) {
 		stage->canvas_generation++;
 		stage->canvas_is_stale = true;
@@ -190,7 +186,7 @@ bool stage_run(struct stage *stage, struct raybox_inputs inputs, uint64_t elapse
 	unload_unless_kept(&stage->shown.scene, &stage->scene);
 	stage->shown.scene = stage->scene;
 	stage->shown.beam = stage->beam.on;
-	stage->shown.overlays = wanted;
+	stage->shown.map = stage->wants_map && stage_shows_maze(stage);
 	return latches || !inputs.rst_n;
 }
 
@@ -205,36 +201,40 @@ bool stage_is_animated(struct stage *stage)
 	       chip->images(stage_chip_state(stage), &image_ms) > 1;
 }
 
+/* Labels and other fixed parts are drawn only when the canvas does not hold them. */
 static void draw_canvas(struct stage *stage)
 {
-	if (shows_chips_frame(stage))
+	enum canvas_content content = stage->shown.beam          ? CANVAS_BEAM
+				      : shows_chips_frame(stage) ? CANVAS_FRAME
+								 : CANVAS_PAIR;
+	bool afresh = content != stage->canvas_holds;
+
+	if (!stage->canvas_is_stale && !afresh)
+		return;
+	if (content == CANVAS_FRAME)
 		paint_canvas(&stage->canvas, &stage->shown.picture);
-	else if (stage->shown.beam)
-		beam_draw(&stage->beam, &stage->canvas);
-	else
-		compare_draw(&stage->canvas, &stage->shown.picture, &stage->shown.twin);
+	if (content == CANVAS_BEAM)
+		beam_draw(&stage->beam, &stage->drawing, stage_font(stage), afresh);
+	if (content == CANVAS_PAIR && afresh)
+		compare_draw_labels(&stage->drawing, stage_font(stage));
+	if (content == CANVAS_PAIR)
+		compare_draw_views(&stage->drawing.surface, &stage->shown.picture,
+				   &stage->shown.twin);
+	stage->canvas_holds = content;
+	stage->canvas_is_stale = false;
 }
 
 struct picture stage_picture(struct stage *stage)
 {
-	bool sideways = shows_chips_frame(stage) && stage->shown.picture.type->sideways;
-
-	if (shows_chips_frame(stage) && !stage->shown.overlays)
+	if (shows_chips_frame(stage))
 		return stage->shown.picture;
-	if (stage->canvas_is_stale) {
-		draw_canvas(stage);
-		for (size_t i = 0; i < COUNT_OF(overlays); i++)
-			if (stage->shown.overlays >> i & 1)
-				overlays[i].draw(stage, sideways);
-		stage->canvas_is_stale = false;
-	}
-	return picture_of_canvas(&stage->canvas, sideways, stage->canvas_generation);
+	draw_canvas(stage);
+	return picture_of_canvas(&stage->canvas, false, stage->canvas_generation);
 }
 
 struct canvas *stage_screenshot(struct stage *stage)
 {
 	draw_canvas(stage);
-	stage->canvas_is_stale = true;
 	return &stage->canvas;
 }
 

@@ -1,12 +1,18 @@
 /*
- * The one way from a scene to pixels: it runs the scene's chip, and composes what is to be shown.
- * The daemon, `render` and `bench` all use it.
+ * The one way from a scene to pixels: it runs the scene's chip, and gives its bare picture.
+ * The compositor lays that out for a screen. The daemon, `render` and `bench` all use both.
  */
 #pragma once
 
 #include "chips/raybox/raybox.h"
 #include "scene/beam.h"
 #include "scene/scene.h"
+
+enum canvas_content {
+	CANVAS_FRAME,
+	CANVAS_PAIR,
+	CANVAS_BEAM,
+};
 
 /* Anyone may read the fields. */
 struct stage {
@@ -23,13 +29,16 @@ struct stage {
 		struct scene
 			scene; /* which keeps its ROM alive for as long as the frames need it */
 		struct picture picture, twin; /* of the chips */
-		bool beam;
-		unsigned overlays; /* a bit for each */
+		bool beam, map;
 	} shown;
 	struct chip_frame frames[2], twin_frame; /* the first two take turns */
 	uint64_t scene_generation, canvas_generation;
 	bool canvas_is_stale;
+	enum canvas_content canvas_holds;
 	struct canvas canvas;
+	struct drawing drawing; /* on the canvas */
+	struct font *font;
+	bool font_failed;
 };
 
 /* `stage` must be all zero, and may not move afterwards. It has the default scene, from reset. */
@@ -62,10 +71,16 @@ bool stage_run(struct stage *stage, struct raybox_inputs inputs, uint64_t elapse
 /* Whether the picture changes though no input does. */
 bool stage_is_animated(struct stage *stage);
 
-/* What is to be shown. Like the next, it is good until the next call on the stage. */
+/* The packaged font, which is read when it is first needed. It is NULL if it can't be. */
+struct font *stage_font(struct stage *stage);
+
+/* Whether the maze shows, and not its beam view or another chip. */
+bool stage_shows_maze(const struct stage *stage);
+
+/* The bare picture. Like the next, it is good until the next call on the stage. */
 struct picture stage_picture(struct stage *stage);
 
-/* The same without overlays, as colours. */
+/* The same as colours. */
 struct canvas *stage_screenshot(struct stage *stage);
 
 /* The chip's own if its frame is what shows, and else ours. */

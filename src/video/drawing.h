@@ -9,9 +9,18 @@ enum {
 
 struct drawing {
 	struct surface surface; /* PIXEL_COLOUR */
+	size_t capacity;        /* bytes that drawing_resize() has allocated */
+	struct rect clip;       /* what is being drawn: nothing lands outside it */
 	uint64_t changes;       /* so far */
 	struct rect changed[DRAWING_RECORD];
 };
+
+/*
+ * For a drawing that owns its pixels, and starts as all zero. Draw all of it afterwards. It never
+ * gives memory back before drawing_free(). Returns false, and leaves it empty, if it has no pixels.
+ */
+bool drawing_resize(struct drawing *drawing, int width, int height);
+void drawing_free(struct drawing *drawing);
 
 static inline struct rect drawing_bounds(const struct drawing *drawing)
 {

@@ -12,6 +12,7 @@ endforeach
 video_dep = declare_dependency(
   link_with: static_library(
     'video',
+    'drawing.c',
     'layout.c',
     'painter.c',
     'picture.c',

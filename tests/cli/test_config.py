@@ -17,7 +17,7 @@ def check(path, *arguments, status):
 @pytest.mark.parametrize(
     ("text", "line", "advice"),
     [
-        ("[display]\n\nrotation = 90", 3, "it takes output, connector, mode, rotate, upright"),
+        ("[display]\n\nrotation = 90", 3, "it takes output, connector, mode, rotate, layout, upright"),
         ("[screen]\nrotate = 90", 2, "the sections are kiosk, display"),
         ("idle = 5", 1, "needs a [section]"),
         ("[kiosk\nidle = 5", 1, "expected [section]"),

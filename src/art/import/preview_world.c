@@ -20,24 +20,23 @@ enum {
 struct preview {
 	struct raybox chip;
 	struct raybox_frame frame;
-	struct canvas canvas;
 	uint8_t pixels[HEIGHT][WIDTH];
 };
 
 static void draw_plan(struct preview *preview, const struct world *world)
 {
-	struct map_view map = {
-		&preview->canvas, {0, 0}, HEIGHT / RAYBOX_MAP_SIZE, false, &preview->chip};
+	struct drawing drawing = {
+		.surface = {preview->pixels, WIDTH, HEIGHT, HEIGHT, PIXEL_COLOUR}};
+	struct map_view map = {&drawing, {0, 0}, HEIGHT / RAYBOX_MAP_SIZE, &preview->chip};
 	struct point ahead = {world->start.facing_x * MAP_VIEW_ONE / RAYBOX_POV_ONE,
 			      world->start.facing_y * MAP_VIEW_ONE / RAYBOX_POV_ONE};
 
 	preview->chip.rom = &world->rom;
 	preview->chip.registers.pov = world->start;
+	draw_begin(&drawing, drawing_bounds(&drawing));
 	map_view_draw_maze(&map);
 	map_view_draw_ray(&map, ahead, INK_YELLOW);
 	map_view_draw_mark(&map, (struct point){0, 0}, map.cell_size / 2, INK_WHITE);
-	for (int y = 0; y < HEIGHT; y++)
-		memcpy(preview->pixels[y], preview->canvas.colour[y], HEIGHT);
 }
 
 /* Faces a wall of that type, from where it about fills the view. With none, turns at the start. */

@@ -19,6 +19,35 @@ const struct workload workloads[] = {
 	 PIXEL_XRGB8888,
 	 .changes_only = true,
 	 .goal = 0.25},
+	{"raybox_exhibit",
+	 "exhibit, full redraw of the maze",
+	 {"raybox"},
+	 PIXEL_XRGB8888,
+	 .exhibit = true,
+	 .goal = 3},
+	{"exhibit_touring",
+	 "exhibit touring, changes only",
+	 {"raybox"},
+	 PIXEL_XRGB8888,
+	 .exhibit = true,
+	 .changes_only = true,
+	 .goal = 3},
+	{"exhibit_bare",
+	 "the same without the placard",
+	 {"raybox"},
+	 PIXEL_XRGB8888,
+	 .exhibit = true,
+	 .bare = true,
+	 .changes_only = true,
+	 .goal = 3},
+	{"exhibit_beam",
+	 "exhibit, beam view",
+	 {"raybox"},
+	 PIXEL_XRGB8888,
+	 .exhibit = true,
+	 .beam = true,
+	 .changes_only = true,
+	 .goal = 3},
 	{"raybox_1080p",
 	 "raybox, upright on 1920x1080",
 	 {"raybox"},
@@ -49,6 +78,8 @@ const size_t workload_count = COUNT_OF(workloads);
 
 struct bench_run {
 	struct stage stage;
+	struct compositor compositor;
+	struct layout layout;
 	const struct workload *workload;
 	const struct views *views;
 	size_t frame;
@@ -73,6 +104,8 @@ struct bench_run *bench_run_new(const struct workload *workload, const struct vi
 	stage_init(&bench_run->stage);
 	scene_load(NULL, &workload->scene, &scene, &problem);
 	stage_set_scene(&bench_run->stage, scene, (struct chip_options){0});
+	if (workload->beam)
+		beam_take(&bench_run->stage.beam, &(struct beam_command){BEAM_ON, 0});
 	stage_run(&bench_run->stage, RAYBOX_INPUTS_IDLE, 0);
 	for (int i = 0; i < 2; i++) {
 		/* On a page boundary, as a dumb buffer is. */
@@ -92,6 +125,8 @@ void bench_run_free(struct bench_run *bench_run)
 {
 	if (!bench_run)
 		return;
+	compositor_finish(&bench_run->compositor);
+	stage_finish(&bench_run->stage);
 	free(bench_run->painters[0].surface.pixels);
 	free(bench_run->painters[1].surface.pixels);
 	free(bench_run);
@@ -102,7 +137,7 @@ const struct surface *bench_run_surface(const struct bench_run *bench_run, int w
 	return &bench_run->painters[which].surface;
 }
 
-static struct picture next_picture(struct bench_run *bench_run)
+static void run_frame(struct bench_run *bench_run)
 {
 	const struct view *view =
 		&bench_run->views->list[bench_run->frame++ % bench_run->views->count];
@@ -112,8 +147,28 @@ static struct picture next_picture(struct bench_run *bench_run)
 		inputs.ui_in |= view->debug ? RAYBOX_UI_DEBUG : 0;
 		raybox_write_registers(&bench_run->stage.raybox, &view->registers);
 	}
-	stage_run(&bench_run->stage, inputs, 0);
-	return stage_picture(&bench_run->stage);
+	stage_run(&bench_run->stage, inputs,
+		  vga_frame_ns(bench_run->stage.scene.type->chip->timing));
+}
+
+static void compose(struct bench_run *bench_run)
+{
+	static const struct controls_present stick = {.has[CONTROL_STICK] = true};
+	const struct workload *workload = bench_run->workload;
+	const struct surface *surface = &bench_run->painters[0].surface;
+	struct screen_setup setup = {workload->exhibit, workload->full_hd, .width = surface->width,
+				     .height = surface->height, .controls = &stick};
+
+	if (workload->bare && bench_run->layout.count)
+		bench_run->layout.tiles[0].picture = stage_picture(&bench_run->stage);
+	else
+		bench_run->layout =
+			compositor_layout(&bench_run->compositor, &bench_run->stage, &setup);
+	if (workload->bare)
+		bench_run->layout.count = 1;
+	/* A picture of another generation has nothing in common with the last. */
+	if (workload->exhibit && !workload->changes_only)
+		bench_run->layout.tiles[0].picture.generation = bench_run->frame;
 }
 
 static struct painter *flip(struct bench_run *bench_run)
@@ -124,13 +179,13 @@ static struct painter *flip(struct bench_run *bench_run)
 
 void bench_run_draw(struct bench_run *bench_run)
 {
-	struct picture picture = next_picture(bench_run);
-	struct layout layout = layout_of_picture(&picture, bench_run->workload->full_hd);
 	struct painter *front = &bench_run->painters[bench_run->front];
 
-	front->painted &= bench_run->workload->changes_only;
-	if (!rect_is_empty(painter_damage(front, 0, &layout)))
-		painter_draw(flip(bench_run), 0, &layout);
+	run_frame(bench_run);
+	compose(bench_run);
+	front->painted &= bench_run->workload->changes_only || bench_run->workload->exhibit;
+	if (!rect_is_empty(painter_damage(front, 0, &bench_run->layout)))
+		painter_draw(flip(bench_run), 0, &bench_run->layout);
 }
 
 void bench_run_memset(struct bench_run *bench_run)

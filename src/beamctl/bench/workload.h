@@ -1,7 +1,7 @@
 /* The work of one frame, from SPI words to pixels, through the calls that the daemon makes. */
 #pragma once
 
-#include "scene/stage.h"
+#include "scene/compositor.h"
 #include "video/painter.h"
 
 struct view {
@@ -20,6 +20,9 @@ struct workload {
 	struct scene_name scene;
 	enum pixel_format format;
 	bool full_hd;      /* upright on 1920x1080 */
+	bool exhibit;      /* in the exhibit layout; only its picture is redrawn in full */
+	bool bare;         /* the exhibit's picture without its placard, as a yardstick */
+	bool beam;         /* the beam view, at its guided pace */
 	bool changes_only; /* two buffers in turn, along the tour or the animation */
 	double goal;       /* times memset */
 };

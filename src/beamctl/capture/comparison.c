@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "video/files/still_file.h"
-#include "video/views/draw.h"
-#include "video/views/font.h"
+#include "video/views/text.h"
 
 static void add_variant(struct comparison *comparison, const struct expectation *expected,
 			const struct scene_type *type, const char *name)
@@ -160,6 +159,8 @@ enum {
 struct sheet {
 	uint8_t colours[TITLE_HEIGHT + VGA_HEIGHT][PANELS * (VGA_WIDTH + GAP) - GAP];
 	struct canvas scratch;
+	struct drawing drawing;
+	struct font *font;
 };
 
 static void add_panel(struct sheet *sheet, int panel, const struct canvas *canvas,
@@ -169,11 +170,9 @@ static void add_panel(struct sheet *sheet, int panel, const struct canvas *canva
 
 	for (int y = 0; y < VGA_HEIGHT; y++)
 		memcpy(&sheet->colours[TITLE_HEIGHT + y][left], canvas->colour[y], VGA_WIDTH);
-	draw_fill(&sheet->scratch, (struct rect){0, 0, VGA_WIDTH, TITLE_HEIGHT}, INK_BLACK);
-	font_print(&sheet->scratch, 4, 6, (struct font_style){INK_WHITE, 2, FONT_LEFT}, "%s",
-		   title);
-	for (int y = 0; y < TITLE_HEIGHT; y++)
-		memcpy(&sheet->colours[y][left], sheet->scratch.colour[y], VGA_WIDTH);
+	draw_begin(&sheet->drawing, (struct rect){left, 0, VGA_WIDTH, TITLE_HEIGHT});
+	text_draw(&sheet->drawing, left + 4, 6,
+		  (struct text_style){{sheet->font, 18, false}, INK_WHITE, TEXT_LEFT}, title);
 }
 
 /* One wrong pixel is easy to miss, so its whole line is marked too. */
@@ -195,8 +194,11 @@ int comparison_write_picture(const struct comparison *comparison, const char *pa
 	static struct sheet sheet;
 	struct surface surface = {sheet.colours, sizeof(sheet.colours[0]), sizeof(sheet.colours[0]),
 				  COUNT_OF(sheet.colours), PIXEL_COLOUR};
-	char title[FONT_LINE_MAX];
+	char title[128];
 
+	sheet.drawing.surface = surface;
+	/* Without the font, the pictures are still worth having. */
+	(void)font_open(NULL, &sheet.font, problem);
 	snprintf(title, sizeof(title), "Captured frame %ld", comparison->sample.number);
 	add_panel(&sheet, 0, &comparison->sample.captured, title);
 	snprintf(title, sizeof(title), "Emulated: %s", comparison->variants[0].name);
@@ -206,5 +208,7 @@ int comparison_write_picture(const struct comparison *comparison, const char *pa
 	add_panel(&sheet, 2, &sheet.scratch,
 		  comparison->differing_frames ? "Yellow pixels differ, in blue lines"
 					       : "No pixel differs");
+	font_free(sheet.font);
+	sheet.font = NULL;
 	return still_file_write(path, &surface, ORDER_BBGGRR, problem);
 }

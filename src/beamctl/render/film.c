@@ -26,6 +26,7 @@ int film_open(struct film *film, const struct render_request *request, struct pr
 
 void film_close(struct film *film)
 {
+	compositor_finish(&film->compositor);
 	script_player_close(&film->script);
 	stage_finish(&film->own_stage);
 }
@@ -72,10 +73,28 @@ void film_seek(struct film *film, uint64_t ns)
 		walk_to(film, request->first_frame * vga_frame_ns(timing) + ns);
 }
 
-struct picture film_shoot(struct film *film)
+/* As each kind of device is bound by default, in the order of --controls. */
+static const struct controls_present sample_controls[] = {
+	{.button_count = 0},
+	{.has[CONTROL_STICK] = true, .keys[CONTROL_STICK][PURPOSE_NEXT] = "10"},
+	{.has[CONTROL_GAMEPAD] = true, .keys[CONTROL_GAMEPAD][PURPOSE_NEXT] = "START"},
+	{.has[CONTROL_KEYBOARD] = true, .keys[CONTROL_KEYBOARD] = {"UP", "N"}},
+	{.has[CONTROL_TOUCH] = true},
+};
+
+struct layout film_shoot(struct film *film)
 {
-	if (!film->request->script)
+	const struct render_request *request = film->request;
+	struct screen_setup setup = {
+		.is_exhibit = request->is_exhibit,
+		.upright = request->upright,
+		.width = request->size.x,
+		.height = request->size.y,
+		.controls = &sample_controls[request->controls],
+	};
+
+	if (!request->script)
 		stage_run(film->stage, film->inputs, 0);
 	film->next_frame++;
-	return stage_picture(film->stage);
+	return compositor_layout(&film->compositor, film->stage, &setup);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "beamctl/render/script_player.h"
+#include "scene/compositor.h"
 
 struct film {
 	const struct render_request *request; /* borrowed */
@@ -14,6 +15,7 @@ struct film {
 	uint64_t toured_ns;
 	uint64_t next_frame; /* since reset */
 	struct stage own_stage;
+	struct compositor compositor;
 };
 
 /* `film` must be all zero. Whatever it returns, end with film_close(), which unloads the request's
@@ -28,5 +30,5 @@ void film_close(struct film *film);
  */
 void film_seek(struct film *film, uint64_t ns);
 
-/* Runs that frame. The picture is good until the next call. */
-struct picture film_shoot(struct film *film);
+/* Runs that frame. The layout is good until the next call. */
+struct layout film_shoot(struct film *film);

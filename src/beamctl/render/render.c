@@ -16,21 +16,12 @@ enum {
 	TOUR_PICTURE_MS = 40,
 };
 
-static struct surface plan_surface(const struct render_request *request)
-{
-	/* In whole fours by threes, so that the picture fills it and leaves no black edge. */
-	int unit = (int)lround(request->scale * VGA_WIDTH / 4);
-	int width = (request->upright ? 3 : 4) * unit, height = (request->upright ? 4 : 3) * unit;
-
-	return (struct surface){NULL, (size_t)width, width, height, PIXEL_COLOUR};
-}
-
 static void paint_at(struct film *film, uint64_t ns, const struct surface *surface)
 {
 	film_seek(film, ns);
 
-	struct picture picture = film_shoot(film);
-	paint(surface, (struct orientation){.upright = film->request->upright}, &picture);
+	struct layout layout = film_shoot(film);
+	paint_layout(surface, 0, &layout);
 }
 
 /* By default, a GIF has one loop of an animation, or ten seconds of the tour. */
@@ -90,19 +81,21 @@ static int write_still(struct film *film, const struct surface *surface, struct 
 
 	paint_at(film, film->script.duration_ns, surface);
 	progress_start(&progress, 1, "pictures");
-	int error =
-		still_file_write(request->path, surface, stage_colour_order(film->stage), problem);
+	int error = still_file_write(
+		request->path, surface,
+		request->is_exhibit ? ORDER_BBGGRR : stage_colour_order(film->stage), problem);
 	progress_end(&progress, error == 0);
 	return error;
 }
 
 static int write_pictures(struct film *film, struct problem *problem)
 {
-	struct surface surface = plan_surface(film->request);
+	struct point size = film->request->size;
+	struct surface surface = {malloc((size_t)size.x * (size_t)size.y), (size_t)size.x, size.x,
+				  size.y, PIXEL_COLOUR};
 
-	surface.pixels = malloc(surface.pitch * (size_t)surface.height);
 	if (!surface.pixels)
-		return problem_set(problem, -ENOMEM, "out of memory; try a smaller --scale");
+		return problem_set(problem, -ENOMEM, "out of memory; try a smaller size");
 
 	int error = film->request->type == FILE_GIF ? write_gif(film, &surface, problem)
 						    : write_still(film, &surface, problem);

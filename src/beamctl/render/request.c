@@ -1,6 +1,7 @@
 #include "beamctl/render/request.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -37,8 +38,22 @@ static const char help[] =
 	"  --frames N          pictures in a GIF (250, or one loop), or frames in a VCD (1)\n"
 	"  --fps N             a GIF's pictures a second, 0.01..50 (25, or the animation's)\n"
 	"  --scale N           0.1..8 times the size, with sharp pixels\n"
+	"  --size WxH          or as a screen of this size shows it\n"
+	"  --layout exhibit    upright and with the placard, at 640x480 unless --size says\n"
+	"  --controls KIND     as if it had a stick, gamepad, keyboard or touch screen (touch)\n"
 	"  --beam CLOCK,LINE   the beam view, with the beam there\n"
 	"  --no-clock          leave clk out of a VCD, for a file a tenth of the size\n";
+
+static int parse_size(const struct field *field, const char *text, void *member,
+		      struct problem *problem)
+{
+	struct point size;
+
+	if (!text_to_size(text, SURFACE_SIDE_MAX, &size.x, &size.y))
+		return field_refuse(field, text, "WIDTHxHEIGHT, each at most 8192", problem);
+	*(struct point *)member = size;
+	return 0;
+}
 
 static const struct field options[] = {
 	{"--scene", field_scene_name, MEMBER(struct render_request, scene.name)},
@@ -53,6 +68,11 @@ static const struct field options[] = {
 	{"--fps", field_real, MEMBER(struct render_request, fps), .low = 0.01, .high = 50},
 	{"--upright", field_flag, MEMBER(struct render_request, upright)},
 	{"--scale", field_real, MEMBER(struct render_request, scale), .low = 0.1, .high = 8},
+	{"--size", parse_size, MEMBER(struct render_request, size)},
+	{"--layout", field_choice, MEMBER(struct render_request, is_exhibit),
+	 CHOICES("chip", "exhibit")},
+	{"--controls", field_choice, MEMBER(struct render_request, controls),
+	 CHOICES("none", "stick", "gamepad", "keyboard", "touch")},
 	{"--beam", field_string, MEMBER(struct render_request, beam)},
 	{"--no-clock", field_flag, MEMBER(struct render_request, no_clock)},
 	{0},
@@ -82,6 +102,8 @@ static const struct {
 	{"--fps", MOVING, 1 << FILE_GIF},
 	{"--upright", 0, PICTURES},
 	{"--scale", 0, PICTURES},
+	{"--size", 0, PICTURES},
+	{"--layout", 0, PICTURES},
 	{"--beam", ONE_CHIP, STILL},
 	{"--no-clock", 0, 1 << FILE_VCD},
 };
@@ -135,6 +157,10 @@ static int check_together(const struct render_request *request, struct problem *
 		return problem_set(problem, -EINVAL,
 				   "--tour, --beam and --frame do not go with --script, which has "
 				   "tour, beam and watch");
+	if (request->size.x && request->scale != 1)
+		return problem_set(problem, -EINVAL, "give --scale or --size, not both");
+	if (request->controls && !request->is_exhibit)
+		return problem_set(problem, -EINVAL, "--controls goes with --layout exhibit");
 	if (request->beam && request->map)
 		return problem_set(problem, -EINVAL, "give --beam or --map, not both");
 	return 0;
@@ -157,6 +183,15 @@ static int read_beam(struct render_request *request, struct problem *problem)
 	return 0;
 }
 
+static struct point scaled_size(const struct render_request *request)
+{
+	/* In whole fours by threes, so that the picture fills it and leaves no black edge. */
+	int unit = (int)lround(request->scale * VGA_WIDTH / 4);
+
+	return request->upright ? (struct point){3 * unit, 4 * unit}
+				: (struct point){4 * unit, 3 * unit};
+}
+
 static int complete(const struct cli *cli, struct render_request *request, struct problem *problem)
 {
 	const struct scene_type *type = request->scene.type;
@@ -164,11 +199,14 @@ static int complete(const struct cli *cli, struct render_request *request, struc
 	request->tour |= request->type == FILE_GIF && type->steerable && !request->script &&
 			 !view_options_have_pov(&request->view);
 	/* Everything but a sideways chip's own picture stands up already. */
-	request->upright &= type->chip->frame->sideways && !type->twin && !request->beam;
+	request->upright &= type->chip->frame->sideways && !type->twin && !request->beam &&
+			    !request->is_exhibit;
 	if (view_options_check(cli, &request->scene, problem) < 0 ||
 	    check_limits(cli, request, problem) < 0 || check_together(request, problem) < 0 ||
 	    view_options_finish(&request->view, problem) < 0)
 		return -EINVAL;
+	if (!request->size.x)
+		request->size = scaled_size(request);
 	return request->beam ? read_beam(request, problem) : 0;
 }
 

@@ -19,6 +19,9 @@ struct render_request {
 	int count;  /* of pictures in a GIF, or frames in a VCD; 0 leaves it to the scene */
 	double fps; /* of a GIF; likewise */
 	double scale;
+	struct point size; /* of the file's pictures */
+	bool is_exhibit;
+	int controls; /* 0 for none, or the place of a kind among the choices of --controls */
 	bool upright, no_clock;
 	const char *beam;     /* NULL, or where the beam view's beam is to be */
 	uint32_t beam_clocks; /* the same, from the frame's start */

@@ -121,8 +121,10 @@ static int take_result(struct drm_output *drm, struct probe_result *result)
 		finish_flip(drm, clock_now_ns());
 		host_notify(host, NOTIFY_CHANGED);
 	}
-	if (drm->probe_is_late && (drm->probe_is_stale || device->wanted.timing != host->timing ||
-				   device->switched_off != host->switched_off))
+	if (drm->probe_is_late &&
+	    (drm->probe_is_stale || device->wanted.timing != host->timing ||
+	     device->wanted.settings.mode.needs_room != host->settings.mode.needs_room ||
+	     device->switched_off != host->switched_off))
 		host_notify(host, NOTIFY_PROBE);
 	host->mode_sets += device->mode_sets;
 	device->mode_sets = 0;

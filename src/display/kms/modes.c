@@ -167,6 +167,9 @@ void modes_choose(struct mode_choices *choices, struct display_mode wanted,
 	 */
 	if (!has_edid && (wanted.kind == MODE_AUTO || wanted.kind == MODE_PREFERRED))
 		offer(choices, find_type(list, DRM_MODE_TYPE_USERDEF), "the kernel's video= mode");
+	if (wanted.kind == MODE_AUTO && wanted.needs_room && count)
+		offer(choices, find_preferred(list),
+		      "the screen's preferred mode, as a scene needs the room");
 	if (wanted.kind == MODE_AUTO)
 		offer_automatic(choices, &own, list);
 	else if (wanted.kind == MODE_EXACT)

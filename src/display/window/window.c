@@ -41,6 +41,10 @@ static const uint16_t evdev_buttons[] = {
 	[SDL_BUTTON_RIGHT] = BTN_RIGHT,
 };
 
+enum {
+	EXHIBIT_WIDTH = 900 /* room for the placard beside the whole beam view */
+};
+
 struct window_output {
 	struct output base;
 	SDL_Window *window;
@@ -209,8 +213,8 @@ static void window_close(void *self)
 		sdl.Quit();
 }
 
-/* Square, so that the upright ray caster and the cat both start at one pixel to one. */
-static SDL_Window *create_window(bool fullscreen)
+/* Every scene starts at one pixel to one, whichever way up it is. */
+static SDL_Window *create_window(const struct display_settings *settings)
 {
 	sdl.SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
 	sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -224,8 +228,9 @@ static SDL_Window *create_window(bool fullscreen)
 	/* An input method would swallow letters. */
 	sdl.StopTextInput();
 	return sdl.CreateWindow("beamd", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-				VGA_WIDTH, VGA_WIDTH,
-				SDL_WINDOW_RESIZABLE | fullscreen_flag(fullscreen));
+				settings->layout == LAYOUT_EXHIBIT ? EXHIBIT_WIDTH : VGA_WIDTH,
+				VGA_WIDTH,
+				SDL_WINDOW_RESIZABLE | fullscreen_flag(settings->fullscreen));
 }
 
 static int window_open(void *self, struct problem *problem)
@@ -237,7 +242,7 @@ static int window_open(void *self, struct problem *problem)
 	if (error < 0)
 		return error;
 	output->base.screen = &output->painter.surface;
-	output->window = create_window(output->base.host->settings.fullscreen);
+	output->window = create_window(&output->base.host->settings);
 	if (!output->window)
 		return problem_set(
 			problem, -ENXIO,

@@ -7,9 +7,10 @@ enum {
 	LEFT = BEAM_MARGIN,
 	TOP = BEAM_TOP + 12,
 	PICTURE_WIDTH = VGA_WIDTH / PROBE_SHRINK,
-	PICTURE_HEIGHT = VGA_HEIGHT / PROBE_SHRINK,
 	TRACE_GAP = 3,
 	TRACE_SWING = 5,
+	TICK = 10,
+	SPOT_REACH = 5,
 	LEGEND_TOP = TOP + PROBE_RASTER_HEIGHT + 18,
 };
 
@@ -30,12 +31,12 @@ static struct rect zone_rect(const struct chip *chip, enum zone across, enum zon
 	return (struct rect){LEFT + x.from, TOP + y.from, x.to - x.from, y.to - y.from};
 }
 
-static void draw_zones(struct canvas *canvas, const struct chip *chip)
+static void draw_zones(struct beam_view *view, const struct chip *chip)
 {
 	for (enum zone down = ZONE_VISIBLE; down <= ZONE_BACK_PORCH; down++)
 		for (enum zone across = ZONE_VISIBLE; across <= ZONE_BACK_PORCH; across++)
 			if (across != ZONE_VISIBLE || down != ZONE_VISIBLE)
-				draw_fill(canvas, zone_rect(chip, across, down),
+				draw_fill(view->drawing, zone_rect(chip, across, down),
 					  zone_colour(zone_crossing(across, down)));
 }
 
@@ -51,13 +52,15 @@ static void copy_faded(uint8_t *to, const uint8_t *from)
 	}
 }
 
-static void draw_picture(struct canvas *canvas, const struct probe *probe, struct rect picture)
+/* The clip takes in the picture's whole width, or none of it. */
+static void draw_picture(struct beam_view *view, const struct probe *probe, struct rect picture)
 {
+	struct rect part = rect_intersection(picture, view->drawing->clip);
 	int left = picture.x - LEFT;
 
-	for (int y = picture.y; y < picture.y + PICTURE_HEIGHT; y++) {
+	for (int y = part.y; y < part.y + part.height; y++) {
 		const uint8_t *from = &probe->raster[y - TOP][left];
-		uint8_t *to = &canvas->colour[y][picture.x];
+		uint8_t *to = drawing_pixel(view->drawing, picture.x, y);
 		int ahead = y - TOP - probe->beam.y / PROBE_SHRINK;
 		int passed = int_clamp(probe->beam.x / PROBE_SHRINK + 1 - left, 0, PICTURE_WIDTH);
 
@@ -69,7 +72,7 @@ static void draw_picture(struct canvas *canvas, const struct probe *probe, struc
 }
 
 /* A sync pin's level beside its axis: a line with a dip. `down` swaps the axes. */
-static void draw_sync_trace(struct canvas *canvas, struct span whole, struct span pulse, int edge,
+static void draw_sync_trace(struct beam_view *view, struct span whole, struct span pulse, int edge,
 			    bool down)
 {
 	int high = edge + TRACE_GAP, low = high + TRACE_SWING;
@@ -78,80 +81,111 @@ static void draw_sync_trace(struct canvas *canvas, struct span whole, struct spa
 					{pulse.to - 1, high}, {whole.to - 1, high}};
 
 	for (size_t i = 1; i < COUNT_OF(corners); i++) {
-		struct point a = corners[i - 1], b = corners[i];
+		struct rect line =
+			rect_union((struct rect){corners[i - 1].x, corners[i - 1].y, 1, 1},
+				   (struct rect){corners[i].x, corners[i].y, 1, 1});
 
-		draw_line(canvas, VGA_RECT, down ? (struct point){a.y, a.x} : a,
-			  down ? (struct point){b.y, b.x} : b, INK_ORANGE);
+		draw_fill(view->drawing,
+			  down ? (struct rect){line.y, line.x, line.height, line.width} : line,
+			  INK_ORANGE);
 	}
 }
 
-static void name_sync_traces(struct canvas *canvas, struct rect picture, struct point corner)
+static void name_sync_traces(struct beam_view *view, struct rect picture, struct point corner)
 {
-	struct font_style style = {INK_ORANGE, 1, FONT_LEFT};
+	struct beam_style style = STYLE_SMALL(INK_ORANGE, TEXT_LEFT);
 	static const char name[] = "vsync";
 
-	font_print(canvas, picture.x, corner.y + TRACE_GAP + 2, style, "hsync");
+	beam_print(view, picture.x, corner.y + TRACE_GAP + 2, style, "hsync");
 	for (int i = 0; name[i]; i++)
-		font_print(canvas, corner.x + TRACE_GAP + 3, picture.y + i * (FONT_HEIGHT - 1),
+		beam_print(view, corner.x + TRACE_GAP + 3, picture.y + i * (BEAM_TEXT_SMALL - 1),
 			   style, "%c", name[i]);
 }
 
-static void draw_sync_traces(struct canvas *canvas, const struct chip *chip, struct rect whole)
+static void draw_sync_traces(struct beam_view *view, const struct chip *chip, struct rect whole)
 {
 	struct rect sync = zone_rect(chip, ZONE_SYNC, ZONE_SYNC);
 	int right = whole.x + whole.width, bottom = whole.y + whole.height;
 
-	draw_sync_trace(canvas, (struct span){whole.x, right},
+	draw_sync_trace(view, (struct span){whole.x, right},
 			(struct span){sync.x, sync.x + sync.width}, bottom, false);
-	draw_sync_trace(canvas, (struct span){whole.y, bottom},
+	draw_sync_trace(view, (struct span){whole.y, bottom},
 			(struct span){sync.y - 1, sync.y + sync.height + 1}, right, true);
-	name_sync_traces(canvas, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE),
+	name_sync_traces(view, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE),
 			 (struct point){right, bottom});
 }
 
-static void draw_legend(struct canvas *canvas)
+static void draw_legend(struct beam_view *view)
 {
 	int x = LEFT + 60;
 
-	font_print(canvas, LEFT, LEGEND_TOP, STYLE_LABEL, "blanking:");
+	beam_print(view, LEFT, LEGEND_TOP, STYLE_LABEL, "blanking:");
 	for (enum zone zone = ZONE_FRONT_PORCH; zone <= ZONE_BACK_PORCH; zone++) {
-		draw_fill(canvas, (struct rect){x, LEGEND_TOP - 1, 9, 9}, zone_colour(zone));
-		font_print(canvas, x + 12, LEGEND_TOP, STYLE_LABEL, "%s", zone_name(zone));
-		x += 19 + FONT_ADVANCE * (int)strlen(zone_name(zone));
+		draw_fill(view->drawing, (struct rect){x, LEGEND_TOP - 1, 9, 9}, zone_colour(zone));
+		beam_print(view, x + 12, LEGEND_TOP, STYLE_LABEL, "%s", zone_name(zone));
+		x += 20 + text_width((struct typeface){view->font, BEAM_TEXT_SMALL, false},
+				     zone_name(zone));
 	}
-	font_print(canvas, x + 8, LEGEND_TOP, STYLE_LABEL, "dim: last frame");
+	beam_print(view, x + 8, LEGEND_TOP, STYLE_LABEL, "dim: last frame");
 }
 
 /* A spot, the line that it has drawn so far, and a tick on each sync trace. */
-static void draw_beam(struct canvas *canvas, const struct probe *probe, struct rect whole)
+static void draw_beam(struct beam_view *view, const struct probe *probe, struct rect whole)
 {
 	int x = LEFT + probe->beam.x / PROBE_SHRINK, y = TOP + probe->beam.y / PROBE_SHRINK;
 
-	draw_fill(canvas, (struct rect){LEFT, y + 1, x - LEFT, 1}, INK_BEAM);
-	draw_fill(canvas, (struct rect){x, whole.y + whole.height + 1, 1, 10}, INK_BEAM);
-	draw_fill(canvas, (struct rect){whole.x + whole.width + 1, y, 10, 1}, INK_BEAM);
-	draw_frame(canvas, (struct rect){x - 4, y - 4, 9, 9}, INK_BLACK);
-	draw_frame(canvas, (struct rect){x - 3, y - 3, 7, 7}, INK_BEAM);
-	draw_frame(canvas, (struct rect){x - 2, y - 2, 5, 5}, INK_BEAM);
-	draw_fill(canvas, (struct rect){x - 1, y - 1, 3, 3}, INK_WHITE);
+	draw_fill(view->drawing, (struct rect){LEFT, y + 1, x - LEFT, 1}, INK_BEAM);
+	draw_fill(view->drawing, (struct rect){x, whole.y + whole.height + 1, 1, TICK}, INK_BEAM);
+	draw_fill(view->drawing, (struct rect){whole.x + whole.width + 1, y, TICK, 1}, INK_BEAM);
+	draw_frame(view->drawing, (struct rect){x - 4, y - 4, 9, 9}, INK_BLACK);
+	draw_frame(view->drawing, (struct rect){x - 3, y - 3, 7, 7}, INK_BEAM);
+	draw_frame(view->drawing, (struct rect){x - 2, y - 2, 5, 5}, INK_BEAM);
+	draw_fill(view->drawing, (struct rect){x - 1, y - 1, 3, 3}, INK_WHITE);
 }
 
-void beam_raster_draw(struct canvas *canvas, const struct probe *probe)
+static struct rect whole_raster(const struct chip *chip)
+{
+	return (struct rect){LEFT, TOP, chip->timing->horizontal.total / PROBE_SHRINK,
+			     (chip->timing->vertical.total + 1) / PROBE_SHRINK};
+}
+
+void beam_raster_draw(struct beam_view *view, const struct probe *probe)
 {
 	const struct chip *chip = probe->chip;
 	int clocks = chip->timing->horizontal.total, lines = chip->timing->vertical.total;
-	struct rect whole = {LEFT, TOP, clocks / PROBE_SHRINK, (lines + 1) / PROBE_SHRINK};
+	struct rect whole = whole_raster(chip);
 
-	font_print(canvas, LEFT, BEAM_TOP, STYLE_HEADING, "THE RASTER");
-	font_print(canvas, LEFT + 72, BEAM_TOP, STYLE_LABEL,
+	beam_print(view, LEFT, BEAM_TOP, STYLE_HEADING, "THE RASTER");
+	beam_print(view, LEFT + 80, BEAM_TOP, STYLE_LABEL,
 		   "%d clocks by %d lines, of which %d by %d are seen", clocks, lines, VGA_WIDTH,
 		   VGA_HEIGHT);
-	draw_zones(canvas, chip);
-	draw_picture(canvas, probe, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE));
-	draw_frame(canvas, whole, INK_DARK);
+	draw_zones(view, chip);
+	draw_picture(view, probe, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE));
+	draw_frame(view->drawing, whole, INK_DARK);
 	/* A dim picture may have a porch's colour. */
-	draw_frame(canvas, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE), INK_GREY);
-	draw_sync_traces(canvas, chip, whole);
-	draw_legend(canvas);
-	draw_beam(canvas, probe, whole);
+	draw_frame(view->drawing, zone_rect(chip, ZONE_VISIBLE, ZONE_VISIBLE), INK_GREY);
+	draw_sync_traces(view, chip, whole);
+	draw_legend(view);
+	draw_beam(view, probe, whole);
+}
+
+static void redraw_rows(struct beam_view *view, const struct probe *probe, int from, int to)
+{
+	draw_begin(view->drawing, (struct rect){0, from, BEAM_MAIN_RECT.width, to - from});
+	beam_raster_draw(view, probe);
+}
+
+void beam_raster_update(struct beam_view *view, const struct probe *probe)
+{
+	const struct vga_timing *timing = probe->chip->timing;
+	int bottom = TOP + whole_raster(probe->chip).height;
+	/* Once it has been round to the top, all that was bright is dim. */
+	bool wrapped = probe->beam.y < view->line ||
+		       probe->clocks - view->clocks >
+			       vga_frame_clocks(timing) - (uint32_t)timing->horizontal.total;
+	int from = wrapped ? TOP : TOP + view->line / PROBE_SHRINK;
+	int to = wrapped ? bottom : TOP + probe->beam.y / PROBE_SHRINK;
+
+	redraw_rows(view, probe, from - SPOT_REACH, to + SPOT_REACH + 1);
+	redraw_rows(view, probe, bottom + 1, bottom + 1 + TICK);
 }

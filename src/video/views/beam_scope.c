@@ -34,16 +34,16 @@ static uint8_t lens_colour(const struct probe *probe, int ago)
 				    : zone_colour(zone);
 }
 
-static void draw_lens(struct canvas *canvas, const struct probe *probe)
+static void draw_lens(struct beam_view *view, const struct probe *probe)
 {
 	int line_clocks = probe->chip->timing->horizontal.total;
 
 	for (int line = 0; line < LINES; line++) {
 		int lines_ago = LINES - 1 - line, y = LENS_TOP + line * CELL;
 
-		font_print(canvas, BEAM_MARGIN, y + 1,
-			   (struct font_style){lines_ago ? INK_GREY : INK_BEAM, 1, FONT_LEFT},
-			   "line %d", place_ago(probe, lines_ago * line_clocks).y);
+		beam_print(view, BEAM_MARGIN, y + 1,
+			   STYLE_SMALL(lines_ago ? INK_GREY : INK_BEAM, TEXT_LEFT), "line %d",
+			   place_ago(probe, lines_ago * line_clocks).y);
 		for (int cell = 0; cell < (lines_ago ? CELLS : BEAM_CELL + 1); cell++) {
 			struct rect square = {LEFT + cell * CELL, y, CELL - 1, CELL - 1};
 			uint8_t colour =
@@ -51,27 +51,28 @@ static void draw_lens(struct canvas *canvas, const struct probe *probe)
 
 			/* A dot tells a black pixel from one that is not drawn yet. */
 			if (colour == INK_BLACK)
-				draw_fill(canvas, (struct rect){square.x + 3, y + 3, 2, 2},
+				draw_fill(view->drawing, (struct rect){square.x + 3, y + 3, 2, 2},
 					  INK_DARK);
 			else
-				draw_fill(canvas, square, colour);
+				draw_fill(view->drawing, square, colour);
 		}
 	}
 }
 
-static void draw_level(struct canvas *canvas, struct rect stretch, bool high, uint8_t colour)
+static void draw_level(struct beam_view *view, struct rect stretch, bool high, uint8_t colour)
 {
 	if (high) {
-		draw_fill(canvas, stretch, colour >> 1 & INK_DARK);
-		draw_fill(canvas, (struct rect){stretch.x, stretch.y, stretch.width, 1}, colour);
+		draw_fill(view->drawing, stretch, colour >> 1 & INK_DARK);
+		draw_fill(view->drawing, (struct rect){stretch.x, stretch.y, stretch.width, 1},
+			  colour);
 	} else {
 		stretch.y += stretch.height - 1;
 		stretch.height = 1;
-		draw_fill(canvas, stretch, colour);
+		draw_fill(view->drawing, stretch, colour);
 	}
 }
 
-static void draw_trace(struct canvas *canvas, const struct probe *probe, const struct pin *pin,
+static void draw_trace(struct beam_view *view, const struct probe *probe, const struct pin *pin,
 		       int y, uint8_t colour)
 {
 	bool high = false;
@@ -83,15 +84,13 @@ static void draw_trace(struct canvas *canvas, const struct probe *probe, const s
 			to++;
 
 		struct rect stretch = {LEFT + from * CELL, y, (to - from) * CELL - 1, TRACE_HEIGHT};
-		draw_level(canvas, stretch, high, colour);
+		draw_level(view, stretch, high, colour);
 		if (from > 0)
-			draw_fill(canvas, (struct rect){stretch.x - 1, y, 1, TRACE_HEIGHT}, colour);
+			draw_fill(view->drawing, (struct rect){stretch.x - 1, y, 1, TRACE_HEIGHT},
+				  colour);
 	}
-	font_print(canvas, BEAM_MARGIN, y, (struct font_style){colour, 1, FONT_LEFT}, "%s",
-		   pin->name);
-	font_print(canvas, LEFT + (BEAM_CELL + 1) * CELL + 6, y,
-		   (struct font_style){high ? INK_WHITE : INK_GREY, 1, FONT_LEFT},
-		   high ? "1 high" : "0 low");
+	beam_print(view, LEFT + (BEAM_CELL + 1) * CELL + 6, y,
+		   STYLE_SMALL(high ? INK_WHITE : INK_GREY, TEXT_LEFT), high ? "1 high" : "0 low");
 }
 
 static uint8_t trace_colour(int pin)
@@ -103,20 +102,34 @@ static uint8_t trace_colour(int pin)
 	return colours[pin / 2];
 }
 
-void beam_scope_draw(struct canvas *canvas, const struct probe *probe)
+void beam_scope_draw_names(struct beam_view *view, const struct probe *probe)
 {
 	const struct chip *chip = probe->chip;
-	int top = LENS_TOP + (LINES - 1) * CELL;
-	int bottom = TRACES_TOP + chip->output_count * TRACE_PITCH - 1;
 
-	font_print(canvas, BEAM_MARGIN, BEAM_SCOPE_TOP, STYLE_HEADING, "THE PINS");
-	font_print(canvas, LEFT, BEAM_SCOPE_TOP, STYLE_LABEL,
+	beam_print(view, BEAM_MARGIN, BEAM_SCOPE_TOP, STYLE_HEADING, "THE PINS");
+	beam_print(view, LEFT, BEAM_SCOPE_TOP, STYLE_LABEL,
 		   "each square is one pixel, and lasts one clock: %.1f ns",
 		   1e9 / chip->timing->clock_hz);
-	draw_lens(canvas, probe);
 	for (int pin = 0; pin < chip->output_count; pin++)
-		draw_trace(canvas, probe, &chip->pins[pin], TRACES_TOP + pin * TRACE_PITCH,
+		beam_print(view, BEAM_MARGIN, TRACES_TOP + pin * TRACE_PITCH,
+			   STYLE_SMALL(trace_colour(pin), TEXT_LEFT), "%s", chip->pins[pin].name);
+}
+
+void beam_scope_draw(struct beam_view *view, const struct probe *probe)
+{
+	const struct chip *chip = probe->chip;
+	int right = BEAM_MAIN_RECT.width, split = TRACES_TOP - 2;
+	int top = LENS_TOP + (LINES - 1) * CELL;
+	int bottom = TRACES_TOP + chip->output_count * TRACE_PITCH - 1;
+	struct rect this_clock = {LEFT + BEAM_CELL * CELL, top, CELL - 1, bottom - top};
+
+	draw_begin(view->drawing, (struct rect){0, LENS_TOP - 1, right, split - LENS_TOP + 1});
+	draw_lens(view, probe);
+	draw_frame(view->drawing, this_clock, INK_BEAM);
+
+	draw_begin(view->drawing, (struct rect){LEFT, split, right - LEFT, VGA_HEIGHT - split});
+	for (int pin = 0; pin < chip->output_count; pin++)
+		draw_trace(view, probe, &chip->pins[pin], TRACES_TOP + pin * TRACE_PITCH,
 			   trace_colour(pin));
-	draw_frame(canvas, (struct rect){LEFT + BEAM_CELL * CELL, top, CELL - 1, bottom - top},
-		   INK_BEAM);
+	draw_frame(view->drawing, this_clock, INK_BEAM);
 }

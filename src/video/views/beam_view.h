@@ -1,7 +1,24 @@
 /* A chip at work: its whole raster, its pins clock by clock, and what goes on inside. */
 #pragma once
 
+#include "video/views/font.h"
 #include "video/views/probe.h"
 
-/* Draws all of `canvas`. `speed` is in clocks a second, and 0 says that the beam is paused. */
-void beam_view_draw(struct canvas *canvas, const struct probe *probe, uint32_t speed);
+/* The raster and the pins, which can be shown without the column of details beside them. */
+#define BEAM_MAIN_RECT ((struct rect){0, 0, 438, VGA_HEIGHT})
+/* The panel's figure in that column. */
+#define BEAM_FIGURE_RECT ((struct rect){442, 78, 192, 192})
+
+/* Set the first two, which are borrowed. The rest says what the drawing holds. */
+struct beam_view {
+	struct drawing *drawing; /* 640x480 */
+	struct font *font;
+
+	bool is_drawn; /* clear it when the probe restarts, or something else has been drawn */
+	uint32_t speed;
+	uint64_t clocks, figure_key;
+	int line;
+};
+
+/* Redraws what has changed. `speed` is in clocks a second, and 0 says that the beam is paused. */
+void beam_view_draw(struct beam_view *view, const struct probe *probe, uint32_t speed);

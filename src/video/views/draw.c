@@ -5,22 +5,32 @@
 
 #include "base/util.h"
 
-void draw_fill(struct canvas *canvas, struct rect rect, uint8_t colour)
+void draw_begin(struct drawing *drawing, struct rect part)
 {
-	int left = int_max(rect.x, 0), right = int_min(rect.x + rect.width, VGA_WIDTH);
-	int top = int_max(rect.y, 0), bottom = int_min(rect.y + rect.height, VGA_HEIGHT);
-
-	for (int y = top; y < bottom && left < right; y++)
-		memset(&canvas->colour[y][left], colour, (size_t)(right - left));
+	drawing->clip = rect_intersection(part, drawing_bounds(drawing));
+	drawing_touch(drawing, drawing->clip);
+	draw_fill(drawing, part, INK_BLACK);
 }
 
-void draw_frame(struct canvas *canvas, struct rect rect, uint8_t colour)
+void draw_fill(struct drawing *drawing, struct rect rect, uint8_t colour)
 {
-	draw_fill(canvas, (struct rect){rect.x - 1, rect.y - 1, rect.width + 2, 1}, colour);
-	draw_fill(canvas, (struct rect){rect.x - 1, rect.y + rect.height, rect.width + 2, 1},
+	rect = rect_intersection(rect, drawing->clip);
+
+	uint8_t *row = drawing_pixel(drawing, rect.x, rect.y);
+	for (int y = 0; y < rect.height; y++, row += drawing->surface.pitch)
+		if (rect.width == 1)
+			*row = colour;
+		else
+			memset(row, colour, (size_t)rect.width);
+}
+
+void draw_frame(struct drawing *drawing, struct rect rect, uint8_t colour)
+{
+	draw_fill(drawing, (struct rect){rect.x - 1, rect.y - 1, rect.width + 2, 1}, colour);
+	draw_fill(drawing, (struct rect){rect.x - 1, rect.y + rect.height, rect.width + 2, 1},
 		  colour);
-	draw_fill(canvas, (struct rect){rect.x - 1, rect.y, 1, rect.height}, colour);
-	draw_fill(canvas, (struct rect){rect.x + rect.width, rect.y, 1, rect.height}, colour);
+	draw_fill(drawing, (struct rect){rect.x - 1, rect.y, 1, rect.height}, colour);
+	draw_fill(drawing, (struct rect){rect.x + rect.width, rect.y, 1, rect.height}, colour);
 }
 
 static bool contains(struct rect rect, struct point point)
@@ -30,17 +40,20 @@ static bool contains(struct rect rect, struct point point)
 }
 
 /* Bresenham's method. */
-void draw_line(struct canvas *canvas, struct rect within, struct point from, struct point to,
+void draw_line(struct drawing *drawing, struct rect within, struct point from, struct point to,
 	       uint8_t colour)
 {
 	int across = abs(to.x - from.x), down = abs(to.y - from.y);
 	int error = across - down;
+	bool is_unclipped =
+		rect_pixels(rect_intersection(within, drawing->clip)) == rect_pixels(within);
 	struct point step = {to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
 
 	for (int left = int_max(across, down); left >= 0 && contains(within, from); left--) {
 		int doubled = 2 * error;
 
-		canvas->colour[from.y][from.x] = colour;
+		if (is_unclipped || contains(drawing->clip, from))
+			*drawing_pixel(drawing, from.x, from.y) = colour;
 		if (doubled > -down) {
 			error -= down;
 			from.x += step.x;
@@ -50,10 +63,4 @@ void draw_line(struct canvas *canvas, struct rect within, struct point from, str
 			from.y += step.y;
 		}
 	}
-}
-
-struct surface canvas_part(struct canvas *canvas, struct rect part)
-{
-	return (struct surface){(uint8_t *)canvas->colour + (size_t)part.y * VGA_WIDTH + part.x,
-				VGA_WIDTH, part.width, part.height, PIXEL_COLOUR};
 }

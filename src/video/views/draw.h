@@ -1,8 +1,7 @@
-/* Shapes on a canvas. Whatever falls outside it is cut off. */
+/* Shapes on a drawing. Whatever falls outside its clip is cut off. */
 #pragma once
 
-#include "video/picture.h"
-#include "video/surface.h"
+#include "video/layout.h"
 
 /* From levels of 0..3. */
 #define INK(red, green, blue) ((red) | (green) << 2 | (blue) << 4)
@@ -18,14 +17,26 @@ enum {
 	INK_CYAN = INK(1, 3, 3),
 };
 
-void draw_fill(struct canvas *canvas, struct rect rect, uint8_t colour);
+/* Starts to draw `part` afresh: makes it black, makes it the clip, and records the change. */
+void draw_begin(struct drawing *drawing, struct rect part);
+
+static inline uint8_t *drawing_pixel(const struct drawing *drawing, int x, int y)
+{
+	return (uint8_t *)surface_row(&drawing->surface, y) + x;
+}
+
+void draw_fill(struct drawing *drawing, struct rect rect, uint8_t colour);
 
 /* The ring of pixels just outside `rect`. */
-void draw_frame(struct canvas *canvas, struct rect rect, uint8_t colour);
+void draw_frame(struct drawing *drawing, struct rect rect, uint8_t colour);
 
-/* Ends early where it leaves `within`, which must lie on the canvas. */
-void draw_line(struct canvas *canvas, struct rect within, struct point from, struct point to,
+/* Ends early where it leaves `within`. */
+void draw_line(struct drawing *drawing, struct rect within, struct point from, struct point to,
 	       uint8_t colour);
 
-/* A part of the canvas, which must lie on it, for paint(). */
-struct surface canvas_part(struct canvas *canvas, struct rect part);
+/* With `margin` more on every side. */
+static inline struct rect rect_grown(struct rect rect, int margin)
+{
+	return (struct rect){rect.x - margin, rect.y - margin, rect.width + 2 * margin,
+			     rect.height + 2 * margin};
+}

@@ -1,156 +1,209 @@
 #include "video/views/font.h"
 
-#include <assert.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ft2build.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include FT_FREETYPE_H
 
 enum {
-	FONT_WIDTH = 5,
-	BAND_LETTERS = 12,
+	SLOT_BITS = 12,
+	SLOTS = 1 << SLOT_BITS,
+	COVERAGE_BYTES = 2 << 20,
+	/* Four levels of grey only blur smaller letters, which are sharpest in whole pixels. */
+	SMOOTH_SIZE_MIN = 15,
 };
 
-/* ASCII from the space on. */
-static const char sheet[][FONT_HEIGHT][BAND_LETTERS * FONT_ADVANCE] = {
-	{
-		"..... ..#.. .#.#. ..... ..#.. ##..# .##.. ..#.. ...#. .#... ..... .....",
-		"..... ..#.. .#.#. .#.#. .#### ##..# #..#. ..#.. ..#.. ..#.. ..... ..#..",
-		"..... ..#.. ..... ##### #.#.. ...#. #..#. ..... ..#.. ..#.. .#.#. ..#..",
-		"..... ..#.. ..... .#.#. .###. ..#.. .##.. ..... ..#.. ..#.. ..#.. #####",
-		"..... ..#.. ..... ##### ..#.# .#... #..## ..... ..#.. ..#.. .#.#. ..#..",
-		"..... ..... ..... .#.#. ####. #..## #..#. ..... ..#.. ..#.. ..... ..#..",
-		"..... ..#.. ..... ..... ..#.. #..## .##.# ..... ...#. .#... ..... .....",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-	},
-	{
-		"..... ..... ..... ....# .###. ..#.. ####. ####. #..#. ##### .###. #####",
-		"..... ..... ..... ...#. #...# ###.. ....# ....# #..#. #.... #.... ....#",
-		"..... ..... ..... ...#. #...# ..#.. ....# ....# #..#. #.... #.... ...#.",
-		"..... .#### ..... ..#.. #.#.# ..#.. .###. .###. #..#. ####. ####. ...#.",
-		"..... ..... ..... .#... #...# ..#.. #.... ....# ##### ....# #...# ..#..",
-		"..#.. ..... ..... .#... #...# ..#.. #.... ....# ...#. ....# #...# ..#..",
-		"..#.. ..... ..#.. #.... .###. ##### ##### ####. ...#. ####. .###. ..#..",
-		".#... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-	},
-	{
-		".###. .###. ..... ..... ..... ..... ..... ####. .###. .###. ####. .####",
-		"#...# #...# ..... ..... ...## ..... ##... ....# #...# #...# #...# #....",
-		"#...# #...# ..#.. ..#.. .##.. ##### ..##. ....# #..## #...# #...# #....",
-		".###. .#### ..... ..... #.... ..... ....# ..##. #.#.# #...# ####. #....",
-		"#...# ....# ..... ..... .##.. ##### ..##. ..#.. #..## ##### #...# #....",
-		"#...# ....# ..... ..#.. ...## ..... ##... ..... #.... #...# #...# #....",
-		".###. .###. ..#.. ..#.. ..... ..... ..... ..#.. .#### #...# ####. .####",
-		"..... ..... ..... .#... ..... ..... ..... ..... ..... ..... ..... .....",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-	},
-	{
-		"####. ##### ##### .#### #...# ##### ..### #...# #.... #...# #...# .###.",
-		"#...# #.... #.... #.... #...# ..#.. ....# #...# #.... ##.## ##..# #...#",
-		"#...# #.... #.... #.... #...# ..#.. ....# #..#. #.... #.#.# ##..# #...#",
-		"#...# ####. ####. #..## ##### ..#.. ....# ###.. #.... #.#.# #.#.# #...#",
-		"#...# #.... #.... #...# #...# ..#.. ....# #..#. #.... #...# #..## #...#",
-		"#...# #.... #.... #...# #...# ..#.. ....# #...# #.... #...# #..## #...#",
-		"####. ##### #.... .#### #...# ##### ####. #...# ##### #...# #...# .###.",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-	},
-	{
-		"####. .###. ####. .#### ##### #...# #...# #...# #...# #...# ##### ..##.",
-		"#...# #...# #...# #.... ..#.. #...# #...# #...# #...# #...# ....# ..#..",
-		"#...# #...# #...# #.... ..#.. #...# #...# #...# .#.#. #...# ...#. ..#..",
-		"#...# #...# #...# .###. ..#.. #...# #...# #.#.# ..#.. .###. ..#.. ..#..",
-		"####. #...# ####. ....# ..#.. #...# .#.#. #.#.# .#.#. ..#.. .#... ..#..",
-		"#.... #...# #...# ....# ..#.. #...# .#.#. ##.## #...# ..#.. #.... ..#..",
-		"#.... .###. #...# ####. ..#.. .###. ..#.. #...# #...# ..#.. ##### ..##.",
-		"..... ...## ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .....",
-	},
-	{
-		"#.... .##.. ..#.. ..... .#... ..... #.... ..... ....# ..... ..### .....",
-		".#... ..#.. .#.#. ..... ..#.. ..... #.... ..... ....# ..... .#... .....",
-		".#... ..#.. #...# ..... ..... .###. ####. .#### .#### .###. ####. .####",
-		"..#.. ..#.. ..... ..... ..... ....# #...# #.... #...# #...# .#... #...#",
-		"...#. ..#.. ..... ..... ..... .#### #...# #.... #...# ##### .#... #...#",
-		"...#. ..#.. ..... ..... ..... #...# #...# #.... #...# #.... .#... #...#",
-		"....# .##.. ..... ..... ..... .#### ####. .#### .#### .#### .#... .####",
-		"..... ..... ..... ##### ..... ..... ..... ..... ..... ..... ..... ....#",
-		"..... ..... ..... ..... ..... ..... ..... ..... ..... ..... ..... .###.",
-	},
-	{
-		"#.... ..#.. ...#. #.... .##.. ..... ..... ..... ..... ..... ..... .....",
-		"#.... ..... ..... #.... ..#.. ..... ..... ..... ..... ..... ..... .....",
-		"####. .##.. ..##. #...# ..#.. ####. ####. .###. ####. .#### #.### .####",
-		"#...# ..#.. ...#. #..#. ..#.. #.#.# #...# #...# #...# #...# ##... #....",
-		"#...# ..#.. ...#. ###.. ..#.. #.#.# #...# #...# #...# #...# #.... .###.",
-		"#...# ..#.. ...#. #..#. ..#.. #.#.# #...# #...# #...# #...# #.... ....#",
-		"#...# .###. ...#. #...# ...## #.#.# #...# .###. ####. .#### #.... ####.",
-		"..... ..... ...#. ..... ..... ..... ..... ..... #.... ....# ..... .....",
-		"..... ..... ###.. ..... ..... ..... ..... ..... #.... ....# ..... .....",
-	},
-	{
-		".#... ..... ..... ..... ..... ..... ..... ...## ..#.. ##... ..... .....",
-		".#... ..... ..... ..... ..... ..... ..... ..#.. ..#.. ..#.. ..... .....",
-		"####. #...# #...# #...# #...# #...# ##### ..#.. ..#.. ..#.. .#... .....",
-		".#... #...# #...# #.#.# .#.#. #...# ...#. ##... ..#.. ...## #.#.# .....",
-		".#... #...# .#.#. #.#.# ..#.. #...# ..#.. ..#.. ..#.. ..#.. ...#. .....",
-		".#... #...# .#.#. #.#.# .#.#. #...# .#... ..#.. ..#.. ..#.. ..... .....",
-		"..### .#### ..#.. .#.#. #...# .#### ##### ...## ..#.. ##... ..... .....",
-		"..... ..... ..... ..... ..... ....# ..... ..... ..#.. ..... ..... .....",
-		"..... ..... ..... ..... ..... .###. ..... ..... ..... ..... ..... .....",
-	},
+struct weight {
+	void *file;
+	FT_Face face;
+	int size; /* as the face was last told */
 };
 
-static inline void draw_dot(struct canvas *canvas, int x, int y, uint8_t colour, int size)
+struct font {
+	FT_Library library;
+	struct weight weights[2];
+	/* The glyphs so far, hashed by their keys. If they ever fill it, it starts again. */
+	int count;
+	size_t used;
+	uint32_t keys[SLOTS];
+	struct glyph glyphs[SLOTS];
+	uint8_t coverage[COVERAGE_BYTES];
+};
+
+/* FreeType would map the file, and we would crash when someone copied another over it. */
+static int read_file(int fd, void **bytes, size_t *size)
 {
-	for (int row = 0; row < size; row++)
-		memset(&canvas->colour[y + row][x], colour, (size_t)size);
+	struct stat about;
+
+	if (fd < 0 || fstat(fd, &about) < 0)
+		return -errno;
+	if (!S_ISREG(about.st_mode))
+		return S_ISDIR(about.st_mode) ? -EISDIR : -EINVAL;
+	if (about.st_size > FONT_FILE_MIB_MAX << 20)
+		return -EFBIG;
+	*bytes = malloc((size_t)about.st_size + 1);
+
+	ssize_t length = *bytes ? read(fd, *bytes, (size_t)about.st_size) : -1;
+	*size = (size_t)length;
+	return length < 0 ? -errno : 0;
 }
 
-static inline __attribute__((always_inline)) void draw_dots(struct canvas *canvas, int x, int y,
-							    size_t index, uint8_t colour, int size)
+static int open_weight(struct font *font, struct weight *weight, const char *path,
+		       struct problem *problem)
 {
-	for (int row = 0; row < FONT_HEIGHT; row++) {
-		const char *dots =
-			&sheet[index / BAND_LETTERS][row][index % BAND_LETTERS * FONT_ADVANCE];
+	size_t size = 0;
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	int error = read_file(fd, &weight->file, &size);
 
-#pragma GCC unroll 5
-		for (int dot = 0; dot < FONT_WIDTH; dot++)
-			if (dots[dot] == '#')
-				draw_dot(canvas, x + dot * size, y + row * size, colour, size);
+	if (fd >= 0)
+		close(fd);
+	if (error == -EFBIG)
+		return problem_set(problem, error, "the font %s is larger than %d MiB", path,
+				   FONT_FILE_MIB_MAX);
+	if (error < 0 && error != -EINVAL)
+		return problem_set(problem, error, "cannot read the font %s: %s", path,
+				   strerror(-error));
+	if (error < 0 ||
+	    FT_New_Memory_Face(font->library, weight->file, (FT_Long)size, 0, &weight->face) ||
+	    !FT_IS_SCALABLE(weight->face) || FT_Select_Charmap(weight->face, FT_ENCODING_UNICODE))
+		return problem_set(problem, -EINVAL,
+				   "%s is not a scalable font, such as TrueType or OpenType", path);
+	return 0;
+}
+
+int font_open(const char *path, struct font **result, struct problem *problem)
+{
+	struct font *font = calloc(1, sizeof(*font));
+
+	if (!font || FT_Init_FreeType(&font->library)) {
+		free(font);
+		return problem_set(problem, -ENOMEM, "out of memory for a font");
 	}
-}
 
-/* A constant size turns each row of a dot into one store. */
-static void draw_letter(struct canvas *canvas, int x, int y, struct font_style style, char letter)
-{
-	size_t index = (size_t)((letter > ' ' && letter <= '~' ? letter : '?') - ' ');
-
-	assert(style.size >= 1 && style.size <= 3);
-	if (style.size == 1)
-		draw_dots(canvas, x, y, index, style.colour, 1);
-	else if (style.size == 2)
-		draw_dots(canvas, x, y, index, style.colour, 2);
+	int error = open_weight(font, &font->weights[0],
+				path ? path : BEAMD_FONT_DIR "/DejaVuSans.ttf", problem);
+	if (error == 0 && !path)
+		error = open_weight(font, &font->weights[1], BEAMD_FONT_DIR "/DejaVuSans-Bold.ttf",
+				    problem);
+	if (error < 0)
+		font_free(font);
 	else
-		draw_dots(canvas, x, y, index, style.colour, 3);
+		*result = font;
+	return error;
 }
 
-void font_print(struct canvas *canvas, int x, int y, struct font_style style, const char *format,
-		...)
+void font_free(struct font *font)
 {
-	char text[FONT_LINE_MAX + 1];
-	va_list arguments;
-
-	if (y < 0 || y + FONT_HEIGHT * style.size > VGA_HEIGHT)
+	if (!font)
 		return;
-	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
-	va_end(arguments);
+	FT_Done_FreeType(font->library);
+	free(font->weights[0].file);
+	free(font->weights[1].file);
+	free(font);
+}
 
-	int width = ((int)strlen(text) * FONT_ADVANCE - 1) * style.size;
-	x -= style.align == FONT_RIGHT ? width : style.align == FONT_CENTRE ? width / 2 : 0;
-	for (const char *letter = text; *letter; letter++, x += FONT_ADVANCE * style.size)
-		if (*letter != ' ' && x >= 0 && x + FONT_WIDTH * style.size <= VGA_WIDTH)
-			draw_letter(canvas, x, y, style, *letter);
+static struct weight *weight_of(struct typeface typeface)
+{
+	return &typeface.font->weights[typeface.bold && typeface.font->weights[1].face];
+}
+
+/* A no-break space looks like any other, and not every font has one. */
+static unsigned glyph_index(FT_Face face, uint32_t letter)
+{
+	return FT_Get_Char_Index(face, letter == 0xa0 ? ' ' : letter);
+}
+
+bool font_has(struct font *font, uint32_t letter)
+{
+	return glyph_index(font->weights[0].face, letter) &&
+	       glyph_index(weight_of((struct typeface){font, .bold = true})->face, letter);
+}
+
+static uint8_t coverage_at(const FT_Bitmap *bitmap, int x, int y)
+{
+	const uint8_t *row = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch;
+
+	if (bitmap->pixel_mode == FT_PIXEL_MODE_MONO)
+		return row[x / 8] & 0x80 >> x % 8 ? 3 : 0;
+	return (uint8_t)((row[x] + 42) / 85);
+}
+
+/* A glyph that the font gets wrong, or makes absurdly large, is left blank. */
+static struct glyph rasterise(struct typeface typeface, uint32_t letter, uint8_t *coverage)
+{
+	struct weight *weight = weight_of(typeface);
+	struct glyph glyph = {.coverage = coverage, .index = glyph_index(weight->face, letter)};
+	FT_GlyphSlot slot = weight->face->glyph;
+	bool smooth = typeface.size >= SMOOTH_SIZE_MIN;
+	unsigned side_max = 3 * (unsigned)typeface.size;
+
+	if (weight->size != typeface.size &&
+	    FT_Set_Pixel_Sizes(weight->face, 0, (FT_UInt)typeface.size))
+		return glyph;
+	weight->size = typeface.size;
+	if (FT_Load_Glyph(weight->face, glyph.index,
+			  FT_LOAD_NO_BITMAP | (smooth ? 0 : FT_LOAD_TARGET_MONO)) ||
+	    slot->bitmap.width > side_max || slot->bitmap.rows > side_max ||
+	    FT_Render_Glyph(slot, smooth ? FT_RENDER_MODE_NORMAL : FT_RENDER_MODE_MONO))
+		return glyph;
+	glyph.advance = int_clamp((int)((slot->advance.x + 32) / 64), 0, (int)side_max);
+	glyph.box = (struct rect){slot->bitmap_left, -slot->bitmap_top,
+				  int_min((int)slot->bitmap.width, (int)side_max),
+				  int_min((int)slot->bitmap.rows, (int)side_max)};
+	for (int y = 0; y < glyph.box.height; y++)
+		for (int x = 0; x < glyph.box.width; x++)
+			*coverage++ = coverage_at(&slot->bitmap, x, y);
+	return glyph;
+}
+
+static size_t find_slot(const struct font *font, uint32_t key)
+{
+	size_t slot = key * UINT32_C(2654435769) >> (32 - SLOT_BITS);
+
+	while (font->keys[slot] && font->keys[slot] != key)
+		slot = (slot + 1) % SLOTS;
+	return slot;
+}
+
+const struct glyph *font_glyph(struct typeface typeface, uint32_t letter)
+{
+	static const struct glyph none;
+	struct font *font = typeface.font;
+
+	if (!font || typeface.size < 1 || typeface.size > FONT_SIZE_MAX)
+		return &none;
+
+	uint32_t key = letter << 9 | (uint32_t)typeface.bold << 8 | (uint32_t)typeface.size;
+	size_t slot = find_slot(font, key);
+	if (font->keys[slot])
+		return &font->glyphs[slot];
+	if (font->count > SLOTS * 3 / 4 ||
+	    font->used + (size_t)(9 * typeface.size * typeface.size) > COVERAGE_BYTES) {
+		memset(font->keys, 0, sizeof(font->keys));
+		font->used = 0;
+		font->count = 0;
+		slot = find_slot(font, key);
+	}
+
+	struct glyph *glyph = &font->glyphs[slot];
+	*glyph = rasterise(typeface, letter, font->coverage + font->used);
+	font->keys[slot] = key;
+	font->used += (size_t)(glyph->box.width * glyph->box.height);
+	font->count++;
+	return glyph;
+}
+
+int font_kerning(struct typeface typeface, unsigned left, unsigned right)
+{
+	FT_Vector kerning;
+
+	/* Small letters have no pixel to spare between them. */
+	if (!left || typeface.size < SMOOTH_SIZE_MIN ||
+	    FT_Get_Kerning(weight_of(typeface)->face, left, right, FT_KERNING_UNSCALED, &kerning))
+		return 0;
+	return (int)(kerning.x * typeface.size / weight_of(typeface)->face->units_per_EM);
 }

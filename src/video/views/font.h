@@ -1,28 +1,45 @@
-/* Lettering for our own views: ASCII, five dots wide, capitals seven high, tails two below. */
+/* A typeface, plain and bold, through FreeType. Each glyph is rasterised once at each size. */
 #pragma once
 
-#include "base/util.h"
-#include "video/picture.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/problem.h"
+#include "chips/vga.h"
 
 enum {
-	FONT_ADVANCE = 6,
-	FONT_HEIGHT = 9,
-	FONT_LINE_MAX = VGA_WIDTH / FONT_ADVANCE,
+	FONT_FILE_MIB_MAX = 64,
+	FONT_SIZE_MAX = 255,
 };
 
-enum font_align {
-	FONT_LEFT,
-	FONT_CENTRE,
-	FONT_RIGHT,
+struct font;
+
+struct glyph {
+	struct rect box;         /* from the pen, which is on the baseline */
+	const uint8_t *coverage; /* of each pixel in the box, 0..3, as there are four levels */
+	int advance;
+	unsigned index; /* in the font; 0 is its mark for a missing letter */
 };
 
-struct font_style {
-	uint8_t colour;
-	int size; /* pixels a dot, 1..3 */
-	enum font_align align;
+/* One size and weight. A NULL font has no letters, so its text takes no room and draws nothing. */
+struct typeface {
+	struct font *font;
+	int size; /* pixels to the em */
+	bool bold;
 };
 
-/* One line with its top at `y`. Letters that would cross the canvas's edge are left out. */
-PRINTF_LIKE(5)
-void font_print(struct canvas *canvas, int x, int y, struct font_style style, const char *format,
-		...);
+/*
+ * Reads a font that then serves as its own bold, or with NULL the packaged pair. Returns 0 or a
+ * negative errno.
+ */
+int font_open(const char *path, struct font **result, struct problem *problem);
+void font_free(struct font *font);
+
+/* Whether both weights have a glyph for it. */
+bool font_has(struct font *font, uint32_t letter);
+
+/* The result is good until the next call. Only the first call for a glyph may allocate. */
+const struct glyph *font_glyph(struct typeface typeface, uint32_t letter);
+
+/* What to add to the advance between two glyphs, by their indices. */
+int font_kerning(struct typeface typeface, unsigned left, unsigned right);

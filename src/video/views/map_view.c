@@ -1,11 +1,10 @@
 #include "video/views/map_view.h"
 
+#include "base/util.h"
+
 enum {
 	MAP_SPAN = RAYBOX_MAP_SIZE * MAP_VIEW_ONE,
 	POV_SCALE = MAP_VIEW_ONE / RAYBOX_POV_ONE,
-	OVERLAY_CELL = 8,
-	OVERLAY_MARGIN = 8,
-	CONE_RAYS = 16, /* on each side of the middle one; enough to leave no gaps */
 };
 
 uint8_t map_view_wall_colour(int wall)
@@ -22,17 +21,11 @@ static struct rect bounds(const struct map_view *map)
 	return (struct rect){map->corner.x, map->corner.y, side, side};
 }
 
-/* Counts in cells or in pixels, of which the map has `side` each way. */
-static struct point turned(const struct map_view *map, struct point point, int side)
-{
-	return map->sideways ? (struct point){side - 1 - point.y, point.x} : point;
-}
-
 /* The maze repeats, so a player beyond its edge is shown in the matching cell. */
-static struct point reached(const struct map_view *map, struct point reach)
+static struct point reached(const struct raybox_pov *pov, struct point reach)
 {
-	return (struct point){map->chip->registers.pov.player_x * POV_SCALE % MAP_SPAN + reach.x,
-			      map->chip->registers.pov.player_y * POV_SCALE % MAP_SPAN + reach.y};
+	return (struct point){pov->player_x * POV_SCALE % MAP_SPAN + reach.x,
+			      pov->player_y * POV_SCALE % MAP_SPAN + reach.y};
 }
 
 static struct point to_pixel(const struct map_view *map, struct point place)
@@ -40,67 +33,97 @@ static struct point to_pixel(const struct map_view *map, struct point place)
 	struct point pixel = {place.x * map->cell_size / MAP_VIEW_ONE,
 			      place.y * map->cell_size / MAP_VIEW_ONE};
 
-	pixel = turned(map, pixel, bounds(map).width);
 	return (struct point){map->corner.x + pixel.x, map->corner.y + pixel.y};
 }
 
 void map_view_draw_maze(const struct map_view *map)
 {
-	int size = map->cell_size;
+	struct rect part = rect_intersection(bounds(map), map->drawing->clip);
+	int size = map->cell_size, left = (part.x - map->corner.x) / size;
+	int right = part.x + part.width - map->corner.x;
+	int bottom = part.y + part.height - map->corner.y;
 
-	draw_fill(map->canvas, bounds(map), INK_BLACK);
-	for (int y = 0; y < RAYBOX_MAP_SIZE; y++)
-		for (int x = 0; x < RAYBOX_MAP_SIZE; x++) {
-			struct point cell = turned(map, (struct point){x, y}, RAYBOX_MAP_SIZE);
-			struct rect rect = {map->corner.x + cell.x * size,
-					    map->corner.y + cell.y * size, size, size};
-			int wall = raybox_map_cell(map->chip->rom, x, y);
+	for (int row = (part.y - map->corner.y) / size; row * size < bottom; row++)
+		for (int column = left; column * size < right; column++) {
+			struct rect rect = {map->corner.x + column * size,
+					    map->corner.y + row * size, size, size};
+			int wall = raybox_map_cell(map->chip->rom, column, row);
 
 			if (wall)
-				draw_fill(map->canvas, rect, map_view_wall_colour(wall));
+				draw_fill(map->drawing, rect, map_view_wall_colour(wall));
 		}
 }
 
 void map_view_draw_ray(const struct map_view *map, struct point reach, uint8_t colour)
 {
-	draw_line(map->canvas, bounds(map), to_pixel(map, reached(map, (struct point){0, 0})),
-		  to_pixel(map, reached(map, reach)), colour);
+	draw_line(map->drawing, bounds(map),
+		  to_pixel(map, reached(&map->chip->registers.pov, (struct point){0, 0})),
+		  to_pixel(map, reached(&map->chip->registers.pov, reach)), colour);
 }
 
 void map_view_draw_mark(const struct map_view *map, struct point reach, int size, uint8_t colour)
 {
-	struct point place = reached(map, reach), pixel = to_pixel(map, place);
+	struct point place = reached(&map->chip->registers.pov, reach),
+		     pixel = to_pixel(map, place);
 
 	if (place.x >= 0 && place.x < MAP_SPAN && place.y >= 0 && place.y < MAP_SPAN)
-		draw_fill(map->canvas,
+		draw_fill(map->drawing,
 			  (struct rect){pixel.x - size / 2, pixel.y - size / 2, size, size},
 			  colour);
 }
 
-/* The field of view, out to one and a half times the facing vector. */
-static void draw_cone(const struct map_view *map)
+/* The field of view reaches one and a half times the facing vector. `across` is -1..1 of `of`. */
+static struct point cone_reach(const struct raybox_pov *pov, int across, int of)
 {
-	const struct raybox_pov *pov = &map->chip->registers.pov;
-
-	for (int i = -CONE_RAYS; i <= CONE_RAYS; i++) {
-		struct point ray = {pov->facing_x + pov->vplane_x * i / CONE_RAYS,
-				    pov->facing_y + pov->vplane_y * i / CONE_RAYS};
-
-		map_view_draw_ray(
-			map, (struct point){ray.x * POV_SCALE * 3 / 2, ray.y * POV_SCALE * 3 / 2},
-			INK_YELLOW);
-	}
+	return (struct point){(pov->facing_x + pov->vplane_x * across / of) * POV_SCALE * 3 / 2,
+			      (pov->facing_y + pov->vplane_y * across / of) * POV_SCALE * 3 / 2};
 }
 
-/* Once a sideways picture stands up, this corner is in its sky and clear of the debug overlay. */
-void map_view_overlay(struct canvas *canvas, const struct raybox *chip, bool sideways)
+static int player_size(const struct map_view *map)
 {
-	int inset = RAYBOX_MAP_SIZE * OVERLAY_CELL + OVERLAY_MARGIN;
-	struct map_view map = {
-		canvas, {VGA_WIDTH - inset, VGA_HEIGHT - inset}, OVERLAY_CELL, sideways, chip};
+	return map->cell_size / 2 | 1;
+}
 
-	map_view_draw_maze(&map);
-	draw_frame(canvas, bounds(&map), INK_BLACK);
-	draw_cone(&map);
-	map_view_draw_mark(&map, (struct point){0, 0}, 5, INK_WHITE);
+static void draw_part(const struct map_view *map, struct rect part)
+{
+	/* On each side of the middle one; enough to leave no gaps. */
+	int rays = 2 * map->cell_size;
+
+	draw_begin(map->drawing, rect_intersection(part, bounds(map)));
+	map_view_draw_maze(map);
+	for (int i = -rays; i <= rays; i++)
+		map_view_draw_ray(map, cone_reach(&map->chip->registers.pov, i, rays), INK_YELLOW);
+	map_view_draw_mark(map, (struct point){0, 0}, player_size(map), INK_WHITE);
+}
+
+/* Covers the player and the field of view. */
+static struct rect player_bounds(const struct map_view *map, const struct raybox_pov *pov)
+{
+	const struct point reaches[] = {{0, 0}, cone_reach(pov, -1, 1), cone_reach(pov, 1, 1)};
+	struct rect all = {0};
+
+	for (size_t i = 0; i < COUNT_OF(reaches); i++) {
+		struct point pixel = to_pixel(map, reached(pov, reaches[i]));
+
+		all = rect_union(all, (struct rect){pixel.x, pixel.y, 1, 1});
+	}
+	return rect_grown(all, player_size(map) / 2);
+}
+
+void little_map_draw(struct little_map *map, const struct raybox *chip, uint64_t maze_generation)
+{
+	struct map_view *view = &map->view;
+	const struct raybox_pov *pov = &chip->registers.pov;
+
+	view->chip = chip;
+	if (!map->is_drawn || map->maze_generation != maze_generation) {
+		draw_begin(view->drawing, rect_grown(bounds(view), 1));
+		draw_part(view, bounds(view));
+	} else if (memcmp(&map->pov, pov, sizeof(*pov)) != 0) {
+		draw_part(view,
+			  rect_union(player_bounds(view, &map->pov), player_bounds(view, pov)));
+	}
+	map->is_drawn = true;
+	map->maze_generation = maze_generation;
+	map->pov = *pov;
 }

@@ -4,15 +4,11 @@
 #include "chips/raybox/raybox.h"
 #include "video/views/draw.h"
 
-/* Draws the maze with the player on it over one corner of a canvas, turned to suit it. */
-void map_view_overlay(struct canvas *canvas, const struct raybox *chip, bool sideways);
-
-/* A map that lies wholly on its canvas. */
+/* A map, and its place on a drawing. */
 struct map_view {
-	struct canvas *canvas;
+	struct drawing *drawing;
 	struct point corner;
 	int cell_size;
-	bool sideways;             /* turned clockwise, as the ray caster's picture is */
 	const struct raybox *chip; /* for its maze and its view */
 };
 
@@ -23,6 +19,7 @@ enum {
 /* What stands for a wall type, 1..3, on the map. */
 uint8_t map_view_wall_colour(int wall);
 
+/* The walls alone, on black. */
 void map_view_draw_maze(const struct map_view *map);
 
 /* A line from the player to a point `reach` away, as far as the map goes. */
@@ -30,3 +27,14 @@ void map_view_draw_ray(const struct map_view *map, struct point reach, uint8_t c
 
 /* A square of `size` pixels at a point `reach` away from the player, if that is on the map. */
 void map_view_draw_mark(const struct map_view *map, struct point reach, int size, uint8_t colour);
+
+/* A map with the player and the field of view. Set the view's place, and leave the rest zero. */
+struct little_map {
+	struct map_view view;
+	bool is_drawn;
+	uint64_t maze_generation;
+	struct raybox_pov pov;
+};
+
+/* Redraws only around the player, unless `maze_generation` says that the walls may differ. */
+void little_map_draw(struct little_map *map, const struct raybox *chip, uint64_t maze_generation);

@@ -12,11 +12,16 @@ enum {
 	PROBE_HISTORY = 4096, /* clocks: four lines and a bit */
 };
 
+struct beam_view;
 struct probe;
 
 /* The part of the beam view that looks inside one kind of chip. */
 struct beam_panel {
-	void (*draw)(struct canvas *canvas, const struct probe *probe);
+	/* A square under a heading. It is redrawn only when its key changes. */
+	void (*draw_figure)(struct beam_view *view, const struct probe *probe);
+	uint64_t (*figure_key)(const struct probe *probe);
+	/* The rest of the column, which is redrawn at every move of the beam. */
+	void (*draw_details)(struct beam_view *view, const struct probe *probe);
 	/* Returns a new object with the same facts, for `status`. */
 	json_t *(*report)(const struct probe *probe);
 	/* May be NULL. Gives a point that the probe keeps for the line that the chip is on. */

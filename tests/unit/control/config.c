@@ -178,7 +178,8 @@ static void each_key_reaches_its_field(void **state)
 	const struct spi_in_settings spi = {"/t", "/u", 3, "one", 1, 2, 3, 4};
 	const struct link_settings chip = {"/p", "/r", 5000000, "two", 1, 2, 3, "e660"};
 	static const struct display_settings display = {
-		OUTPUT_FBDEV, "DSI-1", {MODE_EXACT, 800, 600, 72}, 3, UPRIGHT_NO, false};
+		OUTPUT_FBDEV, "DSI-1", {MODE_EXACT, 800, 600, 72, false}, 3, LAYOUT_AUTO,
+		UPRIGHT_NO,   false};
 	assert_memory_equal(&config.spi, &spi, sizeof(spi));
 	assert_memory_equal(&config.chip, &chip, sizeof(chip));
 	assert_memory_equal(&config.display, &display, sizeof(display));

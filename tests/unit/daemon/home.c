@@ -142,7 +142,7 @@ static void fall_silent(void)
 
 static void assert_nothing_is_left_on(void)
 {
-	assert_false(is_black() || kiosk.visitor.is_present || kiosk.stage.shown.overlays ||
+	assert_false(is_black() || kiosk.visitor.is_present || kiosk.stage.shown.map ||
 		     kiosk.stage.beam.paused);
 	assert_int_equal(pins_on(&kiosk.pins), 0);
 	for (int action = 0; action < PLAY_LEVELS; action++)

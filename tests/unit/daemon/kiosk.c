@@ -281,7 +281,7 @@ static void a_visitor_has_the_screen_until_idle_and_is_warned(void **state)
 	assert_true(sim.shows == shows + 2 && sim.wakes == wakes + 2);
 	assert_true(view_moves_in(2));
 	assert_driver(DRIVER_PLAYLIST);
-	assert_true(frame()->registers.value[RAYBOX_LEAK] == 0 && !kiosk.stage.shown.overlays);
+	assert_true(frame()->registers.value[RAYBOX_LEAK] == 0 && !kiosk.stage.shown.map);
 }
 
 static void a_visit_over_a_script_takes_its_changes_with_it(void **state)
@@ -309,7 +309,7 @@ static void a_visit_over_a_script_takes_its_changes_with_it(void **state)
 	assert_view(5.5, 3.5, 30, 0);
 	assert_true(frame()->registers.value[RAYBOX_SKY] == 7 &&
 		    frame()->registers.value[RAYBOX_FLOOR] == 9);
-	assert_false(frame()->debug || beam->on || kiosk.stage.shown.overlays ||
+	assert_false(frame()->debug || beam->on || kiosk.stage.shown.map ||
 		     play_level(&kiosk.play, PLAY_CRAWL) > 0);
 	assert_true(sim.wake_ns == KIOSK_FOREVER);
 	assert_int_equal(sim.shown_generation, kiosk.generation);

@@ -10,13 +10,13 @@ static void modes_are_read_as_people_type_them(void **state)
 		const char *text;
 		struct display_mode mode;
 	} cases[] = {
-		{"auto", {MODE_AUTO, 0, 0, 0}},
-		{"Chip", {MODE_CHIP, 0, 0, 0}},
-		{"PREFERRED", {MODE_PREFERRED, 0, 0, 0}},
-		{"1280x720", {MODE_EXACT, 1280, 720, 0}},
-		{"640X480@60", {MODE_EXACT, 640, 480, 60}},
-		{"640 x 480 @ 59.94", {MODE_EXACT, 640, 480, 60}},
-		{"8192x8192@500", {MODE_EXACT, 8192, 8192, 500}},
+		{"auto", {MODE_AUTO, 0, 0, 0, false}},
+		{"Chip", {MODE_CHIP, 0, 0, 0, false}},
+		{"PREFERRED", {MODE_PREFERRED, 0, 0, 0, false}},
+		{"1280x720", {MODE_EXACT, 1280, 720, 0, false}},
+		{"640X480@60", {MODE_EXACT, 640, 480, 60, false}},
+		{"640 x 480 @ 59.94", {MODE_EXACT, 640, 480, 60, false}},
+		{"8192x8192@500", {MODE_EXACT, 8192, 8192, 500, false}},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -1,0 +1,261 @@
+#include "scene/exhibit.h"
+
+#include <string.h>
+
+#include "video/views/compare.h"
+
+enum {
+	/* A screen with twice this on its shorter side is laid out at half its size, and so on. */
+	SHORT_SIDE_ENOUGH = 1080
+};
+
+static const struct captions our_own;
+
+int exhibit_set_captions(struct exhibit *exhibit, const struct captions *captions,
+			 struct problem *problem)
+{
+	font_free(exhibit->font);
+	exhibit->font = NULL;
+	exhibit->captions = captions;
+	exhibit->key.type = NULL;
+	return captions->font[0] ? font_open(captions->font, &exhibit->font, problem) : 0;
+}
+
+void exhibit_finish(struct exhibit *exhibit)
+{
+	font_free(exhibit->font);
+	drawing_free(&exhibit->drawing);
+	drawing_free(&exhibit->labels);
+}
+
+static struct point turned(struct point size, bool sideways)
+{
+	return sideways ? (struct point){size.y, size.x} : size;
+}
+
+static struct subject subject_of_scene(const struct scene_type *type)
+{
+	return (struct subject){type->whole, type->least, .is_pair = type->twin};
+}
+
+static struct subject subject_of_beam(struct rect part)
+{
+	struct point size = {part.width, part.height};
+
+	return (struct subject){size, size, .has_text = true};
+}
+
+bool exhibit_fits(const struct scene_type *type, bool beam, int width, int height)
+{
+	struct subject subject = beam ? subject_of_beam(VGA_RECT) : subject_of_scene(type);
+
+	return arrange(&subject, width, height, !beam).fit != FIT_SHRUNK;
+}
+
+/*
+ * Where the beam view and the placard don't both fit, the placard takes the place of the column of
+ * details. Someone who works the beam by hand gets those back.
+ */
+static struct arrangement arrange_beam(const struct exhibit_key *key)
+{
+	struct subject whole = subject_of_beam(VGA_RECT), main = subject_of_beam(BEAM_MAIN_RECT);
+	struct arrangement best = arrange(&whole, key->width, key->height, true);
+
+	if (best.fit == FIT_SHRUNK && key->is_studied)
+		best = arrange(&whole, key->width, key->height, false);
+	return best.fit == FIT_SHRUNK ? arrange(&main, key->width, key->height, true) : best;
+}
+
+static void choose_words(struct exhibit *exhibit)
+{
+	const struct exhibit_key *key = &exhibit->key;
+	const struct scene_type *type = key->type;
+	const struct captions *captions = exhibit->captions ? exhibit->captions : &our_own;
+	struct placard_words *words = &exhibit->placard.words;
+	const char *name = key->name.text;
+
+	words->captions = captions;
+	if (key->beam) {
+		words->title = captions_word(captions, WORD_BEAM_TITLE);
+		words->caption =
+			captions_find(captions, name, ".beam",
+				      captions_find(captions, "beam", "", type->beam_caption));
+	} else {
+		words->title =
+			captions_find(captions, name, ".title", type->title ? type->title : name);
+		words->caption = captions_find(captions, name, "", type->caption);
+	}
+	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop,
+							  type->steerable, key->beam});
+}
+
+/* The two labels lie one above the other on their drawing. Returns whether they fit. */
+static bool draw_labels(struct exhibit *exhibit)
+{
+	static const uint8_t colours[] = {INK_DESIGNED, INK_FABRICATED};
+	struct rect label = exhibit->arrangement.labels[0];
+	struct typeface typeface = {exhibit->placard.font, label.height * 5 / 8, true};
+	const char *texts[] = {captions_word(exhibit->placard.words.captions, WORD_DESIGNED),
+			       captions_word(exhibit->placard.words.captions, WORD_FABRICATED)};
+	bool fit = false;
+
+	if (rect_is_empty(label) ||
+	    !drawing_resize(&exhibit->labels, label.width, 2 * label.height))
+		return true;
+	for (; typeface.size >= label.height / 3 && !fit; typeface.size -= !fit)
+		fit = int_max(text_width(typeface, texts[0]), text_width(typeface, texts[1])) <=
+		      label.width;
+	for (int i = 0; i < 2; i++) {
+		int top = i * label.height;
+
+		draw_begin(&exhibit->labels, (struct rect){0, top, label.width, label.height});
+		text_draw(&exhibit->labels, label.width / 2,
+			  top + (label.height - text_capitals(typeface.size)) / 2,
+			  (struct text_style){typeface, colours[i], TEXT_CENTRE}, texts[i]);
+	}
+	return fit;
+}
+
+static bool shows_beam_figure(const struct exhibit *exhibit)
+{
+	return exhibit->key.beam && exhibit->key.type->panel &&
+	       exhibit->arrangement.crop.x < VGA_WIDTH;
+}
+
+static bool shows_map(const struct exhibit *exhibit)
+{
+	return exhibit->key.type->steerable && !exhibit->key.beam;
+}
+
+/* Returns whether its words fit. */
+static bool draw_placard(struct exhibit *exhibit)
+{
+	struct placard *placard = &exhibit->placard;
+	struct rect area = exhibit->arrangement.placard;
+
+	placard->figure = (struct rect){0};
+	if (!drawing_resize(&exhibit->drawing, area.width, area.height))
+		return true;
+	placard->width = area.width;
+	placard->height = area.height;
+	placard->figure_step = shows_beam_figure(exhibit) ? BEAM_FIGURE_RECT.width
+			       : shows_map(exhibit)       ? RAYBOX_MAP_SIZE
+							  : 0;
+
+	bool fits = placard_plan(placard);
+	placard_draw(placard, &exhibit->drawing);
+	exhibit->seconds = -1;
+	exhibit->map = (struct little_map){
+		.view = {&exhibit->drawing,
+			 {placard->figure.x, placard->figure.y},
+			 placard->figure.width / RAYBOX_MAP_SIZE},
+	};
+	return fits;
+}
+
+static void rearrange(struct exhibit *exhibit, struct stage *stage)
+{
+	const struct exhibit_key *key = &exhibit->key;
+	struct subject subject = subject_of_scene(key->type);
+
+	exhibit->arrangement =
+		key->beam ? arrange_beam(key) : arrange(&subject, key->width, key->height, true);
+	exhibit->placard.font = exhibit->font ? exhibit->font : stage_font(stage);
+	choose_words(exhibit);
+	exhibit->words_fit = draw_placard(exhibit);
+	exhibit->words_fit &= draw_labels(exhibit);
+}
+
+/* Returns whether it differs from the last. */
+static bool update_key(struct exhibit *exhibit, const struct stage *stage,
+		       const struct screen_setup *setup)
+{
+	int shrink = int_max(int_min(setup->width, setup->height) / SHORT_SIDE_ENOUGH, 1);
+	struct exhibit_key key;
+
+	memset(&key, 0, sizeof(key));
+	key.type = stage->shown.scene.type;
+	key.name = stage->shown.scene.name;
+	key.beam = stage->shown.beam;
+	key.is_studied =
+		key.beam && setup->is_borrowed && (stage->beam.paused || stage->beam.speed);
+	key.on_desktop = setup->on_desktop;
+	key.width = setup->width / shrink;
+	key.height = setup->height / shrink;
+	if (setup->controls)
+		memcpy(&key.controls, setup->controls, sizeof(key.controls));
+	// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the padding is zero.
+	if (memcmp(&key, &exhibit->key, sizeof(key)) == 0)
+		return false;
+	memcpy(&exhibit->key, &key, sizeof(key));
+	return true;
+}
+
+static void add_pictures(struct layout *layout, const struct exhibit *exhibit,
+			 const struct stage *stage)
+{
+	const struct arrangement *arrangement = &exhibit->arrangement;
+	bool sideways = exhibit->key.type->chip->frame->sideways;
+	struct point crop = turned(arrangement->crop, sideways);
+	struct rect source = {(VGA_WIDTH - crop.x) / 2 + exhibit->key.type->off_centre,
+			      (VGA_HEIGHT - crop.y) / 2, crop.x, crop.y};
+
+	for (int i = 0; i < 2; i++)
+		layout_add(layout,
+			   (struct tile){{source, sideways ? 3 : 0, arrangement->pictures[i]},
+					 .picture = i ? stage->shown.twin : stage->shown.picture});
+	for (int i = 0; i < 2 && exhibit->labels.surface.pixels; i++) {
+		struct rect label = arrangement->labels[i];
+
+		layout_add(
+			layout,
+			(struct tile){{{0, i * label.height, label.width, label.height}, 0, label},
+				      .drawing = &exhibit->labels});
+	}
+}
+
+static void add_beam_view(struct layout *layout, const struct exhibit *exhibit, struct stage *stage)
+{
+	const struct arrangement *arrangement = &exhibit->arrangement;
+	struct rect source = {0, 0, arrangement->crop.x, arrangement->crop.y};
+
+	stage_picture(stage);
+	layout_add(layout, (struct tile){{source, 0, arrangement->pictures[0]},
+					 .drawing = &stage->drawing});
+}
+
+static void add_placard(struct layout *layout, struct exhibit *exhibit, const struct stage *stage,
+			int seconds)
+{
+	struct rect area = exhibit->arrangement.placard, figure = exhibit->placard.figure;
+
+	if (rect_is_empty(drawing_bounds(&exhibit->drawing)))
+		return;
+	if (seconds != exhibit->seconds)
+		placard_draw_banner(&exhibit->placard, &exhibit->drawing, seconds);
+	exhibit->seconds = seconds;
+	if (shows_map(exhibit) && !rect_is_empty(figure))
+		little_map_draw(&exhibit->map, &stage->raybox, stage->scene_generation);
+	layout_add(layout, (struct tile){{drawing_bounds(&exhibit->drawing), 0, area},
+					 .drawing = &exhibit->drawing});
+	figure.x += area.x;
+	figure.y += area.y;
+	if (shows_beam_figure(exhibit))
+		layout_add(layout, (struct tile){{BEAM_FIGURE_RECT, 0, figure},
+						 .drawing = &stage->drawing});
+}
+
+struct layout exhibit_layout(struct exhibit *exhibit, struct stage *stage,
+			     const struct screen_setup *setup)
+{
+	if (update_key(exhibit, stage, setup))
+		rearrange(exhibit, stage);
+
+	struct layout layout = {exhibit->key.width, exhibit->key.height, .averages = true};
+	if (exhibit->key.beam)
+		add_beam_view(&layout, exhibit, stage);
+	else
+		add_pictures(&layout, exhibit, stage);
+	add_placard(&layout, exhibit, stage, setup->seconds_until_home);
+	return layout;
+}
