@@ -1,8 +1,5 @@
 #include "screen_layout.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "base/log.h"
 #include "video/painter.h"
 
@@ -29,14 +26,11 @@ static void make_room_for(struct screen_layout *screen, const struct scene_type 
 static void set_notice(struct screen_layout *screen)
 {
 	const struct config_mistakes *mistakes = &screen->config->mistakes;
-	char text[sizeof(screen->compositor.notice.text)] = "", *end = text;
+	const char *lines[1 + CONFIG_MISTAKE_LINES] = {"The configuration has mistakes:"};
 
-	_Static_assert(sizeof(text) > sizeof(mistakes->lines) + 80, "every line must fit");
-	if (mistakes->count)
-		end = stpcpy(end, "The configuration has mistakes:\n");
 	for (int i = 0; i < mistakes->count; i++)
-		end = stpcpy(stpcpy(end, mistakes->lines[i]), "\n");
-	compositor_set_notice(&screen->compositor, text);
+		lines[1 + i] = mistakes->lines[i];
+	compositor_set_notice(&screen->compositor, lines, mistakes->count ? 1 + mistakes->count : 0);
 }
 
 void screen_layout_configure(struct screen_layout *screen)

@@ -14,6 +14,9 @@ char *text_skip_bom(char *text);
 /* Replaces control characters and invalid UTF-8 by '?', so that text stays one harmless line. */
 void text_make_printable(char *text);
 
+/* Returns the UTF-8 letter at `*text`, and steps past it. It never steps past the end. */
+uint32_t text_next_letter(const char **text);
+
 /* Reads all of `text` as a decimal or 0x-prefixed integer within low..high. */
 bool text_to_integer(const char *text, long long low, long long high, long long *value);
 

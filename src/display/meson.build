@@ -31,6 +31,7 @@ display_without_libdrm_dep = declare_dependency(
     'settings.c',
     'terminal/cells.c',
     'terminal/keys.c',
+  'terminal/letters.c',
     'terminal/terminal.c',
     'terminal/tty.c',
     window_sources,

@@ -6,26 +6,37 @@
 
 #include "base/util.h"
 
-/* In pixels of a 640x480 screen. On a larger one, all but the least grow with its shorter side. */
+/* A smaller screen has no room for a placard in pixels. */
 enum {
-	PLACARD_LEAST = 128, /* what is left beside the cat */
-	PLACARD_USUAL = 160,
-	PLACARD_MOST = 330,
-	LABEL_HEIGHT = 22,
-	PAIR_GAP = 4,
-	/* A smaller screen has no room for words. */
 	PLACARD_SCREEN_LONG = 320,
 	PLACARD_SCREEN_SHORT = 240,
 };
 
-struct way {
-	struct point screen;
-	bool with_placard, beneath, stacked;
+/* In pixels. The first three are how thick the placard may be. */
+struct measures {
+	int least, usual, most;
+	int label, gap;
 };
 
-static int grown(struct way way, int length)
+struct way {
+	struct point screen;
+	struct measures measures;
+	bool beneath, stacked;
+};
+
+static struct measures measures_of(enum placard_kind kind, int width, int height)
 {
-	return length * int_max(int_min(way.screen.x, way.screen.y), VGA_HEIGHT) / VGA_HEIGHT;
+	int longer = int_max(width, height), shorter = int_min(width, height);
+	int side = int_max(shorter, VGA_HEIGHT);
+
+	/* A letter is one pixel wide and two high. */
+	if (kind == PLACARD_TEXT && longer >= 60)
+		return (struct measures){28, 28, 50, .label = 2, .gap = 1};
+	if (kind != PLACARD_PIXELS || longer < PLACARD_SCREEN_LONG || shorter < PLACARD_SCREEN_SHORT)
+		return (struct measures){.gap = 1};
+	/* 128 columns are what is left beside the cat. The rest grow with the screen. */
+	return (struct measures){128, 160 * side / VGA_HEIGHT, 330 * side / VGA_HEIGHT,
+				 22 * side / VGA_HEIGHT, 4 * side / VGA_HEIGHT};
 }
 
 static struct point grid_of(const struct subject *subject, struct way way)
@@ -36,7 +47,7 @@ static struct point grid_of(const struct subject *subject, struct way way)
 
 static int label_height(const struct subject *subject, struct way way)
 {
-	return subject->is_pair && way.with_placard ? grown(way, LABEL_HEIGHT) : 0;
+	return subject->is_pair ? way.measures.label : 0;
 }
 
 /* The room that the pictures and their labels take, if each picture has this size. */
@@ -44,7 +55,7 @@ static struct point block_size(const struct subject *subject, struct way way, st
 {
 	struct point grid = grid_of(subject, way);
 
-	return (struct point){grid.x * picture.x + (grid.x - 1) * grown(way, PAIR_GAP),
+	return (struct point){grid.x * picture.x + (grid.x - 1) * way.measures.gap,
 			      grid.y * (picture.y + label_height(subject, way))};
 }
 
@@ -63,11 +74,10 @@ static struct point room_for_each(const struct subject *subject, struct way way)
 	struct point extra = block_size(subject, way, (struct point){0, 0});
 	int spare = left_over(subject, way, subject->whole);
 
-	if (spare < PLACARD_LEAST)
+	if (spare < way.measures.least)
 		spare = left_over(subject, way, subject->least);
-	if (way.with_placard)
 		*(way.beneath ? &room.y : &room.x) -=
-			int_clamp(spare, PLACARD_LEAST, grown(way, PLACARD_USUAL));
+			int_clamp(spare, way.measures.least, way.measures.usual);
 	return (struct point){int_max((room.x - extra.x) / grid.x, 1),
 			      int_max((room.y - extra.y) / grid.y, 1)};
 }
@@ -111,15 +121,13 @@ static struct arrangement arrange_one_way(const struct subject *subject, struct 
 	struct point size = fit_picture(subject, room_for_each(subject, way), &result);
 	struct point block = block_size(subject, way, size), screen = way.screen;
 	int label = label_height(subject, way);
-	int placard = way.with_placard
-			      ? int_min(left_over(subject, way, size), grown(way, PLACARD_MOST))
-			      : 0;
-	/* Painting is quickest from a multiple of 16 pixels. */
-	struct point at = {(screen.x - block.x - (way.beneath ? 0 : placard)) / 2 & -16,
+	int placard = int_clamp(left_over(subject, way, size), 0, way.measures.most);
+	struct point at = {(screen.x - block.x - (way.beneath ? 0 : placard)) / 2,
 			   (screen.y - block.y - (way.beneath ? placard : 0)) / 2};
 
-	if (way.beneath || !placard)
-		at.x = (screen.x - block.x) / 2;
+	/* Painting is quickest from a multiple of 16 pixels. */
+	if (!way.beneath && placard >= 16 * 16)
+		at.x &= -16;
 	result.placard = way.beneath ? (struct rect){0, at.y + block.y, screen.x, placard}
 				     : (struct rect){at.x + block.x, 0, placard, screen.y};
 	for (int i = 0; i <= subject->is_pair; i++) {
@@ -128,7 +136,7 @@ static struct arrangement arrange_one_way(const struct subject *subject, struct 
 		if (way.stacked)
 			at.y += label + size.y;
 		else
-			at.x += size.x + grown(way, PAIR_GAP);
+			at.x += size.x + way.measures.gap;
 	}
 	return result;
 }
@@ -141,12 +149,9 @@ static bool is_better(const struct arrangement *a, const struct arrangement *b)
 	       b->pictures[0].width * b->pictures[0].height;
 }
 
-struct arrangement arrange(const struct subject *subject, int width, int height, bool with_placard)
+struct arrangement arrange(const struct subject *subject, int width, int height, enum placard_kind kind)
 {
-	struct way way = {{width, height},
-			  .with_placard = with_placard &&
-					  int_max(width, height) >= PLACARD_SCREEN_LONG &&
-					  int_min(width, height) >= PLACARD_SCREEN_SHORT};
+	struct way way = {{width, height}, .measures = measures_of(kind, width, height)};
 	struct arrangement best = {0};
 
 	for (int i = 0; i < 4; i++) {

@@ -18,6 +18,12 @@ enum fit {
 	FIT_WHOLE,
 };
 
+enum placard_kind {
+	PLACARD_NONE,
+	PLACARD_PIXELS,
+	PLACARD_TEXT, /* in a terminal's own letters */
+};
+
 struct arrangement {
 	enum fit fit;
 	struct point crop; /* how much of each picture shows */
@@ -25,4 +31,4 @@ struct arrangement {
 	struct rect placard; /* empty on a screen that is too small for words */
 };
 
-struct arrangement arrange(const struct subject *subject, int width, int height, bool with_placard);
+struct arrangement arrange(const struct subject *subject, int width, int height, enum placard_kind kind);

@@ -1,23 +1,21 @@
 #include "scene/compositor.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "chips/raybox/paint.h"
 
 enum {
 	MAP_CELL = 8,
 	MAP_MARGIN = 7,
 	NOTICE_TYPE = 12,
+	INK_NOTICE = INK(2, 0, 0),
 };
 
 /* A layout in the making. */
 struct composition {
 	struct compositor *compositor;
 	struct stage *stage;
+	const struct screen_setup *setup;
 	struct layout layout;
 	struct rect pictures; /* covers the scene's own */
-	bool is_exhibit;
 };
 
 static void add_drawing(struct composition *composition, const struct drawing *drawing, int turns,
@@ -53,7 +51,7 @@ static void add_map(struct composition *composition)
 	struct compositor *compositor = composition->compositor;
 	const struct transform *first = &composition->layout.tiles[0].transform;
 	struct rect within = composition->pictures;
-	int cell = composition->is_exhibit ? int_min(within.width, within.height) / 32 : MAP_CELL;
+	int cell = composition->setup->is_exhibit ? int_min(within.width, within.height) / 32 : MAP_CELL;
 	int side = RAYBOX_MAP_SIZE * cell + 2;
 	bool is_sideways = first->turns == 0 && composition->layout.tiles[0].picture.type &&
 			   composition->layout.tiles[0].picture.type->sideways;
@@ -77,20 +75,17 @@ static void add_map(struct composition *composition)
 	add_drawing(composition, &compositor->map_drawing, is_sideways, corner);
 }
 
-/* Returns the height. */
-static int set_notice(struct drawing *drawing, struct font *font, const char *text, int width,
-		      int size)
+/* Returns the height. With no drawing, it only measures. */
+static int set_notice(struct composition *composition, struct drawing *drawing)
 {
-	struct text_column column = {drawing, {size / 2, 0, width - size, size / 3}, false};
-	struct caption line;
+	const struct compositor *compositor = composition->compositor;
+	struct rect within = composition->pictures;
+	int size = int_max(NOTICE_TYPE * int_min(within.width, within.height) / VGA_HEIGHT, 9);
+	struct text_column column = {drawing, {size / 2, 0, within.width - size, size / 3}, false};
+	struct text_style style = {{stage_font(composition->stage), size, true}, INK_WHITE, TEXT_LEFT};
 
-	for (const char *at = text, *end; (end = strchr(at, '\n')); at = end + 1) {
-		snprintf(line.text, sizeof(line.text), "%.*s", (int)(end - at), at);
-		text_add_paragraph(
-			&column,
-			(struct text_style){{font, size, at == text}, INK_WHITE, TEXT_LEFT},
-			line.text);
-	}
+	for (int i = 0; i < compositor->notice.count; i++, style.typeface.bold = false)
+		text_add_paragraph(&column, style, compositor->notice.lines[i]);
 	return column.rect.height + size / 3;
 }
 
@@ -98,20 +93,19 @@ static void add_notice(struct composition *composition)
 {
 	struct compositor *compositor = composition->compositor;
 	struct drawing *drawing = &compositor->notice.drawing;
-	const char *text = compositor->notice.text;
 	struct rect within = composition->pictures;
-	int size = int_max(NOTICE_TYPE * int_min(within.width, within.height) / VGA_HEIGHT, 9);
 
-	if (!text[0])
+	for (int i = 0; i < compositor->notice.count && composition->setup->is_text; i++)
+		compositor->paragraphs[composition->layout.paragraph_count++] = (struct paragraph){
+			within, compositor->notice.lines[i], INK_WHITE, INK_NOTICE, false};
+	if (!compositor->notice.count || composition->setup->is_text)
 		return;
 	if (compositor->notice.width != within.width || drawing->surface.height > within.height) {
-		struct font *font = stage_font(composition->stage);
-		int height = set_notice(NULL, font, text, within.width, size);
-
-		drawing_resize(drawing, within.width, int_min(height, within.height));
+		drawing_resize(drawing, within.width,
+			       int_min(set_notice(composition, NULL), within.height));
 		draw_begin(drawing, drawing_bounds(drawing));
-		draw_fill(drawing, drawing_bounds(drawing), INK(2, 0, 0));
-		set_notice(drawing, font, text, within.width, size);
+		draw_fill(drawing, drawing_bounds(drawing), INK_NOTICE);
+		set_notice(composition, drawing);
 		compositor->notice.width = within.width;
 	}
 	add_drawing(composition, drawing, 0,
@@ -140,7 +134,7 @@ static struct layout bare_layout(struct stage *stage, bool upright)
 struct layout compositor_layout(struct compositor *compositor, struct stage *stage,
 				const struct screen_setup *setup)
 {
-	struct composition composition = {compositor, stage, .is_exhibit = setup->is_exhibit};
+	struct composition composition = {compositor, stage, .setup = setup};
 
 	if (setup->is_exhibit) {
 		const struct arrangement *arrangement = &compositor->exhibit.arrangement;
@@ -152,14 +146,19 @@ struct layout compositor_layout(struct compositor *compositor, struct stage *sta
 		composition.layout = bare_layout(stage, setup->upright);
 		composition.pictures = composition.layout.tiles[0].transform.area;
 	}
+	composition.layout.paragraphs = compositor->paragraphs;
+	if (setup->is_exhibit && setup->is_text)
+		composition.layout.paragraph_count = exhibit_list_paragraphs(&compositor->exhibit, setup->seconds_until_home, compositor->paragraphs);
 	for (size_t i = 0; i < COUNT_OF(overlays); i++)
 		overlays[i](&composition);
 	return composition.layout;
 }
 
-void compositor_set_notice(struct compositor *compositor, const char *text)
+void compositor_set_notice(struct compositor *compositor, const char *const *lines, int count)
 {
-	snprintf(compositor->notice.text, sizeof(compositor->notice.text), "%s", text);
+	compositor->notice.count = int_min(count, NOTICE_LINES_MAX);
+	for (int i = 0; i < compositor->notice.count; i++)
+		compositor->notice.lines[i] = lines[i];
 	compositor->notice.width = 0;
 }
 

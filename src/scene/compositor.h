@@ -6,22 +6,28 @@
 
 #include "scene/exhibit.h"
 
+enum {
+	NOTICE_LINES_MAX = 8
+};
+
 /* All zero is ready. It may not move once it has been used. */
 struct compositor {
 	struct exhibit exhibit;
 	struct little_map map;
 	struct drawing map_drawing;
 	struct {
-		char text[1600];
+		int count;
+		const char *lines[NOTICE_LINES_MAX];
 		int width; /* that it was drawn for, or 0 */
 		struct drawing drawing;
 	} notice;
+	struct paragraph paragraphs[EXHIBIT_PARAGRAPHS + NOTICE_LINES_MAX];
 };
 
 void compositor_finish(struct compositor *compositor);
 
-/* Lines for the operator, each ending in a newline, to go over either layout. "" is none. */
-void compositor_set_notice(struct compositor *compositor, const char *text);
+/* A heading and lines for the operator, to go over either layout. It borrows their text. */
+void compositor_set_notice(struct compositor *compositor, const char *const *lines, int count);
 
 /* The layout borrows from all three, and is good until the next call on any of them. */
 struct layout compositor_layout(struct compositor *compositor, struct stage *stage,

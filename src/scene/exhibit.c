@@ -10,6 +10,7 @@ enum {
 };
 
 static const struct captions our_own;
+static const uint8_t label_colours[] = {INK_DESIGNED, INK_FABRICATED};
 
 int exhibit_set_captions(struct exhibit *exhibit, const struct captions *captions,
 			 struct problem *problem)
@@ -49,7 +50,7 @@ bool exhibit_fits(const struct scene_type *type, bool beam, int width, int heigh
 {
 	struct subject subject = beam ? subject_of_beam(VGA_RECT) : subject_of_scene(type);
 
-	return arrange(&subject, width, height, !beam).fit != FIT_SHRUNK;
+	return arrange(&subject, width, height, beam ? PLACARD_NONE : PLACARD_PIXELS).fit != FIT_SHRUNK;
 }
 
 /*
@@ -59,11 +60,11 @@ bool exhibit_fits(const struct scene_type *type, bool beam, int width, int heigh
 static struct arrangement arrange_beam(const struct exhibit_key *key)
 {
 	struct subject whole = subject_of_beam(VGA_RECT), main = subject_of_beam(BEAM_MAIN_RECT);
-	struct arrangement best = arrange(&whole, key->width, key->height, true);
+	struct arrangement best = arrange(&whole, key->width, key->height, key->placard);
 
 	if (best.fit == FIT_SHRUNK && key->is_studied)
-		best = arrange(&whole, key->width, key->height, false);
-	return best.fit == FIT_SHRUNK ? arrange(&main, key->width, key->height, true) : best;
+		best = arrange(&whole, key->width, key->height, PLACARD_NONE);
+	return best.fit == FIT_SHRUNK ? arrange(&main, key->width, key->height, key->placard) : best;
 }
 
 static void choose_words(struct exhibit *exhibit)
@@ -92,7 +93,6 @@ static void choose_words(struct exhibit *exhibit)
 /* The two labels lie one above the other on their drawing. Returns whether they fit. */
 static bool draw_labels(struct exhibit *exhibit)
 {
-	static const uint8_t colours[] = {INK_DESIGNED, INK_FABRICATED};
 	struct rect label = exhibit->arrangement.labels[0];
 	struct typeface typeface = {exhibit->placard.font, label.height * 5 / 8, true};
 	const char *texts[] = {captions_word(exhibit->placard.words.captions, WORD_DESIGNED),
@@ -111,7 +111,7 @@ static bool draw_labels(struct exhibit *exhibit)
 		draw_begin(&exhibit->labels, (struct rect){0, top, label.width, label.height});
 		text_draw(&exhibit->labels, label.width / 2,
 			  top + (label.height - text_capitals(typeface.size)) / 2,
-			  (struct text_style){typeface, colours[i], TEXT_CENTRE}, texts[i]);
+			  (struct text_style){typeface, label_colours[i], TEXT_CENTRE}, texts[i]);
 	}
 	return fit;
 }
@@ -159,9 +159,14 @@ static void rearrange(struct exhibit *exhibit, struct stage *stage)
 	struct subject subject = subject_of_scene(key->type);
 
 	exhibit->arrangement =
-		key->beam ? arrange_beam(key) : arrange(&subject, key->width, key->height, true);
-	exhibit->placard.font = exhibit->font ? exhibit->font : stage_font(stage);
+		key->beam ? arrange_beam(key) : arrange(&subject, key->width, key->height, key->placard);
 	choose_words(exhibit);
+	if (key->placard == PLACARD_TEXT) {
+		drawing_resize(&exhibit->drawing, 0, 0);
+		drawing_resize(&exhibit->labels, 0, 0);
+		return;
+	}
+	exhibit->placard.font = exhibit->font ? exhibit->font : stage_font(stage);
 	exhibit->words_fit = draw_placard(exhibit);
 	exhibit->words_fit &= draw_labels(exhibit);
 }
@@ -179,6 +184,7 @@ static bool update_key(struct exhibit *exhibit, const struct stage *stage,
 	key.beam = stage->shown.beam;
 	key.is_studied =
 		key.beam && setup->is_borrowed && (stage->beam.paused || stage->beam.speed);
+	key.placard = setup->is_text ? PLACARD_TEXT : PLACARD_PIXELS;
 	key.on_desktop = setup->on_desktop;
 	key.width = setup->width / shrink;
 	key.height = setup->height / shrink;
@@ -204,7 +210,7 @@ static void add_pictures(struct layout *layout, const struct exhibit *exhibit,
 		layout_add(layout,
 			   (struct tile){{source, sideways ? 3 : 0, arrangement->pictures[i]},
 					 .picture = i ? stage->shown.twin : stage->shown.picture});
-	for (int i = 0; i < 2 && exhibit->labels.surface.pixels; i++) {
+	for (int i = 0; i < 2 && exhibit->labels.surface.width; i++) {
 		struct rect label = arrangement->labels[i];
 
 		layout_add(
@@ -258,4 +264,17 @@ struct layout exhibit_layout(struct exhibit *exhibit, struct stage *stage,
 		add_pictures(&layout, exhibit, stage);
 	add_placard(&layout, exhibit, stage, setup->seconds_until_home);
 	return layout;
+}
+
+int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct paragraph *paragraphs)
+{
+	const struct arrangement *arrangement = &exhibit->arrangement;
+	const struct captions *captions = exhibit->placard.words.captions;
+
+	for (int i = 0; i < 2; i++)
+		paragraphs[i] = (struct paragraph){arrangement->labels[i],
+						   captions_word(captions, WORD_DESIGNED + i),
+						   .colour = label_colours[i]};
+	return 2 + placard_list_paragraphs(&exhibit->placard, rect_grown(arrangement->placard, -1),
+					   seconds, paragraphs + 2);
 }

@@ -6,6 +6,10 @@
 #include "scene/stage.h"
 #include "video/views/map_view.h"
 
+enum {
+	EXHIBIT_PARAGRAPHS = 2 + PLACARD_PARAGRAPHS
+};
+
 /* All that a layout depends on, beside the stage and the captions. */
 struct screen_setup {
 	bool is_exhibit;
@@ -24,6 +28,7 @@ struct exhibit_key {
 	const struct scene_type *type;
 	struct scene_name name;
 	bool beam, is_studied, on_desktop;
+	enum placard_kind placard;
 	int width, height;
 	struct controls_present controls;
 };
@@ -53,6 +58,9 @@ void exhibit_finish(struct exhibit *exhibit);
 /* Redraws the placard only where it changes. A very large screen gets a layout to be enlarged. */
 struct layout exhibit_layout(struct exhibit *exhibit, struct stage *stage,
 			     const struct screen_setup *setup);
+
+/* For a terminal, after that: fills up to EXHIBIT_PARAGRAPHS, and returns how many. */
+int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct paragraph *paragraphs);
 
 /* Whether a screen of this size shows the scene, or all of its beam view, without shrinking it. */
 bool exhibit_fits(const struct scene_type *type, bool beam, int width, int height);

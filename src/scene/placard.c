@@ -35,18 +35,24 @@ static struct text_column column_at(const struct placard *placard, struct drawin
 	return (struct text_column){drawing, {margin(placard), y, placard->text_width, 0}, false};
 }
 
+static struct caption banner_text(const struct placard *placard, int seconds)
+{
+	char number[16] = "{}";
+
+	if (seconds)
+		snprintf(number, sizeof(number), "%d", seconds);
+	return captions_fill(placard->words.captions, seconds ? WORD_COUNTDOWN : WORD_TITLE, number);
+}
+
+static uint8_t banner_colour(int seconds)
+{
+	return seconds ? INK_ORANGE : INK_CYAN;
+}
+
 static void add_banner(const struct placard *placard, struct text_column *column, int seconds)
 {
-	const struct captions *captions = placard->words.captions;
-	char number[16];
-
-	snprintf(number, sizeof(number), "%d", seconds);
-	if (seconds)
-		text_add_paragraph(column, style_of(placard, 100, true, INK_ORANGE),
-				   captions_fill(captions, WORD_COUNTDOWN, number).text);
-	else
-		text_add_paragraph(column, style_of(placard, 100, false, INK_CYAN),
-				   captions_word(captions, WORD_TITLE));
+	text_add_paragraph(column, style_of(placard, 100, seconds, banner_colour(seconds)),
+			   banner_text(placard, seconds).text);
 }
 
 static void add_story(const struct placard *placard, struct text_column *column)
@@ -184,4 +190,24 @@ void placard_draw(const struct placard *placard, struct drawing *drawing)
 					1 + placard->size / 24},
 			  INK_DARK);
 	add_hints(placard, &hints);
+}
+
+int placard_list_paragraphs(struct placard *placard, struct rect area, int seconds,
+			    struct paragraph *paragraphs)
+{
+	const struct placard_words *words = &placard->words;
+	struct paragraph *next = paragraphs;
+
+	placard->banner_text = banner_text(placard, seconds);
+	*next++ = (struct paragraph){area, placard->banner_text.text, .colour = banner_colour(seconds)};
+	*next++ = (struct paragraph){area, words->title, .colour = INK_WHITE};
+	*next++ = (struct paragraph){area, words->caption, .colour = INK_GREY};
+	*next++ = (struct paragraph){area, .text = ""};
+	for (int i = 0; i < words->hints.count; i++) {
+		const struct hint *hint = &words->hints.list[i];
+
+		*next++ = (struct paragraph){area, hint->control.text, .colour = INK_YELLOW};
+		*next++ = (struct paragraph){area, hint->action, INK_WHITE, .runs_on = true};
+	}
+	return (int)(next - paragraphs);
 }

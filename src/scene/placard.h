@@ -5,7 +5,8 @@
 #include "video/views/text.h"
 
 enum {
-	PLACARD_COUNTDOWN_MAX = 10
+	PLACARD_COUNTDOWN_MAX = 10,
+	PLACARD_PARAGRAPHS = 4 + 2 * HINTS_MAX,
 };
 
 struct placard_words {
@@ -26,6 +27,7 @@ struct placard {
 	struct rect banner; /* the exhibit's title, which the countdown replaces */
 	struct rect figure; /* empty if there was no room */
 	int text_width, hints_top;
+	struct caption banner_text; /* for a terminal */
 };
 
 /* Returns false if the words don't fit even in the smallest type. What fits is still drawn. */
@@ -36,3 +38,7 @@ void placard_draw(const struct placard *placard, struct drawing *drawing);
 
 /* Redraws only the banner: the seconds until the tour resumes, or with 0 the title. */
 void placard_draw_banner(const struct placard *placard, struct drawing *drawing, int seconds);
+
+/* The words alone, for a terminal to set in `area`. It needs no plan. Returns how many there are. */
+int placard_list_paragraphs(struct placard *placard, struct rect area, int seconds,
+			    struct paragraph *paragraphs);

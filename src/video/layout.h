@@ -11,6 +11,14 @@ struct tile {
 	struct picture picture;
 };
 
+/* Words for a terminal, which sets its own type. Those with one area follow one another in it. */
+struct paragraph {
+	struct rect area;
+	const char *text; /* printable UTF-8; empty text is a blank line */
+	uint8_t colour, background;
+	bool runs_on; /* from the one before, on the same line if it fits there */
+};
+
 enum {
 	LAYOUT_TILES_MAX = 8
 };
@@ -20,6 +28,8 @@ struct layout {
 	bool averages; /* a tile that has to shrink blends its pixels, and so drops none */
 	int count;
 	struct tile tiles[LAYOUT_TILES_MAX]; /* each covers those before it */
+	int paragraph_count;
+	const struct paragraph *paragraphs; /* over the tiles; painters ignore them */
 };
 
 /* The whole picture and nothing else. `upright` stands a sideways picture up. */

@@ -20,7 +20,8 @@ struct cells *cells_new(int columns, int rows, bool true_colour)
 		return NULL;
 	*cells = (struct cells){
 		.wanted = {calloc(count, 2), (size_t)columns, columns, rows * 2, PIXEL_COLOUR},
-		.shown = malloc(count * sizeof(uint16_t)),
+		.letters = calloc(count, sizeof(struct cell)),
+		.shown = malloc(count * sizeof(struct cell)),
 		.columns = columns,
 		.rows = rows,
 		.true_colour = true_colour,
@@ -28,12 +29,12 @@ struct cells *cells_new(int columns, int rows, bool true_colour)
 		.foreground = -1,
 		.background = -1,
 	};
-	if (!cells->wanted.pixels || !cells->shown) {
+	if (!cells->wanted.pixels || !cells->letters || !cells->shown) {
 		cells_free(cells);
 		return NULL;
 	}
 	/* Not every terminal clears to the colour that is set, so even black cells are sent. */
-	memset(cells->shown, 0xff, count * sizeof(uint16_t));
+	memset(cells->shown, 0xff, count * sizeof(struct cell));
 	return cells;
 }
 
@@ -42,6 +43,7 @@ void cells_free(struct cells *cells)
 	if (!cells)
 		return;
 	free(cells->wanted.pixels);
+	free(cells->letters);
 	free(cells->shown);
 	free(cells);
 }
@@ -105,8 +107,13 @@ static char *put_move(struct cells *cells, char *text, int row, int column)
 }
 
 /* Of the two half blocks, takes the one that needs fewer colours changed. */
-static char *put_cell(struct cells *cells, char *text, int upper, int lower)
+static char *put_cell(struct cells *cells, char *text, struct cell cell)
 {
+	int upper = cell.upper, lower = cell.lower;
+
+	if (cell.letter[0])
+		return mempcpy(put_colours(cells, text, upper, lower), cell.letter,
+			       strnlen(cell.letter, sizeof(cell.letter)));
 	if (upper == lower)
 		return stpcpy(put_colours(cells, text, cells->foreground, upper), " ");
 	if (upper == cells->background || lower == cells->foreground)
@@ -122,15 +129,17 @@ static char *put_row(struct cells *cells, char *text, const char *limit)
 	int end = int_min(cells->columns, first + cells->unchecked);
 	const uint8_t *upper = (uint8_t *)cells->wanted.pixels + 2 * row * cells->columns;
 	const uint8_t *lower = upper + cells->columns;
-	uint16_t *shown = cells->shown + row * cells->columns;
+	const struct cell *letters = cells->letters + row * cells->columns;
+	struct cell *shown = cells->shown + row * cells->columns;
 
 	for (; column < end && text <= limit; column++) {
-		uint16_t both = (uint16_t)(upper[column] << 8 | lower[column]);
+		struct cell cell = letters[column].letter[0] ? letters[column]
+					   : (struct cell){.upper = upper[column], lower[column]};
 
-		if (both != shown[column]) {
-			shown[column] = both;
+		if (memcmp(&cell, &shown[column], sizeof(cell)) != 0) {
+			shown[column] = cell;
 			text = put_move(cells, text, row, column);
-			text = put_cell(cells, text, upper[column], lower[column]);
+			text = put_cell(cells, text, cell);
 		}
 	}
 	cells->unchecked -= column - first;

@@ -11,9 +11,15 @@ enum {
 	CELLS_ROOM_MIN = 64, /* enough for any one cell */
 };
 
+struct cell {
+	char letter[4]; /* UTF-8, padded with zeros; all zero for two pixels */
+	uint8_t upper, lower; /* or a letter's colour and background */
+};
+
 struct cells {
 	struct surface wanted; /* paint into this at any time, then call cells_touch() */
-	uint16_t *shown;       /* each cell's two colours, as the terminal has been told */
+	struct cell *letters;  /* likewise; a cell with a letter shows that and not its pixels */
+	struct cell *shown;    /* as the terminal has been told */
 	int columns, rows;
 	bool true_colour;
 

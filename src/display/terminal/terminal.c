@@ -12,6 +12,7 @@
 #include "display/output.h"
 #include "display/terminal/cells.h"
 #include "display/terminal/keys.h"
+#include "display/terminal/letters.h"
 #include "display/terminal/tty.h"
 
 struct terminal_output {
@@ -22,6 +23,7 @@ struct terminal_output {
 	struct keys keys;
 	struct cells *cells; /* NULL while the terminal is not ours */
 	struct painter painter;
+	bool has_letters;
 	char text[16384];
 	size_t length, sent;
 	uint64_t bytes;
@@ -188,11 +190,19 @@ static enum display_show_result terminal_show(void *self, const struct layout *l
 {
 	struct terminal_output *terminal = self;
 
-	if (!terminal->cells ||
-	    rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, layout)))
+	if (!terminal->cells)
+		return SHOW_DONE;
+
+	bool painted = !rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, layout));
+	bool had_letters = terminal->has_letters;
+
+	terminal->has_letters = layout && layout->paragraph_count > 0;
+	if (had_letters || terminal->has_letters)
+		letters_set(terminal->cells, layout, terminal->base.host->settings.quarter_turns);
+	else if (!painted)
 		return SHOW_DONE;
 	cells_touch(terminal->cells);
-	terminal->base.host->flips++;
+	terminal->base.host->flips += painted;
 	if (terminal->sent == terminal->length)
 		send_changes(terminal);
 	return SHOW_DONE;

@@ -2,17 +2,7 @@
 
 #include <string.h>
 
-uint32_t text_next_letter(const char **text)
-{
-	const unsigned char *at = (const unsigned char *)*text;
-	int more = (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0);
-	uint32_t letter = *at++ & (more ? 0x3fU >> more : 0xffU);
-
-	for (; more > 0 && (*at & 0xc0) == 0x80; more--)
-		letter = letter << 6 | (*at++ & 0x3fU);
-	*text = (const char *)at;
-	return letter;
-}
+#include "base/text.h"
 
 int text_capitals(int size)
 {

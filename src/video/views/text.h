@@ -16,9 +16,6 @@ struct text_style {
 	enum text_align align;
 };
 
-/* Returns the letter at `*text`, and steps past it. */
-uint32_t text_next_letter(const char **text);
-
 int text_width(struct typeface typeface, const char *text);
 
 /* How tall the capitals are. */
