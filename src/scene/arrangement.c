@@ -76,7 +76,7 @@ static struct point room_for_each(const struct subject *subject, struct way way)
 
 	if (spare < way.measures.least)
 		spare = left_over(subject, way, subject->least);
-		*(way.beneath ? &room.y : &room.x) -=
+	*(way.beneath ? &room.y : &room.x) -=
 			int_clamp(spare, way.measures.least, way.measures.usual);
 	return (struct point){int_max((room.x - extra.x) / grid.x, 1),
 			      int_max((room.y - extra.y) / grid.y, 1)};

@@ -96,7 +96,7 @@ static void add_notice(struct composition *composition)
 	struct rect within = composition->pictures;
 
 	for (int i = 0; i < compositor->notice.count && composition->setup->is_text; i++)
-		compositor->paragraphs[composition->layout.paragraph_count++] = (struct paragraph){
+		compositor->paragraphs[composition->layout.paragraph_count++] = (struct layout_text){
 			within, compositor->notice.lines[i], INK_WHITE, INK_NOTICE, false};
 	if (!compositor->notice.count || composition->setup->is_text)
 		return;

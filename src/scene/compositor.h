@@ -21,7 +21,7 @@ struct compositor {
 		int width; /* that it was drawn for, or 0 */
 		struct drawing drawing;
 	} notice;
-	struct paragraph paragraphs[EXHIBIT_PARAGRAPHS + NOTICE_LINES_MAX];
+	struct layout_text paragraphs[EXHIBIT_PARAGRAPHS + NOTICE_LINES_MAX];
 };
 
 void compositor_finish(struct compositor *compositor);

@@ -36,7 +36,10 @@ static struct point turned(struct point size, bool sideways)
 
 static struct subject subject_of_scene(const struct scene_type *type)
 {
-	return (struct subject){type->whole, type->least, .is_pair = type->twin};
+	struct point all = turned((struct point){VGA_WIDTH, VGA_HEIGHT}, type->chip->frame->sideways);
+	struct point whole = type->whole.x ? type->whole : all;
+
+	return (struct subject){whole, type->least.x ? type->least : whole, .is_pair = type->twin};
 }
 
 static struct subject subject_of_beam(struct rect part)
@@ -86,6 +89,8 @@ static void choose_words(struct exhibit *exhibit)
 			captions_find(captions, name, ".title", type->title ? type->title : name);
 		words->caption = captions_find(captions, name, "", type->caption);
 	}
+	if (!words->caption)
+		words->caption = "";
 	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop,
 							  type->steerable, key->beam});
 }
@@ -266,13 +271,13 @@ struct layout exhibit_layout(struct exhibit *exhibit, struct stage *stage,
 	return layout;
 }
 
-int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct paragraph *paragraphs)
+int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct layout_text *paragraphs)
 {
 	const struct arrangement *arrangement = &exhibit->arrangement;
 	const struct captions *captions = exhibit->placard.words.captions;
 
 	for (int i = 0; i < 2; i++)
-		paragraphs[i] = (struct paragraph){arrangement->labels[i],
+		paragraphs[i] = (struct layout_text){arrangement->labels[i],
 						   captions_word(captions, WORD_DESIGNED + i),
 						   .colour = label_colours[i]};
 	return 2 + placard_list_paragraphs(&exhibit->placard, rect_grown(arrangement->placard, -1),

@@ -60,7 +60,7 @@ struct layout exhibit_layout(struct exhibit *exhibit, struct stage *stage,
 			     const struct screen_setup *setup);
 
 /* For a terminal, after that: fills up to EXHIBIT_PARAGRAPHS, and returns how many. */
-int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct paragraph *paragraphs);
+int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct layout_text *paragraphs);
 
 /* Whether a screen of this size shows the scene, or all of its beam view, without shrinking it. */
 bool exhibit_fits(const struct scene_type *type, bool beam, int width, int height);

@@ -193,21 +193,21 @@ void placard_draw(const struct placard *placard, struct drawing *drawing)
 }
 
 int placard_list_paragraphs(struct placard *placard, struct rect area, int seconds,
-			    struct paragraph *paragraphs)
+			    struct layout_text *paragraphs)
 {
 	const struct placard_words *words = &placard->words;
-	struct paragraph *next = paragraphs;
+	struct layout_text *next = paragraphs;
 
 	placard->banner_text = banner_text(placard, seconds);
-	*next++ = (struct paragraph){area, placard->banner_text.text, .colour = banner_colour(seconds)};
-	*next++ = (struct paragraph){area, words->title, .colour = INK_WHITE};
-	*next++ = (struct paragraph){area, words->caption, .colour = INK_GREY};
-	*next++ = (struct paragraph){area, .text = ""};
+	*next++ = (struct layout_text){area, placard->banner_text.text, .colour = banner_colour(seconds)};
+	*next++ = (struct layout_text){area, words->title, .colour = INK_WHITE};
+	*next++ = (struct layout_text){area, words->caption, .colour = INK_GREY};
+	*next++ = (struct layout_text){area, .text = ""};
 	for (int i = 0; i < words->hints.count; i++) {
 		const struct hint *hint = &words->hints.list[i];
 
-		*next++ = (struct paragraph){area, hint->control.text, .colour = INK_YELLOW};
-		*next++ = (struct paragraph){area, hint->action, INK_WHITE, .runs_on = true};
+		*next++ = (struct layout_text){area, hint->control.text, .colour = INK_YELLOW};
+		*next++ = (struct layout_text){area, hint->action, INK_WHITE, .runs_on = true};
 	}
 	return (int)(next - paragraphs);
 }

@@ -41,4 +41,4 @@ void placard_draw_banner(const struct placard *placard, struct drawing *drawing,
 
 /* The words alone, for a terminal to set in `area`. It needs no plan. Returns how many there are. */
 int placard_list_paragraphs(struct placard *placard, struct rect area, int seconds,
-			    struct paragraph *paragraphs);
+			    struct layout_text *paragraphs);

@@ -12,7 +12,7 @@ struct tile {
 };
 
 /* Words for a terminal, which sets its own type. Those with one area follow one another in it. */
-struct paragraph {
+struct layout_text {
 	struct rect area;
 	const char *text; /* printable UTF-8; empty text is a blank line */
 	uint8_t colour, background;
@@ -29,7 +29,7 @@ struct layout {
 	int count;
 	struct tile tiles[LAYOUT_TILES_MAX]; /* each covers those before it */
 	int paragraph_count;
-	const struct paragraph *paragraphs; /* over the tiles; painters ignore them */
+	const struct layout_text *paragraphs; /* over the tiles; painters ignore them */
 };
 
 /* The whole picture and nothing else. `upright` stands a sideways picture up. */

@@ -232,3 +232,18 @@ def test_an_explicit_output_waits_and_does_not_fall_back(terminal, output):
         display = daemon.device("display")
         assert (display["output"], display["state"]) == (output, "absent")
     assert terminal.receive() == b""
+
+
+def test_the_placard_is_set_in_the_terminals_own_letters(terminal):
+    def words():
+        terminal.receive()
+        return " ".join(re.sub("[▀▄]", " ", " ".join(terminal.screen.display)).split())
+
+    terminal.resize(80, 24)
+    config = "[kiosk]\nplaylist = raybox\n[captions]\ntitle = Λαβύρινθος 迷\n"
+    with Daemon(output="terminal", config=config, **terminal.session()) as daemon:
+        wait_for(lambda: "Press Q to quit" in words())
+        assert words().startswith("Λαβύρινθος ? A maze on a chip An exact copy of a real microchip")
+        assert "Press the arrows to walk Press N for the next scene" in words()
+        daemon.ask("scene nyancat")
+        wait_for(lambda: "A cat on a chip" in words() and "microchip" not in words())

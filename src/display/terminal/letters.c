@@ -34,7 +34,7 @@ static void new_line(struct cursor *cursor)
 	cursor->row++;
 }
 
-static void put_letter(struct cursor *cursor, const struct paragraph *paragraph, const char **text)
+static void put_letter(struct cursor *cursor, const struct layout_text *paragraph, const char **text)
 {
 	const char *start = *text;
 	struct cell cell = {"?", paragraph->colour, paragraph->background};
@@ -54,7 +54,7 @@ static bool has_room(const struct cursor *cursor, int letters)
 	return cursor->column + letters <= cursor->area.width;
 }
 
-static void put_paragraph(struct cursor *cursor, const struct paragraph *paragraph)
+static void put_paragraph(struct cursor *cursor, const struct layout_text *paragraph)
 {
 	for (const char *text = paragraph->text; *text;) {
 		if (*text == ' ' && !has_room(cursor, 1 + count_letters(text + 1, " "))) {
@@ -84,7 +84,7 @@ void letters_set(struct cells *cells, const struct layout *layout, int quarter_t
 
 	memset(cells->letters, 0, sizeof(*cells->letters) * (size_t)(cells->columns * cells->rows));
 	for (int i = 0; layout && i < layout->paragraph_count; i++) {
-		const struct paragraph *paragraph = &layout->paragraphs[i];
+		const struct layout_text *paragraph = &layout->paragraphs[i];
 		struct rect area = cells_of(cells, layout, paragraph->area, quarter_turns);
 
 		if (memcmp(&area, &cursor.area, sizeof(area)) != 0)

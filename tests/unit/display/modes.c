@@ -22,6 +22,17 @@ static void a_screen_that_lists_the_chips_mode_gets_it(void **state)
 	assert_state(PRESENCE_PRESENT, "640x480@72.81, the chip's mode");
 }
 
+static void a_scene_that_needs_room_gets_the_preferred_mode(void **state)
+{
+	fixture_list_modes(0, &full_hd, &vga60, NULL);
+	fixture_start();
+	assert_mode(0, &vga60);
+	display_set_needs_room(fixture.display, true);
+	fixture_wait_until_changed();
+	assert_mode(0, &full_hd);
+	assert_state(PRESENCE_PRESENT, "a scene needs the room");
+}
+
 static void a_screen_that_lists_nothing_gets_the_chips_mode(void **state)
 {
 	start_with_the_cat();
@@ -266,6 +277,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(a_screen_that_lists_the_chips_mode_gets_it),
+		FIXTURE_TEST(a_scene_that_needs_room_gets_the_preferred_mode),
 		FIXTURE_TEST(a_screen_that_lists_nothing_gets_the_chips_mode),
 		FIXTURE_TEST(a_screen_without_72_hz_gets_60),
 		FIXTURE_TEST(a_screen_without_640x480_gets_its_preferred_mode),

@@ -3,5 +3,6 @@ unit_tests += {
   'probe': [files('probe.c'), [views_dep, art_dep]],
   'views': [files('views.c'), [views_dep, art_dep]],
   'beam': [files('beam.c'), [scene_dep]],
+  'exhibit': [files('exhibit.c'), [scene_dep]],
   'stage': [files('stage.c'), [scene_dep, files_dep]],
 }

@@ -1,5 +1,5 @@
 /* The one way from a scene to pixels, with a third chip that the programs know nothing of. */
-#include "scene/stage.h"
+#include "scene/compositor.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -134,6 +134,21 @@ static void a_third_chip_is_painted_turned_and_scaled(void **state)
 	}
 }
 
+static void a_third_chip_has_a_place_in_the_exhibit(void **state)
+{
+	static struct compositor compositor;
+	struct screen_setup setup = {.is_exhibit = true, .width = 800, .height = 640};
+
+	stage_run(&stage, RAYBOX_INPUTS_IDLE, 0);
+
+	struct layout layout = compositor_layout(&compositor, &stage, &setup);
+	assert_int_equal(layout.count, 2);
+	assert_memory_equal(&layout.tiles[0].transform.source, &VGA_RECT, sizeof(struct rect));
+	assert_string_equal(compositor.exhibit.placard.words.title, "toy");
+	compositor_finish(&compositor);
+	stage_finish(&stage);
+}
+
 static void a_third_chip_has_a_beam_view(void **state)
 {
 	beam_take(&stage.beam, &(struct beam_command){BEAM_STEP_CLOCKS, 100 * TOY_LINE + 665});
@@ -205,6 +220,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_setup(a_third_chip_is_painted_turned_and_scaled, start),
+		cmocka_unit_test_setup(a_third_chip_has_a_place_in_the_exhibit, start),
 		cmocka_unit_test_setup(a_third_chip_has_a_beam_view, start),
 		cmocka_unit_test_setup(a_third_chip_has_a_waveform, start),
 		cmocka_unit_test_setup(a_rom_lasts_for_as_long_as_it_shows, start),
