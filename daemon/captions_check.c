@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/log.h"
 #include "base/text.h"
@@ -53,7 +54,8 @@ static struct controls_present likely_controls(const struct config *config, enum
 
 	present.has[kind] = true;
 	snprintf(present.keys[kind][PURPOSE_WALK], PRESENT_NAME_SIZE, "UP");
-	snprintf(present.keys[kind][PURPOSE_NEXT], PRESENT_NAME_SIZE, "%s", kind == CONTROL_STICK ? "10" : "START");
+	snprintf(present.keys[kind][PURPOSE_NEXT], PRESENT_NAME_SIZE, "%s",
+		 kind == CONTROL_STICK ? "10" : "START");
 	for (int i = 0; i < present.button_count; i++) {
 		present.buttons[i].line = (uint16_t)buttons[i].line;
 		present.buttons[i].purpose = PURPOSE_OTHER;
@@ -113,6 +115,10 @@ static void check_import(struct check *check, const char *key)
 	for (const char *other = NULL; (other = captions_next_key(captions, other)) != key;)
 		if (strcspn(other, ".") == length && strncmp(other, key, length) == 0)
 			return;
+	/* Keys come in lower case, and a folder's name need not. */
+	for (int i = 0; i < check->config->kiosk.playlist_length; i++)
+		if (strcasecmp(check->config->kiosk.playlist[i].scene.text, name.text) == 0)
+			name = check->config->kiosk.playlist[i].scene;
 	if (scene_search(&check->config->animations.folders, &name, &scene, &problem) == 0)
 		check_scene(check, scene);
 	else

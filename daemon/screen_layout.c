@@ -30,7 +30,8 @@ static void set_notice(struct screen_layout *screen)
 
 	for (int i = 0; i < mistakes->count; i++)
 		lines[1 + i] = mistakes->lines[i];
-	compositor_set_notice(&screen->compositor, lines, mistakes->count ? 1 + mistakes->count : 0);
+	compositor_set_notice(&screen->compositor, lines,
+			      mistakes->count ? 1 + mistakes->count : 0);
 }
 
 void screen_layout_configure(struct screen_layout *screen)

@@ -30,9 +30,10 @@ static struct measures measures_of(enum placard_kind kind, int width, int height
 	int side = int_max(shorter, VGA_HEIGHT);
 
 	/* A letter is one pixel wide and two high. */
-	if (kind == PLACARD_TEXT && longer >= 60)
+	if (kind == PLACARD_TEXT && longer >= 60 && shorter >= 16)
 		return (struct measures){28, 28, 50, .label = 2, .gap = 1};
-	if (kind != PLACARD_PIXELS || longer < PLACARD_SCREEN_LONG || shorter < PLACARD_SCREEN_SHORT)
+	if (kind != PLACARD_PIXELS || longer < PLACARD_SCREEN_LONG ||
+	    shorter < PLACARD_SCREEN_SHORT)
 		return (struct measures){.gap = 1};
 	/* 128 columns are what is left beside the cat. The rest grow with the screen. */
 	return (struct measures){128, 160 * side / VGA_HEIGHT, 330 * side / VGA_HEIGHT,
@@ -77,7 +78,7 @@ static struct point room_for_each(const struct subject *subject, struct way way)
 	if (spare < way.measures.least)
 		spare = left_over(subject, way, subject->least);
 	*(way.beneath ? &room.y : &room.x) -=
-			int_clamp(spare, way.measures.least, way.measures.usual);
+		int_clamp(spare, way.measures.least, way.measures.usual);
 	return (struct point){int_max((room.x - extra.x) / grid.x, 1),
 			      int_max((room.y - extra.y) / grid.y, 1)};
 }
@@ -125,6 +126,7 @@ static struct arrangement arrange_one_way(const struct subject *subject, struct 
 	struct point at = {(screen.x - block.x - (way.beneath ? 0 : placard)) / 2,
 			   (screen.y - block.y - (way.beneath ? placard : 0)) / 2};
 
+	at = (struct point){int_max(at.x, 0), int_max(at.y, 0)};
 	/* Painting is quickest from a multiple of 16 pixels. */
 	if (!way.beneath && placard >= 16 * 16)
 		at.x &= -16;
@@ -149,7 +151,8 @@ static bool is_better(const struct arrangement *a, const struct arrangement *b)
 	       b->pictures[0].width * b->pictures[0].height;
 }
 
-struct arrangement arrange(const struct subject *subject, int width, int height, enum placard_kind kind)
+struct arrangement arrange(const struct subject *subject, int width, int height,
+			   enum placard_kind kind)
 {
 	struct way way = {{width, height}, .measures = measures_of(kind, width, height)};
 	struct arrangement best = {0};

@@ -31,4 +31,5 @@ struct arrangement {
 	struct rect placard; /* empty on a screen that is too small for words */
 };
 
-struct arrangement arrange(const struct subject *subject, int width, int height, enum placard_kind kind);
+struct arrangement arrange(const struct subject *subject, int width, int height,
+			   enum placard_kind kind);

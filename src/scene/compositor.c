@@ -1,5 +1,7 @@
 #include "scene/compositor.h"
 
+#include <string.h>
+
 #include "chips/raybox/paint.h"
 
 enum {
@@ -51,12 +53,13 @@ static void add_map(struct composition *composition)
 	struct compositor *compositor = composition->compositor;
 	const struct transform *first = &composition->layout.tiles[0].transform;
 	struct rect within = composition->pictures;
-	int cell = composition->setup->is_exhibit ? int_min(within.width, within.height) / 32 : MAP_CELL;
+	int cell = composition->setup->is_exhibit ? int_min(within.width, within.height) / 32
+						  : MAP_CELL;
 	int side = RAYBOX_MAP_SIZE * cell + 2;
 	bool is_sideways = first->turns == 0 && composition->layout.tiles[0].picture.type &&
 			   composition->layout.tiles[0].picture.type->sideways;
 
-	if (!composition->stage->shown.map ||
+	if (!composition->stage->shown.map || cell == 0 ||
 	    side + MAP_MARGIN > int_min(within.width, within.height))
 		return;
 	if (compositor->map_drawing.surface.width != side) {
@@ -82,7 +85,8 @@ static int set_notice(struct composition *composition, struct drawing *drawing)
 	struct rect within = composition->pictures;
 	int size = int_max(NOTICE_TYPE * int_min(within.width, within.height) / VGA_HEIGHT, 9);
 	struct text_column column = {drawing, {size / 2, 0, within.width - size, size / 3}, false};
-	struct text_style style = {{stage_font(composition->stage), size, true}, INK_WHITE, TEXT_LEFT};
+	struct text_style style = {
+		{stage_font(composition->stage), size, true}, INK_WHITE, TEXT_LEFT};
 
 	for (int i = 0; i < compositor->notice.count; i++, style.typeface.bold = false)
 		text_add_paragraph(&column, style, compositor->notice.lines[i]);
@@ -96,17 +100,18 @@ static void add_notice(struct composition *composition)
 	struct rect within = composition->pictures;
 
 	for (int i = 0; i < compositor->notice.count && composition->setup->is_text; i++)
-		compositor->paragraphs[composition->layout.paragraph_count++] = (struct layout_text){
-			within, compositor->notice.lines[i], INK_WHITE, INK_NOTICE, false};
+		compositor->paragraphs[composition->layout.paragraph_count++] =
+			(struct layout_text){within, compositor->notice.lines[i], INK_WHITE,
+					     INK_NOTICE, false};
 	if (!compositor->notice.count || composition->setup->is_text)
 		return;
-	if (compositor->notice.width != within.width || drawing->surface.height > within.height) {
+	if (memcmp(&compositor->notice.within, &within, sizeof(within)) != 0) {
 		drawing_resize(drawing, within.width,
 			       int_min(set_notice(composition, NULL), within.height));
 		draw_begin(drawing, drawing_bounds(drawing));
 		draw_fill(drawing, drawing_bounds(drawing), INK_NOTICE);
 		set_notice(composition, drawing);
-		compositor->notice.width = within.width;
+		compositor->notice.within = within;
 	}
 	add_drawing(composition, drawing, 0,
 		    (struct point){within.x, within.y + within.height - drawing->surface.height});
@@ -148,7 +153,8 @@ struct layout compositor_layout(struct compositor *compositor, struct stage *sta
 	}
 	composition.layout.paragraphs = compositor->paragraphs;
 	if (setup->is_exhibit && setup->is_text)
-		composition.layout.paragraph_count = exhibit_list_paragraphs(&compositor->exhibit, setup->seconds_until_home, compositor->paragraphs);
+		composition.layout.paragraph_count = exhibit_list_paragraphs(
+			&compositor->exhibit, setup->seconds_until_home, compositor->paragraphs);
 	for (size_t i = 0; i < COUNT_OF(overlays); i++)
 		overlays[i](&composition);
 	return composition.layout;
@@ -159,7 +165,7 @@ void compositor_set_notice(struct compositor *compositor, const char *const *lin
 	compositor->notice.count = int_min(count, NOTICE_LINES_MAX);
 	for (int i = 0; i < compositor->notice.count; i++)
 		compositor->notice.lines[i] = lines[i];
-	compositor->notice.width = 0;
+	compositor->notice.within = (struct rect){0};
 }
 
 void compositor_finish(struct compositor *compositor)

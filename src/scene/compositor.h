@@ -18,7 +18,7 @@ struct compositor {
 	struct {
 		int count;
 		const char *lines[NOTICE_LINES_MAX];
-		int width; /* that it was drawn for, or 0 */
+		struct rect within; /* what it was drawn for */
 		struct drawing drawing;
 	} notice;
 	struct layout_text paragraphs[EXHIBIT_PARAGRAPHS + NOTICE_LINES_MAX];

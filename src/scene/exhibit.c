@@ -36,7 +36,8 @@ static struct point turned(struct point size, bool sideways)
 
 static struct subject subject_of_scene(const struct scene_type *type)
 {
-	struct point all = turned((struct point){VGA_WIDTH, VGA_HEIGHT}, type->chip->frame->sideways);
+	struct point all =
+		turned((struct point){VGA_WIDTH, VGA_HEIGHT}, type->chip->frame->sideways);
 	struct point whole = type->whole.x ? type->whole : all;
 
 	return (struct subject){whole, type->least.x ? type->least : whole, .is_pair = type->twin};
@@ -53,7 +54,8 @@ bool exhibit_fits(const struct scene_type *type, bool beam, int width, int heigh
 {
 	struct subject subject = beam ? subject_of_beam(VGA_RECT) : subject_of_scene(type);
 
-	return arrange(&subject, width, height, beam ? PLACARD_NONE : PLACARD_PIXELS).fit != FIT_SHRUNK;
+	return arrange(&subject, width, height, beam ? PLACARD_NONE : PLACARD_PIXELS).fit !=
+	       FIT_SHRUNK;
 }
 
 /*
@@ -67,7 +69,8 @@ static struct arrangement arrange_beam(const struct exhibit_key *key)
 
 	if (best.fit == FIT_SHRUNK && key->is_studied)
 		best = arrange(&whole, key->width, key->height, PLACARD_NONE);
-	return best.fit == FIT_SHRUNK ? arrange(&main, key->width, key->height, key->placard) : best;
+	return best.fit == FIT_SHRUNK ? arrange(&main, key->width, key->height, key->placard)
+				      : best;
 }
 
 static void choose_words(struct exhibit *exhibit)
@@ -163,8 +166,8 @@ static void rearrange(struct exhibit *exhibit, struct stage *stage)
 	const struct exhibit_key *key = &exhibit->key;
 	struct subject subject = subject_of_scene(key->type);
 
-	exhibit->arrangement =
-		key->beam ? arrange_beam(key) : arrange(&subject, key->width, key->height, key->placard);
+	exhibit->arrangement = key->beam ? arrange_beam(key)
+					 : arrange(&subject, key->width, key->height, key->placard);
 	choose_words(exhibit);
 	if (key->placard == PLACARD_TEXT) {
 		drawing_resize(&exhibit->drawing, 0, 0);
@@ -278,8 +281,8 @@ int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct layout_
 
 	for (int i = 0; i < 2; i++)
 		paragraphs[i] = (struct layout_text){arrangement->labels[i],
-						   captions_word(captions, WORD_DESIGNED + i),
-						   .colour = label_colours[i]};
+						     captions_word(captions, WORD_DESIGNED + i),
+						     .colour = label_colours[i]};
 	return 2 + placard_list_paragraphs(&exhibit->placard, rect_grown(arrangement->placard, -1),
 					   seconds, paragraphs + 2);
 }

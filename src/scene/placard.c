@@ -41,7 +41,8 @@ static struct caption banner_text(const struct placard *placard, int seconds)
 
 	if (seconds)
 		snprintf(number, sizeof(number), "%d", seconds);
-	return captions_fill(placard->words.captions, seconds ? WORD_COUNTDOWN : WORD_TITLE, number);
+	return captions_fill(placard->words.captions, seconds ? WORD_COUNTDOWN : WORD_TITLE,
+			     number);
 }
 
 static uint8_t banner_colour(int seconds)
@@ -199,7 +200,8 @@ int placard_list_paragraphs(struct placard *placard, struct rect area, int secon
 	struct layout_text *next = paragraphs;
 
 	placard->banner_text = banner_text(placard, seconds);
-	*next++ = (struct layout_text){area, placard->banner_text.text, .colour = banner_colour(seconds)};
+	*next++ = (struct layout_text){area, placard->banner_text.text,
+				       .colour = banner_colour(seconds)};
 	*next++ = (struct layout_text){area, words->title, .colour = INK_WHITE};
 	*next++ = (struct layout_text){area, words->caption, .colour = INK_GREY};
 	*next++ = (struct layout_text){area, .text = ""};

@@ -46,7 +46,7 @@ static struct raybox_pov start_of_world(const void *rom)
 }
 
 #define MAZE                                                                                       \
-	.panel = &raybox_panel, .steerable = true,               \
+	.panel = &raybox_panel, .steerable = true,                                                 \
 	.beam_caption =                                                                            \
 		"A real chip, slowed right down. With no memory for a picture, it works "          \
 		"out one dot at a time, at the yellow spot. It draws the maze on its side."
@@ -57,8 +57,9 @@ static struct raybox_pov start_of_world(const void *rom)
 	"so it works out each dot just as the screen needs it."
 
 #define CAT                                                                                        \
-	.chip = &nyancat_chip, .panel = &nyancat_panel, .whole = {NYANCAT_CELLS * NYANCAT_SCALE, VGA_HEIGHT},          \
-	.off_centre = NYANCAT_PIPELINE_DELAY,                    \
+	.chip = &nyancat_chip, .panel = &nyancat_panel,                                            \
+	.whole = {NYANCAT_CELLS * NYANCAT_SCALE, VGA_HEIGHT},                                      \
+	.off_centre = NYANCAT_PIPELINE_DELAY,                                                      \
 	.caption = "An exact copy of a real chip design is drawing this. It has no memory for a "  \
 		   "whole picture, so it looks up each dot just as the screen needs it.",          \
 	.beam_caption = "A real chip design, slowed right down. With no memory for a whole "       \

@@ -35,7 +35,7 @@ struct layout {
 /* The whole picture and nothing else. `upright` stands a sideways picture up. */
 struct layout layout_of_picture(const struct picture *picture, bool upright);
 
-/* Leaves out a tile that has no area. */
+/* Leaves out a tile that has no area, or does not lie within the layout. */
 void layout_add(struct layout *layout, struct tile tile);
 
 /*

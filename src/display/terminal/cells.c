@@ -133,7 +133,8 @@ static char *put_row(struct cells *cells, char *text, const char *limit)
 	struct cell *shown = cells->shown + row * cells->columns;
 
 	for (; column < end && text <= limit; column++) {
-		struct cell cell = letters[column].letter[0] ? letters[column]
+		struct cell cell = letters[column].letter[0]
+					   ? letters[column]
 					   : (struct cell){.upper = upper[column], lower[column]};
 
 		if (memcmp(&cell, &shown[column], sizeof(cell)) != 0) {

@@ -12,7 +12,7 @@ enum {
 };
 
 struct cell {
-	char letter[4]; /* UTF-8, padded with zeros; all zero for two pixels */
+	char letter[4];       /* UTF-8, padded with zeros; all zero for two pixels */
 	uint8_t upper, lower; /* or a letter's colour and background */
 };
 

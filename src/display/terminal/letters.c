@@ -34,7 +34,8 @@ static void new_line(struct cursor *cursor)
 	cursor->row++;
 }
 
-static void put_letter(struct cursor *cursor, const struct layout_text *paragraph, const char **text)
+static void put_letter(struct cursor *cursor, const struct layout_text *paragraph,
+		       const char **text)
 {
 	const char *start = *text;
 	struct cell cell = {"?", paragraph->colour, paragraph->background};
@@ -74,8 +75,9 @@ static struct rect cells_of(const struct cells *cells, const struct layout *layo
 					  cells->wanted.width, cells->wanted.height)
 				     .area;
 
-	return rect_intersection((struct rect){pixels.x, (pixels.y + 1) / 2, pixels.width, pixels.height / 2},
-				 (struct rect){0, 0, cells->columns, cells->rows});
+	return rect_intersection(
+		(struct rect){pixels.x, (pixels.y + 1) / 2, pixels.width, pixels.height / 2},
+		(struct rect){0, 0, cells->columns, cells->rows});
 }
 
 void letters_set(struct cells *cells, const struct layout *layout, int quarter_turns)
@@ -89,7 +91,8 @@ void letters_set(struct cells *cells, const struct layout *layout, int quarter_t
 
 		if (memcmp(&area, &cursor.area, sizeof(area)) != 0)
 			cursor = (struct cursor){cells, area, 0, 0};
-		else if (paragraph->runs_on && has_room(&cursor, 1 + count_letters(paragraph->text, "")))
+		else if (paragraph->runs_on &&
+			 has_room(&cursor, 1 + count_letters(paragraph->text, "")))
 			cursor.column++;
 		else
 			new_line(&cursor);

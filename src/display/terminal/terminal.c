@@ -193,7 +193,8 @@ static enum display_show_result terminal_show(void *self, const struct layout *l
 	if (!terminal->cells)
 		return SHOW_DONE;
 
-	bool painted = !rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, layout));
+	bool painted =
+		!rect_is_empty(output_paint(self, &terminal->painter, &terminal->painter, layout));
 	bool had_letters = terminal->has_letters;
 
 	terminal->has_letters = layout && layout->paragraph_count > 0;

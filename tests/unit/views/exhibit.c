@@ -82,7 +82,8 @@ static void assert_tiles_lie_apart(const struct layout *layout)
 		const struct tile *tile = &layout->tiles[i];
 		bool is_figure = i == 2 && tile->drawing == &stage.drawing;
 
-		assert_within(tile->transform.area, (struct rect){0, 0, layout->width, layout->height});
+		assert_within(tile->transform.area,
+			      (struct rect){0, 0, layout->width, layout->height});
 		assert_within(tile->transform.source,
 			      tile->drawing ? drawing_bounds(tile->drawing) : VGA_RECT);
 		for (int j = 0; j < i && !is_figure; j++)
@@ -112,7 +113,7 @@ static void any_screen_holds_its_tiles_and_none_of_vga_size_shrinks_them(void **
 
 static void our_own_words_fit_with_any_controls(void **state)
 {
-	static const struct point sizes[] = {{640, 480}, {480, 640},  {800, 480}, {480, 320},
+	static const struct point sizes[] = {{640, 480}, {480, 640},  {800, 480},  {480, 320},
 					     {900, 640}, {1280, 720}, {1080, 1920}};
 
 	for (size_t i = 0; i < COUNT_OF(sizes) * 8; i++) {
@@ -139,7 +140,8 @@ static void only_a_portrait_screen_needs_more_than_vga(void **state)
 	for (size_t i = 0; i < COUNT_OF(scenes); i++) {
 		const struct scene_type *type = scene_find_built_in(scenes[i]);
 
-		assert_true(exhibit_fits(type, false, 640, 480) && exhibit_fits(type, true, 640, 480));
+		assert_true(exhibit_fits(type, false, 640, 480) &&
+			    exhibit_fits(type, true, 640, 480));
 		assert_int_equal(exhibit_fits(type, false, 480, 640), type->steerable);
 		assert_false(exhibit_fits(type, true, 480, 640));
 	}
@@ -246,8 +248,8 @@ static void two_buffers_in_turn_equal_a_screen_drawn_afresh(void **state)
 		setup.width = size.x;
 		setup.height = size.y;
 		for (int i = 0; i < 2; i++)
-			painters[i] =
-				(struct painter){.surface = surface_of(i, fresh.width, fresh.height)};
+			painters[i] = (struct painter){
+				.surface = surface_of(i, fresh.width, fresh.height)};
 		for (int frame = 0; frame < 150; frame++) {
 			static struct compositor other;
 
@@ -256,11 +258,13 @@ static void two_buffers_in_turn_equal_a_screen_drawn_afresh(void **state)
 			struct layout layout = next_layout();
 			painter_draw(&painters[frame % 2], turns, &layout);
 			memset(&other, 0, sizeof(other));
-			compositor_set_notice(&other, compositor.notice.lines, compositor.notice.count);
+			compositor_set_notice(&other, compositor.notice.lines,
+					      compositor.notice.count);
 			layout = compositor_layout(&other, &stage, &setup);
 			paint_layout(&fresh, turns, &layout);
 			compositor_finish(&other);
-			if (memcmp(pixels[frame % 2], pixels[2], (size_t)(size.x * size.y)) != 0)
+			if (memcmp(pixels[frame % 2], pixels[2], (size_t)size.x * (size_t)size.y) !=
+			    0)
 				fail_msg("frame %d differs at %dx%d", frame, size.x, size.y);
 		}
 	}
