@@ -105,10 +105,11 @@ command but *next* that changes the picture takes over from the playlist, until
 	device, and the registers as last latched. To see a write there, *sync*
 	first.
 
-*screenshot* [*--upright*] _FILE_
+*screenshot* [*--upright*|*--screen*] _FILE_
 	Save the chip's 640x480 frame, with all earlier writes in it. A _.png_ file
 	gets a picture; a _.raw_ file gets the chip's colour pins, a byte a pixel.
 	*--upright* stands the ray caster's sideways frame up, as 480x640.
+	*--screen* saves what the display shows, at its size, placard and all.
 
 *sync*
 	Return once all earlier writes are on screen.
@@ -148,6 +149,7 @@ These need no daemon. Each describes all of its options on *--help*.
 	Draw into a _.png_, _.raw_, _.gif_ or _.vcd_ file. For the maze, give the
 	registers with *--pov*, *--pov-hex*, *--sky*, *--floor*, *--leak* and
 	*--debug*, or take a *--tour*. For an animation, choose a *--frame*.
+	*--layout exhibit* adds the placard, for a screen of *--size* _W_x_H_.
 
 *replay* *--scene* raybox|silicon _FILE_ [*--vcd* _FILE_]
 	Run a pin script through the ray caster, and print the checksum of each *=*

@@ -84,8 +84,9 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 # [captions]
 
 The placard's words, in UTF-8, each of up to 1000 bytes. An empty value leaves
-the words out. Only *{}* has a meaning, where it is shown below. *beamd
---check-config* fails on a letter that the font lacks, or text that can't fit.
+the words out. Only *{}* has a meaning, where it is shown below.
+*beamd --check-config* fails on a letter that the font lacks, or on text that
+can't fit.
 
 *font* = _PATH_|auto
 	A TrueType or OpenType file of up to 64 MiB. The service can't read
