@@ -71,9 +71,10 @@ static void drop_reply(struct session *session)
 }
 
 /* Returns how many bytes the socket took. */
-static size_t send_some(struct session *session, const char *bytes, size_t size)
+static size_t send_parts(struct session *session, struct iovec *parts, size_t count)
 {
-	ssize_t sent = send(session->fd, bytes, size, MSG_NOSIGNAL);
+	struct msghdr message = {.msg_iov = parts, .msg_iovlen = count};
+	ssize_t sent = sendmsg(session->fd, &message, MSG_NOSIGNAL);
 
 	session->hung_up |= sent < 0 && errno != EAGAIN;
 	return sent < 0 ? 0 : (size_t)sent;
@@ -87,7 +88,7 @@ static size_t send_oks(struct session *session)
 
 	for (size_t i = 0; i < size; i++)
 		oks[i] = "ok\n"[(start + i) % OK_SIZE];
-	return send_some(session, oks, size);
+	return send_parts(session, &(struct iovec){oks, size}, 1);
 }
 
 /* Sends what the socket takes now. Returns whether that was all. */
@@ -95,9 +96,12 @@ static bool flush(struct session *session)
 {
 	for (size_t sent = 1; session->ok_bytes > 0 && sent > 0; session->ok_bytes -= sent)
 		sent = send_oks(session);
-	if (session->reply && session->ok_bytes == 0)
-		session->reply_sent += send_some(session, session->reply + session->reply_sent,
-						 session->reply_size - session->reply_sent);
+	if (session->reply && session->ok_bytes == 0) {
+		struct iovec rest = {session->reply + session->reply_sent,
+				     session->reply_size - session->reply_sent};
+
+		session->reply_sent += send_parts(session, &rest, 1);
+	}
 	if (session->hung_up)
 		session->ok_bytes = 0;
 	if (session->hung_up || session->reply_sent == session->reply_size)
@@ -211,8 +215,7 @@ static void subscribe(struct session *session, const struct stream_command *comm
 	struct subscription *subscription = &session->subscriptions[command->which];
 
 	subscription->endless = command->count == 0;
-	/* Only a vblank is sure to come soon, so only an endless `watch` waits for its first line.
-	 */
+	/* An endless `watch` waits for its first line. No other line is sure to come soon. */
 	subscription->awaited = command->count ? command->count : command->which == STREAM_VBLANKS;
 	update_subscriptions(session);
 }
@@ -235,10 +238,9 @@ static void ask_for_turn(struct session *session)
 static bool send_stream_line(struct session *session, enum stream stream, const char *line)
 {
 	struct iovec parts[] = {{"ok ", 3}, {(char *)line, strlen(line)}, {"\n", 1}};
-	struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
 	uint32_t *awaited = &session->subscriptions[stream].awaited;
 
-	if (!flush(session) || sendmsg(session->fd, &message, MSG_NOSIGNAL) < 0)
+	if (!flush(session) || send_parts(session, parts, COUNT_OF(parts)) == 0)
 		return false;
 	if (*awaited > 0 && --*awaited == 0)
 		ask_for_turn(session);
@@ -267,8 +269,9 @@ void session_publish(struct session *session, enum stream stream, const char *li
 
 	if (!listens(session, stream) || (has_room && send_stream_line(session, stream, line)))
 		return;
-	/* The turn asks to be woken when there is room for the notice. */
-	if (loss_notices[stream].before && session->subscriptions[stream].lost++ == 0)
+	session->subscriptions[stream].lost += loss_notices[stream].before != NULL;
+	/* The turn deals with a hang-up, or asks to be woken when there is room for the notice. */
+	if (session->hung_up || session->subscriptions[stream].lost == 1)
 		ask_for_turn(session);
 }
 

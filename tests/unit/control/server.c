@@ -240,6 +240,19 @@ static void a_slow_listener_is_told_how_many_it_lost_and_delays_nothing(void **s
 	assert_string_equal(hear(rig.one), "ok y\n");
 }
 
+static void a_listener_that_shuts_its_reading_side_is_dropped(void **state)
+{
+	send_text(rig.one, "events\n");
+	send_text(rig.other, "watch\n");
+	settle();
+	shutdown(client_fd(rig.one), SHUT_RD);
+	shutdown(client_fd(rig.other), SHUT_RD);
+	server_publish(rig.server, STREAM_EVENTS, "x");
+	server_vblank(rig.server, 1, 0);
+	settle();
+	assert_int_equal(rig.listeners[STREAM_EVENTS] + rig.listeners[STREAM_VBLANKS], 0);
+}
+
 static void a_writer_that_never_reads_is_never_held_up(void **state)
 {
 	for (int i = 0; i < 3000; i++) {
@@ -311,6 +324,7 @@ int main(void)
 		WITH_SERVER(a_listener_hears_its_own_commands_and_only_its_streams),
 		WITH_SERVER(a_count_of_events_holds_back_later_lines),
 		WITH_SERVER(a_slow_listener_is_told_how_many_it_lost_and_delays_nothing),
+		WITH_SERVER(a_listener_that_shuts_its_reading_side_is_dropped),
 		WITH_SERVER(a_writer_that_never_reads_is_never_held_up),
 		WITH_SERVER(unread_screenshots_hold_up_no_other),
 		WITH_SERVER(frames_and_other_clients_come_between_slow_commands),
