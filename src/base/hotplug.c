@@ -25,7 +25,7 @@ static int on_retry(sd_event_source *timer, uint64_t now_us, void *user)
 {
 	struct hotplug *hotplug = user;
 
-	timer_start_chore(timer);
+	timer_start_tick(timer);
 	hotplug->handler(hotplug->user, NULL);
 	return 0;
 }
@@ -76,7 +76,7 @@ void hotplug_free(struct hotplug *hotplug)
 void hotplug_keep_trying(struct hotplug *hotplug, bool trying)
 {
 	if (trying || !hotplug->monitor)
-		timer_start_chore(hotplug->retry);
+		timer_start_tick(hotplug->retry);
 	else
 		timer_stop(hotplug->retry);
 }

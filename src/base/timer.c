@@ -15,7 +15,7 @@ void timer_start_at(sd_event_source *timer, uint64_t when_ns)
 	sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
 }
 
-void timer_start_chore(sd_event_source *timer)
+void timer_start_tick(sd_event_source *timer)
 {
 	timer_start_at(timer, (clock_now_ns() / NS_PER_S + 1) * NS_PER_S);
 }

@@ -10,7 +10,7 @@ int timer_new(sd_event *loop, sd_event_time_handler_t handler, void *user, sd_ev
 /* Fires at `when_ns` on clock_now_ns(), as closely as the kernel allows. */
 void timer_start_at(sd_event_source *timer, uint64_t when_ns);
 
-/* Fires at the next whole second. All slow chores wait for it, so they share one wake-up. */
-void timer_start_chore(sd_event_source *timer);
+/* Fires at the next whole second. All retries and slow checks use it, and share one wake-up. */
+void timer_start_tick(sd_event_source *timer);
 
 void timer_stop(sd_event_source *timer);

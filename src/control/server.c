@@ -84,7 +84,7 @@ static int on_connect(sd_event_source *source, int listening, uint32_t events, v
 		/* The client stays queued, so without a pause we would be woken again at once. */
 		log_warning("clients must wait: %s", strerror(errno));
 		sd_event_source_set_enabled(source, SD_EVENT_OFF);
-		timer_start_chore(server->retry);
+		timer_start_tick(server->retry);
 	}
 	return 0;
 }

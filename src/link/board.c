@@ -124,7 +124,7 @@ static int on_tick(sd_event_source *timer, uint64_t now_us, void *user)
 	struct board *board = user;
 	int error = receive(board);
 
-	timer_start_chore(timer);
+	timer_start_tick(timer);
 	board_session_tick(&board->session);
 	update_port(board, error);
 	return 0;
@@ -148,7 +148,7 @@ static int on_opened(sd_event_source *source, int handle, uint32_t events, void 
 	board_session_start(&board->session);
 	if (board->has_view)
 		board_session_show(&board->session, &board->view);
-	timer_start_chore(board->tick);
+	timer_start_tick(board->tick);
 	update_port(board, 0);
 	return 0;
 }

@@ -187,7 +187,7 @@ static void refresh(struct wired *wired)
 	send_update(wired);
 	if (wired->is_open)
 		update_presence(wired);
-	timer_start_chore(wired->tick);
+	timer_start_tick(wired->tick);
 }
 
 static int on_tick(sd_event_source *timer, uint64_t now_us, void *user)

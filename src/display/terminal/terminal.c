@@ -86,7 +86,7 @@ static void take_terminal(struct terminal_output *terminal)
 		host_notify(terminal->base.host, NOTIFY_CHANGED);
 		timer_stop(terminal->background_timer);
 	} else {
-		timer_start_chore(terminal->background_timer);
+		timer_start_tick(terminal->background_timer);
 	}
 	send_changes(terminal);
 }

@@ -143,7 +143,7 @@ static int on_timer(sd_event_source *timer, uint64_t now_us, void *user)
 		settle(button);
 	/* The release's edge may never come, and an expander on I2C fails a read now and then. */
 	if (button->pressed || level < 0)
-		timer_start_chore(timer);
+		timer_start_tick(timer);
 	return 0;
 }
 

@@ -88,7 +88,7 @@ static int on_events(sd_event_source *source, int fd, uint32_t events, void *use
 	if (status == -EAGAIN)
 		return 0;
 	close_device(device);
-	timer_start_chore(device->context->rescan);
+	timer_start_tick(device->context->rescan);
 	return 0;
 }
 

@@ -145,7 +145,7 @@ static void use_devices(struct input_devices *devices)
 	find_devices(devices);
 	for (struct input_device *device = devices->first; device; device = device->next)
 		if (!input_device_use(device, read, grab))
-			timer_start_chore(devices->context.rescan);
+			timer_start_tick(devices->context.rescan);
 	update_state(devices);
 	update_present(devices);
 }
@@ -185,7 +185,7 @@ static int on_rescan(sd_event_source *timer, uint64_t now_us, void *user)
 	}
 	if (!devices->hotplug &&
 	    hotplug_new(devices->context.loop, "input", on_hotplug, devices, &devices->hotplug) < 0)
-		timer_start_chore(timer);
+		timer_start_tick(timer);
 	use_devices(devices);
 	return 0;
 }
