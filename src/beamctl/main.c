@@ -29,6 +29,7 @@ static const char help[] =
 	"Ask the daemon:\n"
 	"  status [--json]             the scene, the registers and every device\n"
 	"  screenshot FILE             the chip's frame, as .png or .raw\n"
+	"  screenshot --upright FILE   the same, stood up if it lies on its side\n"
 	"  screenshot --screen FILE    what the display shows, placard and all\n"
 	"  sync                        wait until all earlier writes are on screen\n"
 	"  watch [COUNT]               print FRAME MICROSECONDS at each vblank\n"
