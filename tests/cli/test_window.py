@@ -205,3 +205,13 @@ def test_the_free_pointer_drags_like_a_finger(desktop):
         wait_for(lambda: view(daemon).turned_right_from(start) > 1, what="a turn")
         desktop.do("mouseup 1")
         wait_until_still(daemon)
+
+
+def test_a_click_on_the_placard_is_the_next_scene(desktop):
+    with desktop.daemon(config="[display]\nlayout = exhibit\n") as daemon:
+        daemon.ask("screenshot --screen")
+        desktop.do("mousemove 320 200 click 1")
+        wait_for(lambda: daemon.status()["driver"] == "visitor", what="a shot")
+        assert daemon.status()["scene"] == "raybox"
+        desktop.do("mousemove 630 630 click 1")
+        wait_for(lambda: daemon.status()["scene"] != "raybox", what="the next scene")

@@ -82,7 +82,8 @@ def main():
         events = Client(daemon.socket)
         events.socket.sendall(b"events\n")
         daemon.ask("sync")
-        show("press to line, past the debounce", [time_line(events, spare, each) for each in levels])
+        times = [time_line(events, spare, level) for level in levels]
+        show("press to line, past the debounce", times)
         events.close()
         print("target for the median: 2.0 ms")
         show("a command's round trip", [time_round_trip(daemon) for _ in levels])

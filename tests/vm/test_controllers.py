@@ -1,10 +1,12 @@
 """Cheap pads, touch screens and a television's remote on uinput, through the real daemon."""
 
 import contextlib
+import math
+import statistics
 
 import pytest
 import uinput
-from guest import modprobe, settle
+from guest import chip_colours, modprobe, screendump_rgb, settle
 from harness import Daemon, wait_for
 from view import stand_in_the_long_hall, view, wait_until_still
 
@@ -130,6 +132,52 @@ def test_a_drag_follows_the_picture(rotate, upright):
         expect_a_right_turn(daemon, *drag(panel, -dy, dx))
 
 
+SKY, FLOOR = 0x03, 0x0C  # two colours that no wall has
+
+
+def find_maze_and_text():
+    """From what the screen shows: the middle of the sky, of the floor, and of the white text."""
+    width, height, rgb = screendump_rgb()
+    colours = chip_colours(rgb)
+
+    def places(colour):
+        found = [i for i in range(0, len(colours), 7) if colours[i] == colour]
+        return [(i % width / width, i // width / height) for i in found]
+
+    def middle(points):
+        return [statistics.median_low(each) for each in zip(*points)]
+
+    sky, floor = places(SKY), places(FLOOR)
+    if len(sky) < 500 or len(floor) < 500:
+        return None
+    xs, ys = ((min(each), max(each)) for each in zip(*sky, *floor))
+    text = [(x, y) for x, y in places(0x3F) if not (xs[0] <= x <= xs[1] and ys[0] <= y <= ys[1])]
+    return middle(sky), middle(floor), middle(text)
+
+
+@pytest.mark.parametrize(
+    "rotate, mode",
+    [(0, "640x480"), (90, "1024x768"), (180, "1280x800"), (270, "800x600")],
+)
+def test_in_the_exhibit_a_drag_goes_by_the_sky_and_only_the_placard_takes_a_tap(rotate, mode):
+    panel = SingleTouch() if rotate < 180 else MultiTouch()
+    config = f"[display]\nlayout = exhibit\nrotate = {rotate}\nmode = {mode}\n"
+    with playing(panel, config) as daemon:
+        stand_in_the_long_hall(daemon)
+        daemon.ask(f"sky {SKY}")
+        daemon.ask(f"floor {FLOOR}")
+        sky, floor, text = wait_for(find_maze_and_text, what="the picture")
+        for place in sky, floor:
+            panel.touch(*place)
+            panel.lift()
+        dx, dy = (round((up - down) / math.dist(sky, floor)) for up, down in zip(sky, floor))
+        expect_a_walk(daemon, *drag(panel, dx, dy))
+        assert daemon.status()["scene"] == "raybox"
+        panel.touch(*text)
+        panel.lift()
+        wait_for(lambda: daemon.status()["scene"] != "raybox", what="the next scene")
+
+
 def test_a_palm_and_a_still_ghost_are_no_visitors_and_in_no_fingers_way():
     panel = MultiTouch()
     with playing(panel, "[display]\nupright = yes\n") as daemon:
@@ -151,3 +199,21 @@ def test_a_remote_is_present_only_once_it_has_been_heard():
         daemon.wait_for_device("input", "present")
         assert remote.is_grabbed()
         expect_a_walk(daemon, lambda: remote.send(KEY_UP=1), lambda: remote.send(KEY_UP=0))
+
+
+def test_the_placard_follows_what_is_plugged_in():
+    config = "[display]\nlayout = exhibit\n"
+    with uinput.without_the_ps2_devices():
+        with Daemon("--scene", "raybox", output="drm", config=config) as daemon:
+            daemon.wait_for_device("input", "absent")
+            daemon.wait_for_device("display", "present")
+
+            def screen():
+                return daemon.ask("screenshot --screen")
+
+            seen = [screen()]
+            for plug_in in uinput.gamepad, MultiTouch, lambda: uinput.Device("stick", NUMBERED):
+                with plug_in():
+                    wait_for(lambda: screen() not in seen, what="new advice")
+                    seen.append(screen())
+                wait_for(lambda: screen() == seen[0], what="the first advice")

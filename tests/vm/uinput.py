@@ -111,6 +111,7 @@ def gamepad():
 @contextlib.contextmanager
 def without_the_ps2_devices():
     """Hides the nodes of the keyboard and mouse that every PC guest has."""
+    modprobe("evdev")
     events = Path("/sys/bus/serio/devices").glob("*/input/*/event*")
     nodes = [Path("/dev/input", event.name) for event in events]
     for node in nodes:
