@@ -1,6 +1,8 @@
 """The package under real systemd. The guest boots with it installed; the last tests remove it."""
 
+import ctypes
 import grp
+import json
 import os
 import pwd
 import re
@@ -231,6 +233,34 @@ def test_uses_a_keyboard_that_comes_late():
     with uinput.keyboard() as keyboard:
         wait_for(keyboard.is_grabbed, what="the grab")
     beamd.stand_still()
+
+
+def synchronise_clock():
+    """As a time daemon does: ADJ_MAXERROR, with an error of 1 ms."""
+    timex = ctypes.create_string_buffer(struct.pack("I3l", 4, 0, 0, 1000), 208)
+    assert ctypes.CDLL(None).adjtimex(timex) >= 0
+
+
+def test_keeps_to_its_hours_once_the_time_is_known_and_logs_each_visit():
+    def set_day(day):
+        run("date", "-s", f"2027-01-{day} 12:00")
+
+    set_day(4)
+    beamd.configure("[kiosk]\nidle = 2\nhours = Tue-Sun 10:00-18:00\n")
+    assert "not synchronised" in beamd.device("clock")["detail"] and not beamd.status()["dark"]
+    synchronise_clock()
+    beamd.ask("reload")
+    wait_for(lambda: not beamd.device("display")["power"], what="darkness on Monday")
+    with uinput.keyboard() as keyboard:
+        wait_for(keyboard.is_grabbed, what="the grab")
+        keyboard.tap("KEY_F")
+        entry = wait_for(lambda: run("journalctl", "-qo", "json", "BEAMD_EVENT=visit"), what="a visit")
+    assert keyboard.name in json.loads(entry.splitlines()[-1])["BEAMD_SOURCE"]
+    wait_for(lambda: not beamd.device("display")["power"], what="darkness again")
+    set_day(5)
+    wait_for(lambda: beamd.device("display")["power"], what="light on Tuesday")
+    beamd.configure("")
+    beamd.shows_the_recording()
 
 
 def test_cannot_reach_a_pi_5s_boot_flash():
