@@ -211,7 +211,14 @@ static int on_reload(void *user, struct problem *problem)
 {
 	sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, clock_now_ns() / NS_PER_US);
 
+	const struct devices *devices = &((struct daemon *)user)->devices;
+	json_t *before = devices_report(devices);
 	int error = reload(user, problem);
+	json_t *after = devices_report(devices);
+
+	device_state_post_switched_off(before, after);
+	json_decref(before);
+	json_decref(after);
 	if (error == 0)
 		log_info("configuration reloaded");
 	else

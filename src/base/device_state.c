@@ -14,6 +14,12 @@ static const char *const presence_names[] = {
 	[PRESENCE_PRESENT] = "present",
 };
 
+static void post(const char *name, enum presence presence, const char *detail)
+{
+	event_post("device", "{ss ss ss}", "device", name, "state", presence_names[presence],
+		   "detail", detail);
+}
+
 void device_state_set(struct device_state *state, enum presence presence, const char *format, ...)
 {
 	char detail[sizeof(state->detail)];
@@ -29,8 +35,7 @@ void device_state_set(struct device_state *state, enum presence presence, const 
 	if (!same && !stays_off) {
 		log_message(presence == PRESENCE_BLOCKED ? LOG_WARNING : LOG_INFO, "%s %s: %s",
 			    state->name, presence_names[presence], detail);
-		event_post("device", "{ss ss ss}", "device", state->name, "state",
-			   presence_names[presence], "detail", detail);
+		post(state->name, presence, detail);
 	}
 	state->presence = presence;
 	memcpy(state->detail, detail, sizeof(detail));
@@ -42,4 +47,19 @@ json_t *device_state_report(const struct device_state *state, json_t *devices)
 			    json_pack("{ss ss}", "state", presence_names[state->presence], "detail",
 				      state->detail));
 	return json_object_get(devices, state->name);
+}
+
+void device_state_post_switched_off(json_t *before, json_t *after)
+{
+	const char *name, *off = presence_names[PRESENCE_OFF];
+	json_t *device;
+
+	json_object_foreach (before, name, device) {
+		const char *was = off, *is = off, *detail = "";
+
+		json_unpack(device, "{ss}", "state", &was);
+		json_unpack(after, "{s{ss ss}}", name, "state", &is, "detail", &detail);
+		if (strcmp(was, off) != 0 && strcmp(is, off) == 0)
+			post(name, PRESENCE_OFF, detail);
+	}
 }

@@ -29,3 +29,9 @@ void device_state_set(struct device_state *state, enum presence presence, const 
  * which `devices` owns, for the caller to add its counters to.
  */
 json_t *device_state_report(const struct device_state *state, json_t *devices);
+
+/*
+ * Posts the event for each device that was in use in one report, and is off or gone in a later one.
+ * A device that a reload switches off is freed, so it can't say so itself.
+ */
+void device_state_post_switched_off(json_t *before, json_t *after);

@@ -62,6 +62,10 @@ def test_scenes_visits_presses_and_devices_are_reported(daemon):
         device = until(events, "device")
         assert (device["device"], device["state"]) == ("chip", "absent")
         assert device["detail"] == daemon.device("chip")["detail"]
+        daemon.config.write_text("")
+        daemon.ask("reload")
+        device = until(events, "device")
+        assert (device["device"], device["state"]) == ("chip", "off")
 
 
 def test_a_count_ends_it_and_listening_borrows_nothing():

@@ -7,12 +7,13 @@ import struct
 import subprocess
 import sys
 import termios
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 import spidev
 from guest import modprobe, run
-from harness import BUILD, ROOT, Daemon
+from harness import BUILD, ROOT, Client, Daemon
 from spi_masters import LINK_MASTER, VIRTUAL
 from spi_masters import buffer, counted_word, message, request, send_message, transfer
 from spi_masters import virtual_spidev
@@ -202,6 +203,15 @@ def test_a_read_leaves_the_playlist_and_the_view_alone():
             device.close()
         assert shown(daemon) == before and tally(daemon, "spi-virtual") == (0, 0)
         assert (daemon.status()["driver"], daemon.status()["scene"]) == ("playlist", "nyancat")
+
+
+def test_the_service_s_start_and_end_are_events():
+    with Daemon("--scene", "raybox") as daemon, closing(Client(daemon.socket)) as events:
+        events.socket.sendall(b"events\n")
+        events.ask("")
+        with virtual_spidev(daemon.socket):
+            assert '"spi-virtual", "state": "present"' in events.lines.readline()
+        assert '"spi-virtual", "state": "absent"' in events.lines.readline()
 
 
 def test_a_descriptor_outlives_the_daemon_and_the_service_is_not_root():

@@ -9,7 +9,6 @@ spi_in_dep = declare_dependency(
     'spi_reader.c',
     'spi_source.c',
     'spi_target.c',
-    'virtual_spi.c',
     dependencies: spi_in_uses,
   ),
   dependencies: spi_in_uses,

@@ -23,4 +23,4 @@ int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct co
 void spi_in_free(struct spi_in *in);
 
 /* Adds each source to `devices`, with its words taken and dropped. */
-void spi_in_report(const struct spi_in *in, json_t *devices);
+void spi_in_report(struct spi_in *in, json_t *devices);
