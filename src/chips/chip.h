@@ -18,11 +18,13 @@ struct chip_frame {
 struct frame_type {
 	size_t size;
 	bool sideways; /* it needs a quarter turn anticlockwise to stand up */
-	/* Paints one line, from the pixel `start` on, to each of the rows. */
-	void (*paint)(const void *frame, struct point start, const struct rows *rows);
-	/* Covers the pixels of `lines` that differ. Without it, any change repaints the whole
-	 * frame. */
-	struct rect (*change)(const void *before, const void *after, struct span lines);
+	/*
+	 * Paints as much of the frame as the rows hold, from the pixel `corner` on. They show the
+	 * frame `before` now, unless that is NULL.
+	 */
+	void (*paint)(const void *frame, const void *before, struct point corner, struct rows rows);
+	/* Covers the pixels that differ. Without it, any change repaints the whole frame. */
+	struct rect (*change)(const void *before, const void *after);
 	/* How many lines from y on are sure to be alike. Without it, 1. */
 	int (*lines_alike)(const void *frame, int y);
 };

@@ -18,30 +18,43 @@ LANES_INLINE bool words_any(words comparison)
 	return comparison;
 }
 
-LANES_INLINE words words_as_float_bits(words value)
+LANES_INLINE words words_abs(words value)
 {
-	float real = (float)value;
-
-	memcpy(&value, &real, sizeof(value));
-	return value;
+	return value < 0 ? -value : value;
 }
 
-/* The compiler keeps these in four registers, and stores them two or more at a time. */
-typedef uint32_t four_words __attribute__((vector_size(16), aligned(4), may_alias));
+LANES_INLINE words words_top_bit(words value)
+{
+	return 31 - __builtin_clz((uwords)value);
+}
 
+LANES_INLINE words words_shift_down(words value, words bits)
+{
+	return value >> bits;
+}
+
+LANES_INLINE uwords halves_with_bit(uwords value, int bit)
+{
+	return (value >> bit & 0x00010001) * 0xfff;
+}
+
+LANES_INLINE void words_store_zipped_3(void *to, words a, words b, words c)
+{
+	memcpy(to, (words[]){a, b, c}, 12);
+}
+
+/* Without vectors there is only the uniform kind, so one word stands for all of it. */
 typedef struct {
-	four_words part[4];
+	uint32_t val[16];
 } chunk;
 
-LANES_INLINE void chunk_copy(uint8_t *to, const void *from)
+LANES_INLINE chunk chunk_load_uniform(const uint32_t *from)
 {
-	for (size_t i = 0; i < 4; i++)
-		((volatile four_words *)(void *)to)[i] = ((const four_words *)from)[i];
+	return (chunk){{*from}};
 }
 
-LANES_INLINE chunk chunk_of(uint32_t word)
+LANES_INLINE void chunk_store(void *to, chunk value)
 {
-	four_words repeated = {word, word, word, word};
-
-	return (chunk){{repeated, repeated, repeated, repeated}};
+	for (size_t i = 0; i < sizeof(chunk); i += 8)
+		two_words_store((uint8_t *)to + i, value.val[0], value.val[0]);
 }

@@ -17,12 +17,30 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes and pixels are 
 #define LANES_NAME(name) LANES_EXPAND(name, LANES)
 #define LANES_INLINE static inline __attribute__((always_inline))
 
+/* To a multiple of 8. Volatile keeps them together, which on ARMv6 halves the stores. */
+LANES_INLINE void two_words_store(void *to, uint32_t first, uint32_t second)
+{
+	typedef uint32_t two_words __attribute__((vector_size(8), may_alias));
+
+	*(volatile two_words *)to = (two_words){first, second};
+}
+
 #if LANES == 1
 #include "chips/lanes_scalar.h"
 #else
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#if LANES == 64
+#define X86(name) _mm512_##name
+typedef __m512i x86_vector;
+#elif LANES == 32
+#define X86(name) _mm256_##name
+typedef __m256i x86_vector;
+#else
+#define X86(name) _mm_##name
+typedef __m128i x86_vector;
+#endif
 #else
 #include <arm_neon.h>
 #endif
@@ -50,19 +68,25 @@ typedef float reals __attribute__((vector_size(LANES)));
 #endif
 
 #define COUNT_4(g, step) (g) * (step), (g) * (step) + 1, (g) * (step) + 2, (g) * (step) + 3
-#define COUNT_8(g, step) COUNT_4(g, step), COUNT_4((g) * (step) / 4 + 1, 4)
-#define COUNT_16(g, step) COUNT_8(g, step), COUNT_8((g) * (step) / 8 + 1, 8)
+#define COUNT_16(g, step)                                                                          \
+	COUNT_4(4 * (g), 4), COUNT_4(4 * (g) + 1, 4), COUNT_4(4 * (g) + 2, 4),                     \
+		COUNT_4(4 * (g) + 3, 4)
 
 /* 0, 1, 2, ... */
 #define BYTES_COUNTING ((signed_bytes){EACH_GROUP(COUNT_16, 16)})
 #define WORDS_COUNTING ((words){EACH_GROUP(COUNT_4, 4)})
-/* The same for the first eight bytes of each group: 0..7, 16..23, ... */
-#define HALVES_COUNTING ((halves){EACH_GROUP(COUNT_8, 16)})
+/* The same for the first four bytes of each group: 0..3, 16..19, ... */
+#define WORDS_COUNTING_BYTES ((uwords){EACH_GROUP(COUNT_4, 16)})
 
 /* `yes` in the lanes where a comparison holds, else `no`. Either may be a scalar. */
 #define CHOOSE(comparison, yes, no) (((comparison) & (yes)) | (~(comparison) & (no)))
 
 #define LANE(vector, i) (vector)[i]
+
+LANES_INLINE bytes bytes_of(int value)
+{
+	return (bytes){0} + (uint8_t)value;
+}
 
 LANES_INLINE bool words_any(words comparison)
 {
@@ -73,9 +97,53 @@ LANES_INLINE bool words_any(words comparison)
 	return any != 0;
 }
 
-LANES_INLINE words words_as_float_bits(words value)
+LANES_INLINE words words_abs(words value)
 {
-	return (words) __builtin_convertvector(value, reals);
+#ifdef __x86_64__
+	return (words)X86(abs_epi32)((x86_vector)value);
+#else
+	return vabsq_s32(value);
+#endif
+}
+
+/* The number of the highest bit that is set, in values of 1 to 2^24. */
+LANES_INLINE words words_top_bit(words value)
+{
+#ifdef __x86_64__
+	return ((words) __builtin_convertvector(value, reals) >> 23) - 127;
+#else
+	return 31 - vclzq_s32(value);
+#endif
+}
+
+/* value >> bits, where a value is not negative and spans 24 bits at most. */
+LANES_INLINE words words_shift_down(words value, words bits)
+{
+#if defined(__x86_64__) && LANES == 16
+	/* SSE shifts all lanes alike, but it can multiply each by its own power of two. */
+	return __builtin_convertvector(
+		__builtin_convertvector(value, reals) * (reals)((127 - bits) << 23), words);
+#else
+	return value >> bits;
+#endif
+}
+
+/* Bits 0..11 at least are set in each half of a word that has this bit set, and none in the others.
+ */
+LANES_INLINE uwords halves_with_bit(uwords value, int bit)
+{
+	return (uwords)(((halves)value & (uint16_t)(1 << bit)) != 0);
+}
+
+/* Stores a0 b0 c0 a1 b1 c1 ... */
+LANES_INLINE void words_store_zipped_3(void *to, words a, words b, words c)
+{
+#ifdef __ARM_NEON
+	vst3q_s32(to, (int32x4x3_t){{a, b, c}});
+#else
+	for (size_t i = 0; i < WORD_LANES; i++)
+		memcpy((uint8_t *)to + 12 * i, (int32_t[]){a[i], b[i], c[i]}, 12);
+#endif
 }
 
 LANES_INLINE bytes bytes_load(const void *from)
@@ -111,12 +179,8 @@ LANES_INLINE bytes table16_load(const uint8_t *table)
 /* Each group looks up indices of 0..15 in its own group of `table`. */
 LANES_INLINE bytes table16_look_up(bytes table, bytes index)
 {
-#if LANES == 64
-	return (bytes)_mm512_shuffle_epi8((__m512i)table, (__m512i)index);
-#elif LANES == 32
-	return (bytes)_mm256_shuffle_epi8((__m256i)table, (__m256i)index);
-#elif defined(__x86_64__)
-	return (bytes)_mm_shuffle_epi8((__m128i)table, (__m128i)index);
+#if defined(__x86_64__)
+	return (bytes)X86(shuffle_epi8)((x86_vector)table, (x86_vector)index);
 #elif defined(__aarch64__)
 	return vqtbl1q_u8(table, index);
 #else
@@ -125,76 +189,99 @@ LANES_INLINE bytes table16_look_up(bytes table, bytes index)
 }
 
 /* A table of 64 bytes in registers. */
-struct table64 {
-	bytes part[4 / (LANES == 64 ? 4 : 1)];
-};
-
-/* Its first `hidden` entries become `otherwise`, which negative indices will give too. */
-LANES_INLINE struct table64 table64_load(const uint8_t *entries, int hidden, bytes otherwise)
-{
-	struct table64 table;
-
-#if LANES == 64
-	table.part[0] =
-		CHOOSE((bytes)(BYTES_COUNTING < (int8_t)hidden), otherwise, bytes_load(entries));
+#if defined(__aarch64__)
+typedef uint8x16x4_t table64;
+#elif defined(__ARM_NEON)
+typedef struct {
+	uint8x8x4_t low, high;
+} table64;
 #else
-	for (int i = 0; i < 4; i++)
+typedef struct {
+	bytes part[LANES == 64 ? 1 : 4];
+} table64;
+#endif
+
+LANES_INLINE table64 table64_load(const uint8_t *entries)
+{
+	table64 table;
+
+#if defined(__aarch64__)
+	table = vld1q_u8_x4(entries);
+#elif defined(__ARM_NEON)
+	for (size_t i = 0; i < 4; i++) {
+		table.low.val[i] = vld1_u8(entries + 8 * i);
+		table.high.val[i] = vld1_u8(entries + 32 + 8 * i);
+	}
+#elif LANES == 64
+	table.part[0] = bytes_load(entries);
+#else
+	for (size_t i = 0; i < 4; i++)
 		table.part[i] = table16_load(entries + 16 * i);
-	for (int i = 0; i < (hidden > 16 ? 4 : 1); i++)
-		table.part[i] =
-			CHOOSE((bytes)((BYTES_COUNTING & 15) + (int8_t)(16 * i) < (int8_t)hidden),
-			       otherwise, table.part[i]);
 #endif
 	return table;
 }
 
-/* Indices of -64..-1 give `otherwise`. */
-LANES_INLINE bytes table64_look_up(struct table64 table, bytes index, bytes otherwise)
+/* An index is 0..63, or else negative, which gives `otherwise`. */
+LANES_INLINE bytes table64_look_up(table64 table, bytes index, bytes otherwise)
 {
-	const bytes *part = table.part;
+#if defined(__aarch64__)
+	return vqtbx4q_u8(otherwise, table, index);
+#elif defined(__ARM_NEON)
+	bytes later = index ^ 32;
 
-#if LANES == 64
+	return vcombine_u8(
+		vtbx4_u8(vtbx4_u8(vget_low_u8(otherwise), table.low, vget_low_u8(index)),
+			 table.high, vget_low_u8(later)),
+		vtbx4_u8(vtbx4_u8(vget_high_u8(otherwise), table.low, vget_high_u8(index)),
+			 table.high, vget_high_u8(later)));
+#elif LANES == 64
 	return (bytes)_mm512_mask_permutexvar_epi8((__m512i)otherwise,
 						   ~_mm512_movepi8_mask((__m512i)index),
-						   (__m512i)index, (__m512i)part[0]);
-#elif defined(__x86_64__)
+						   (__m512i)index, (__m512i)table.part[0]);
+#else
 	/* A negative index finds 0 here, so each part replaces the one before just where it should.
 	 */
-	return otherwise ^ table16_look_up(otherwise ^ part[0], index) ^
-	       table16_look_up(part[0] ^ part[1], index - 16) ^
-	       table16_look_up(part[1] ^ part[2], index - 32) ^
-	       table16_look_up(part[2] ^ part[3], index - 48);
-#elif defined(__aarch64__)
-	return vqtbx4q_u8(otherwise, (uint8x16x4_t){{part[0], part[1], part[2], part[3]}}, index);
-#else
-	for (int i = 0; i < 4; i += 2, index -= 32) {
-		uint8x8x4_t half = {{vget_low_u8(part[i]), vget_high_u8(part[i]),
-				     vget_low_u8(part[i + 1]), vget_high_u8(part[i + 1])}};
+	bytes found = otherwise;
 
-		otherwise =
-			vcombine_u8(vtbx4_u8(vget_low_u8(otherwise), half, vget_low_u8(index)),
-				    vtbx4_u8(vget_high_u8(otherwise), half, vget_high_u8(index)));
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++) {
+		found ^=
+			table16_look_up(table.part[i] ^ (i ? table.part[i - 1] : otherwise), index);
+		index = (bytes)X86(subs_epi8)((x86_vector)index, (x86_vector)bytes_of(16));
 	}
-	return otherwise;
+	return found;
 #endif
 }
 
-/* The top seven bits of each, as signed bytes. In each group, those of `first` come first. */
-LANES_INLINE bytes halves_top_7_bits(halves first, halves second)
+/* The top half of each word. In each group, those of `first` come first. */
+LANES_INLINE halves words_top_halves(uwords first, uwords second)
 {
-#if LANES == 64
-	return (bytes)_mm512_packs_epi16(_mm512_srai_epi16((__m512i)first, 9),
-					 _mm512_srai_epi16((__m512i)second, 9));
-#elif LANES == 32
-	return (bytes)_mm256_packs_epi16(_mm256_srai_epi16((__m256i)first, 9),
-					 _mm256_srai_epi16((__m256i)second, 9));
-#elif defined(__x86_64__)
-	return (bytes)_mm_packs_epi16(_mm_srai_epi16((__m128i)first, 9),
-				      _mm_srai_epi16((__m128i)second, 9));
-#elif defined(__aarch64__)
-	return (bytes)(vuzp2q_s8((int8x16_t)first, (int8x16_t)second) >> 1);
+#ifdef __x86_64__
+	return (halves)X86(packs_epi32)((x86_vector)((words)first >> 16),
+					(x86_vector)((words)second >> 16));
 #else
-	return (bytes)((int8x16_t)vcombine_u8(vshrn_n_u16(first, 8), vshrn_n_u16(second, 8)) >> 1);
+	return vuzpq_u16((halves)first, (halves)second).val[1];
+#endif
+}
+
+/*
+ * The top seven bits of each half as a signed byte, less `amount`, which is 0..63. In each group,
+ * those of `first` come first.
+ */
+LANES_INLINE bytes halves_top_7_bits_minus(halves first, halves second, bytes amount)
+{
+#ifdef __x86_64__
+	return (bytes)X86(packs_epi16)(X86(srai_epi16)((x86_vector)first, 9),
+				       X86(srai_epi16)((x86_vector)second, 9)) -
+	       amount;
+#else
+#ifdef __aarch64__
+	int8x16_t tops = vuzp2q_s8((int8x16_t)first, (int8x16_t)second);
+#else
+	int8x16_t tops = (int8x16_t)vcombine_u8(vshrn_n_u16(first, 8), vshrn_n_u16(second, 8));
+#endif
+
+	return (bytes)vhsubq_s8(tops, (int8x16_t)(amount + amount));
 #endif
 }
 
@@ -266,38 +353,39 @@ LANES_INLINE void bytes_store_zipped_4(uint8_t *to, bytes a, bytes b, bytes c, b
 /* Sixty-four bytes, at an address that is a multiple of 16. NEON moves them in one instruction. */
 #ifdef __ARM_NEON
 typedef uint8x16x4_t chunk;
-
-LANES_INLINE void chunk_copy(uint8_t *to, const void *from)
-{
-	*(volatile chunk *)(void *)to = *(const chunk *)from;
-}
-
-LANES_INLINE chunk chunk_of(uint32_t word)
-{
-	bytes repeated = (bytes)((uwords){0} + word);
-
-	return (chunk){{repeated, repeated, repeated, repeated}};
-}
 #else
 typedef struct {
-	bytes part[64 / LANES];
+	bytes val[64 / LANES];
 } chunk;
+#endif
 
-LANES_INLINE void chunk_copy(uint8_t *to, const void *from)
+LANES_INLINE chunk chunk_load(const void *from)
 {
-#pragma GCC unroll 4
-	for (size_t i = 0; i < sizeof(chunk); i += LANES)
-		bytes_store_in_order(to + i, bytes_load((const uint8_t *)from + i));
-}
-
-LANES_INLINE chunk chunk_of(uint32_t word)
-{
-	chunk repeated;
+#ifdef __ARM_NEON
+	return *(const chunk *)from;
+#else
+	chunk loaded;
 
 	for (size_t i = 0; i < 64 / LANES; i++)
-		repeated.part[i] = (bytes)((uwords){0} + word);
-	return repeated;
-}
+		loaded.val[i] = bytes_load((const uint8_t *)from + i * LANES);
+	return loaded;
 #endif
+}
+
+/* The same for a chunk whose words are all alike. */
+LANES_INLINE chunk chunk_load_uniform(const void *from)
+{
+	return chunk_load(from);
+}
+
+LANES_INLINE void chunk_store(void *to, chunk value)
+{
+#ifdef __ARM_NEON
+	*(volatile chunk *)to = value;
+#else
+	for (size_t i = 0; i < 64 / LANES; i++)
+		bytes_store_in_order((uint8_t *)to + i * LANES, value.val[i]);
+#endif
+}
 
 #endif

@@ -27,8 +27,12 @@ static void palette_init(struct palette *palette, enum pixel_format format)
 
 	palette->format = format;
 	palette->pixel_bytes = size;
-	for (int colour = 0; colour < VGA_COLOURS; colour++)
-		palette->word[colour] = pixel_of(format, (uint8_t)colour) * repeats;
+	for (int colour = 0; colour < VGA_COLOURS; colour++) {
+		palette->pixel[colour] = pixel_of(format, (uint8_t)colour);
+		palette->word[colour] = palette->pixel[colour] * repeats;
+		for (int i = 0; i < 16; i++)
+			palette->chunk[colour][i] = palette->word[colour];
+	}
 	for (int byte = 0; byte < 4; byte++) {
 		for (int pair = 0; pair < 16; pair++) {
 			palette->by_green_red[byte][pair] =

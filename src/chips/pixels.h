@@ -33,7 +33,9 @@ static inline size_t pixel_format_bytes(enum pixel_format format)
 }
 
 struct palette {
-	uint32_t word[VGA_COLOURS]; /* each colour's pixel, repeated to fill 32 bits */
+	uint32_t pixel[VGA_COLOURS];
+	uint32_t word[VGA_COLOURS]; /* the same, repeated to fill 32 bits */
+	_Alignas(LANES_MAX) uint32_t chunk[VGA_COLOURS][16]; /* and to fill 64 bytes */
 	/*
 	 * No byte of a pixel depends on both red and blue, so each is also a table of 16, which is
 	 * what a vector can look up: by green and red, or by blue and green.
@@ -61,6 +63,15 @@ struct line_buffer {
 static inline struct rows rows_of_colours(uint8_t *colours, int width)
 {
 	return (struct rows){colours, 0, width, 1, palette_of(PIXEL_COLOUR)};
+}
+
+/* The part of `rows` that `part` covers, counted from their corner. */
+static inline struct rows rows_part(struct rows rows, struct rect part)
+{
+	rows.first += (size_t)part.y * rows.pitch + (size_t)part.x * rows.palette->pixel_bytes;
+	rows.width = part.width;
+	rows.height = part.height;
+	return rows;
 }
 
 typedef void rows_fill(const struct rows *rows, uint8_t colour);

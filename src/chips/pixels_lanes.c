@@ -1,43 +1,80 @@
 #include "chips/pixels_vector.h"
 
-/* A row's ends are written as this many bytes at any address, overlapping the aligned middle. */
+/*
+ * A row is filled or copied in aligned chunks. At each end are pieces of this many bytes, of which
+ * the first and last may be at any address, and overlap their neighbours.
+ */
 enum {
-	END = 16
+	PIECE = 16
 };
 
-/*
- * Writes a row of at least END bytes, in order, taking them from `from` if it `moves`, and else
- * repeating the chunk that is there.
- */
-LANES_INLINE void write_row(uint8_t *to, size_t size, const uint8_t *from, bool moves)
+LANES_INLINE size_t to_next_piece(const uint8_t *at)
 {
-	uint8_t *last = to + size - END;
-	const uint8_t *from_last = moves ? from + size - END : from;
-	size_t head = -(uintptr_t)to % END;
+	return -(uintptr_t)at % PIECE;
+}
 
-	memcpy(to, from, END);
-	to += head;
-	from += moves ? head : 0;
+LANES_INLINE void fill_row(uint8_t *to, size_t size, const uint32_t *piece)
+{
+	uint8_t *last = to + size - PIECE;
+	chunk repeated = chunk_load_uniform(piece);
+
+	if (size < PIECE) {
+		memcpy(to, piece, size);
+		return;
+	}
+	memcpy(to, piece, PIECE);
+	size -= to_next_piece(to);
+	to += to_next_piece(to);
 #pragma GCC unroll 4
-	for (size_t left = (size - head) / sizeof(chunk); left > 0;
-	     left--, to += sizeof(chunk), from += moves ? sizeof(chunk) : 0)
-		chunk_copy(to, from);
-	for (; to < last; to += END, from += moves ? END : 0)
-		memcpy(to, from, END);
-	memcpy(last, from_last, END);
+	for (size_t left = size / sizeof(chunk); left > 0; left--, to += sizeof(chunk))
+		chunk_store(to, repeated);
+	for (; to < last; to += PIECE)
+		memcpy(to, piece, PIECE);
+	memcpy(last, piece, PIECE);
 }
 
 void LANES_NAME(rows_fill)(const struct rows *rows, uint8_t colour)
 {
 	size_t size = (size_t)rows->width * rows->palette->pixel_bytes;
-	const chunk repeated = chunk_of(rows->palette->word[colour]);
+	const uint32_t *repeated = rows->palette->chunk[colour];
 	uint8_t *to = rows->first;
 
 	for (int left = rows->height; left > 0; left--, to += rows->pitch)
-		if (size < END)
-			memcpy(to, &(chunk[]){repeated}, size);
-		else
-			write_row(to, size, (const uint8_t *)&repeated, false);
+		fill_row(to, size, repeated);
+}
+
+/* The C library does better without vectors, as it can move eight registers at a time. */
+LANES_INLINE void copy_row(uint8_t *to, size_t size, const uint8_t *from)
+{
+#if LANES > 1
+	size_t at = to_next_piece(to);
+
+	if (size >= PIECE && at == to_next_piece(from)) {
+		uint8_t *last = to + size - PIECE;
+		const uint8_t *from_last = from + size - PIECE;
+
+		memcpy(to, from, PIECE);
+		to += at, from += at, size -= at;
+#pragma GCC unroll 8
+		for (size_t left = size / sizeof(chunk); left > 0;
+		     left--, to += sizeof(chunk), from += sizeof(chunk))
+			chunk_store(to, chunk_load(from));
+		for (; to < last; to += PIECE, from += PIECE)
+			memcpy(to, from, PIECE);
+		memcpy(last, from_last, PIECE);
+		return;
+	}
+#endif
+	memcpy(to, from, size);
+}
+
+void LANES_NAME(rows_copy)(const struct rows *rows, const uint8_t *pixels)
+{
+	size_t size = (size_t)rows->width * rows->palette->pixel_bytes;
+	uint8_t *to = rows->first;
+
+	for (int left = rows->height; left > 0; left--, to += rows->pitch)
+		copy_row(to, size, pixels);
 }
 
 void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)
@@ -46,17 +83,4 @@ void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)
 		LANES_NAME(rows_copy)(rows, colours);
 	else
 		store_rows(rows, colours, 1);
-}
-
-void LANES_NAME(rows_copy)(const struct rows *rows, const uint8_t *pixels)
-{
-	size_t size = (size_t)rows->width * rows->palette->pixel_bytes;
-	uint8_t *to = rows->first;
-
-	/* Without vectors the C library does better, as it can move eight registers at a time. */
-	for (int left = rows->height; left > 0; left--, to += rows->pitch)
-		if (LANES == 1 || size < END || (uintptr_t)to % END != (uintptr_t)pixels % END)
-			memcpy(to, pixels, size);
-		else
-			write_row(to, size, pixels, true);
 }

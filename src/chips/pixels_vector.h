@@ -16,29 +16,37 @@ enum {
 	BATCH = 16
 };
 
-/*
- * Writes BATCH pixels, in whole words, to an address that is a multiple of 4. Colour i is at
- * colours[i * spacing], or, if there are `places`, at colours[places[i]].
- */
-LANES_INLINE void store_batch(enum pixel_format format, uint8_t *to, const uint8_t *colours,
-			      size_t spacing, const uint16_t *places, const struct palette *palette)
+/* Where a row's colours are: the i-th is at[i * spacing], or if that is 0, at[places[i]]. */
+struct colours {
+	const uint8_t *at;
+	size_t spacing;
+	const uint16_t *places;
+};
+
+/* As many pixels as fill 32 bits, from the i-th on. */
+LANES_INLINE uint32_t word_of_pixels(size_t size, struct colours colours, size_t i,
+				     const struct palette *palette)
 {
-	typedef uint32_t pair __attribute__((vector_size(8), aligned(4), may_alias));
-	size_t size = pixel_format_bytes(format);
-	uint32_t word[2] = {0};
+	uint32_t word = 0;
 
-#pragma GCC unroll 16
-	for (size_t i = 0; i < BATCH; i++) {
-		uint8_t colour = colours[spacing ? i * spacing : places[i]];
-		uint32_t pixel = size == 1 ? colour : palette->word[colour];
-		size_t at = i * size % 8;
+#pragma GCC unroll 4
+	for (size_t byte = 0; byte < 4; byte += size, i++) {
+		uint8_t colour =
+			colours.at[colours.spacing ? i * colours.spacing : colours.places[i]];
 
-		word[at / 4] = at % 4      ? word[at / 4] | pixel << at % 4 * 8
-			       : size == 2 ? pixel >> 16
-					   : pixel;
-		if (at + size == 8)
-			*(volatile pair *)(void *)(to + i * size - at) = (pair){word[0], word[1]};
+		word |= (size == 1 ? colour : palette->pixel[colour]) << 8 * byte;
 	}
+	return word;
+}
+
+/* Writes BATCH pixels to an address that is a multiple of 8. */
+LANES_INLINE void store_batch(size_t size, uint8_t *to, struct colours colours,
+			      const struct palette *palette)
+{
+#pragma GCC unroll 8
+	for (size_t i = 0; i < BATCH; i += 8 / size)
+		two_words_store(to + i * size, word_of_pixels(size, colours, i, palette),
+				word_of_pixels(size, colours, i + 4 / size, palette));
 }
 
 #if LANES > 1
@@ -81,13 +89,13 @@ LANES_INLINE void store_colours(enum pixel_format format, uint8_t *to, bytes col
 }
 
 /* Writes `count` pixels. Each vector of colours starts `spacing` vectors after the last. */
-LANES_INLINE void convert_as(enum pixel_format format, uint8_t *restrict to, size_t count,
+LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count,
 			     const uint8_t *colours, size_t spacing, const struct palette *palette)
 {
 	struct channels channels = channels_of(format, palette);
 	size_t size = pixel_format_bytes(format), rest = count % LANES;
 
-#pragma GCC unroll 2
+#pragma GCC unroll 4
 	for (size_t left = count / LANES; left > 0;
 	     left--, to += LANES * size, colours += LANES * spacing)
 		store_colours(format, to, bytes_load(colours), channels);
@@ -101,17 +109,17 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *restrict to, siz
 	}
 }
 #else
-LANES_INLINE void convert_as(enum pixel_format format, uint8_t *restrict to, size_t count,
+LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count,
 			     const uint8_t *colours, size_t spacing, const struct palette *palette)
 {
 	size_t size = pixel_format_bytes(format);
 
-	for (; count > 0 && (uintptr_t)to % 4; count--, to += size, colours += spacing)
-		memcpy(to, &palette->word[*colours], size);
+	for (; count > 0 && (uintptr_t)to % 8; count--, to += size, colours += spacing)
+		memcpy(to, &palette->pixel[*colours], size);
 	for (; count >= BATCH; count -= BATCH, to += BATCH * size, colours += BATCH * spacing)
-		store_batch(format, to, colours, spacing, NULL, palette);
+		store_batch(size, to, (struct colours){colours, spacing, NULL}, palette);
 	for (; count > 0; count--, to += size, colours += spacing)
-		memcpy(to, &palette->word[*colours], size);
+		memcpy(to, &palette->pixel[*colours], size);
 }
 #endif
 

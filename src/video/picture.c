@@ -1,17 +1,22 @@
 #include "video/picture.h"
 
-static void paint_canvas_line(const void *frame, struct point start, const struct rows *rows)
+static void paint_canvas_lines(const void *frame, const void *before, struct point corner,
+			       struct rows rows)
 {
 	const struct canvas *canvas = frame;
 
-	LANES_CALL(rows_store, rows, &canvas->colour[start.y][start.x]);
+	for (int y = 0; y < rows.height; y++) {
+		struct rows row = rows_part(rows, (struct rect){0, y, rows.width, 1});
+
+		LANES_CALL(rows_store, &row, &canvas->colour[corner.y + y][corner.x]);
+	}
 }
 
 struct picture picture_of_canvas(const struct canvas *canvas, bool sideways, uint64_t generation)
 {
 	static const struct frame_type types[] = {
-		{.paint = paint_canvas_line},
-		{.paint = paint_canvas_line, .sideways = true},
+		{.paint = paint_canvas_lines},
+		{.paint = paint_canvas_lines, .sideways = true},
 	};
 
 	return (struct picture){&types[sideways], canvas, generation};
@@ -19,12 +24,13 @@ struct picture picture_of_canvas(const struct canvas *canvas, bool sideways, uin
 
 const struct canvas *picture_canvas(const struct picture *picture)
 {
-	return picture->type->paint == paint_canvas_line ? picture->frame : NULL;
+	return picture->type->paint == paint_canvas_lines ? picture->frame : NULL;
 }
 
-static void paint_black(const void *frame, struct point start, const struct rows *rows)
+static void paint_black(const void *frame, const void *before, struct point corner,
+			struct rows rows)
 {
-	LANES_CALL(rows_fill, rows, 0);
+	LANES_CALL(rows_fill, &rows, 0);
 }
 
 static const struct frame_type black_type = {.paint = paint_black, .sideways = true};
@@ -38,7 +44,5 @@ struct rect picture_change(const struct picture *before, const struct picture *a
 		return VGA_RECT;
 	if (memcmp(before->frame, after->frame, type->size) == 0)
 		return (struct rect){0};
-	return type->change
-		       ? type->change(before->frame, after->frame, (struct span){0, VGA_HEIGHT})
-		       : VGA_RECT;
+	return type->change ? type->change(before->frame, after->frame) : VGA_RECT;
 }

@@ -120,14 +120,6 @@ static struct rows rows_of(const struct surface *surface, struct rect area)
 			     area.width, area.height, palette};
 }
 
-/* `count` of the rows, from y on. */
-static struct rows rows_band(struct rows rows, int y, int count)
-{
-	rows.first += (size_t)y * rows.pitch;
-	rows.height = count;
-	return rows;
-}
-
 static int lines_alike(const struct picture *picture, int y)
 {
 	return picture->type->lines_alike ? picture->type->lines_alike(picture->frame, y) : 1;
@@ -142,35 +134,6 @@ static int rows_showing(const struct rows *rows, int y, int alike)
 	       (unsigned)(scratch.down[end] - scratch.down[y]) < (unsigned)alike)
 		end++;
 	return end - y;
-}
-
-/* Draws `part` of the picture. `before` is the frame that the rows show now, or NULL. */
-static void draw_unscaled(struct rows rows, const struct picture *picture, const void *before,
-			  struct rect part)
-{
-	const struct frame_type *type = picture->type;
-
-	for (int y = part.y, end = y + part.height, count; y < end; y += count) {
-		count = int_min(lines_alike(picture, y), end - y);
-
-		struct rows band = rows_band(rows, y - part.y, count);
-		struct span x = {part.x, part.x + part.width};
-		if (before) {
-			struct rect change =
-				type->change(before, picture->frame, (struct span){y, y + count});
-
-			/* Whole vectors are quicker to write than exact edges. */
-			x = span_intersection(
-				x, span_widened((struct span){change.x, change.x + change.width},
-						lanes_width));
-			if (rect_is_empty(change) || x.from >= x.to)
-				continue;
-			band = rows_band(rows, change.y - part.y, change.height);
-			band.first += (size_t)(x.from - part.x) * rows.palette->pixel_bytes;
-			band.width = x.to - x.from;
-		}
-		type->paint(picture->frame, (struct point){x.from, y}, &band);
-	}
 }
 
 /* See struct picks. */
@@ -201,10 +164,10 @@ static void draw_scaled(struct rows rows, const struct picture *picture, struct 
 
 		count = rows_showing(&rows, y, lines_alike(picture, source));
 		if (!canvas)
-			picture->type->paint(picture->frame, (struct point){span.from, source},
-					     &line);
+			picture->type->paint(picture->frame, NULL,
+					     (struct point){span.from, source}, line);
 
-		struct rows band = rows_band(rows, y, count);
+		struct rows band = rows_part(rows, (struct rect){0, y, rows.width, count});
 		LANES_CALL(rows_pick, &band,
 			   canvas ? canvas->colour[source] : scratch.lines->colours,
 			   &scratch.across);
@@ -224,8 +187,8 @@ static void paint_columns(const struct picture *picture, int count, struct span 
 		if (sources[x] >= alike_end) {
 			colours = next++->colours;
 			line.first = colours + span.from;
-			picture->type->paint(picture->frame, (struct point){span.from, sources[x]},
-					     &line);
+			picture->type->paint(picture->frame, NULL,
+					     (struct point){span.from, sources[x]}, line);
 			alike_end = sources[x] + lines_alike(picture, sources[x]);
 		}
 		scratch.columns[x] = colours;
@@ -245,7 +208,7 @@ static void draw_transposed(struct rows rows, const struct picture *picture, str
 		loaded = first;
 		count = rows_showing(&rows, y, 1);
 
-		struct rows band = rows_band(rows, y, count);
+		struct rows band = rows_part(rows, (struct rect){0, y, rows.width, count});
 		LANES_CALL(rows_store_strip, &band, &scratch.strip, row);
 	}
 }
@@ -265,11 +228,10 @@ void transform_draw(struct transform transform, const struct picture *picture,
 
 	struct rows rows = rows_of(surface, region);
 	if (is_unscaled(transform)) {
-		struct rect part = {transform.source.x + region.x - transform.area.x,
-				    transform.source.y + region.y - transform.area.y, region.width,
-				    region.height};
+		struct point corner = {transform.source.x + region.x - transform.area.x,
+				       transform.source.y + region.y - transform.area.y};
 
-		draw_unscaled(rows, picture, NULL, part);
+		picture->type->paint(picture->frame, NULL, corner, rows);
 		return;
 	}
 
@@ -284,13 +246,14 @@ void transform_draw(struct transform transform, const struct picture *picture,
 void transform_update(struct transform transform, const struct picture *before,
 		      const struct picture *after, const struct surface *surface)
 {
-	if (!is_unscaled(transform) || !after->type->change ||
-	    before->generation != after->generation)
+	struct point corner = {transform.source.x, transform.source.y};
+
+	if (!is_unscaled(transform) || before->generation != after->generation)
 		transform_draw(transform, after, surface,
 			       transform_rect(transform, picture_change(before, after)));
 	else if (memcmp(before->frame, after->frame, after->type->size) != 0)
-		draw_unscaled(rows_of(surface, transform.area), after, before->frame,
-			      transform.source);
+		after->type->paint(after->frame, before->frame, corner,
+				   rows_of(surface, transform.area));
 }
 
 void surface_fill(const struct surface *surface, struct rect area, uint8_t colour)

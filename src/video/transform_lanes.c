@@ -2,17 +2,18 @@
 #include "video/transform_rows.h"
 
 #if LANES > 1
-LANES_INLINE bytes pick_from_windows(const uint8_t *colours, const struct picks *picks, size_t x)
+LANES_INLINE bytes pick_from_windows(const uint8_t *colours, const uint16_t *window,
+				     const uint8_t *within)
 {
-	const uint8_t *windows[GROUPS];
+	const uint8_t *groups[GROUPS];
 
 	for (size_t g = 0; g < GROUPS; g++)
-		windows[g] = colours + picks->window[x / WINDOW + g];
-	return table16_look_up(bytes_load_groups(windows), bytes_load(picks->within + x));
+		groups[g] = colours + window[g];
+	return table16_look_up(bytes_load_groups(groups), bytes_load(within));
 }
 #endif
 
-LANES_INLINE void pick_as(enum pixel_format format, uint8_t *restrict to, size_t count,
+LANES_INLINE void pick_as(enum pixel_format format, uint8_t *to, size_t count,
 			  const uint8_t *colours, const struct picks *picks,
 			  const struct palette *palette)
 {
@@ -21,16 +22,19 @@ LANES_INLINE void pick_as(enum pixel_format format, uint8_t *restrict to, size_t
 #if LANES > 1
 	if (picks->has_windows) {
 		struct channels channels = channels_of(format, palette);
+		const uint16_t *window = picks->window;
+		const uint8_t *within = picks->within, *end = within + count;
 
-#pragma GCC unroll 2
-		for (size_t x = 0; x < count; x += LANES)
-			store_colours(format, to + x * size, pick_from_windows(colours, picks, x),
+#pragma GCC unroll 4
+		for (; within < end; within += LANES, window += GROUPS, to += LANES * size)
+			store_colours(format, to, pick_from_windows(colours, window, within),
 				      channels);
 		return;
 	}
 #endif
 	for (size_t x = 0; x < count; x += BATCH)
-		store_batch(format, to + x * size, colours, 0, picks->source + x, palette);
+		store_batch(size, to + x * size, (struct colours){colours, 0, picks->source + x},
+			    palette);
 }
 
 void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
@@ -38,7 +42,8 @@ void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
 {
 	uint8_t *draft = rows_draft(rows);
 
-	draft -= (uintptr_t)draft % 4;
+	if (LANES == 1 || !picks->has_windows)
+		draft -= (uintptr_t)draft % 8;
 	FOR_FORMAT(rows->palette->format, pick_as, draft, (size_t)rows->width, colours, picks,
 		   rows->palette);
 	LANES_NAME(rows_copy)(rows, draft);
@@ -50,28 +55,29 @@ void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
  * i + 4, i + 8 and i + 12 into rows 4i to 4i + 3 turns those bits left by two, so doing it twice
  * swaps row and column. A wider vector does a square in each of its groups.
  */
-LANES_INLINE void zip_rows(uint8_t *to, const bytes rows[STRIP_ROWS])
+LANES_INLINE bytes square_row(const uint8_t *const *columns, size_t first)
 {
-#pragma GCC unroll 4
-	for (size_t i = 0; i < 4; i++)
-		bytes_store_zipped_4(to + 4 * i * LANES, rows[i], rows[i + 4], rows[i + 8],
-				     rows[i + 12]);
+	const uint8_t *groups[GROUPS];
+
+	for (size_t g = 0; g < GROUPS; g++)
+		groups[g] = columns[g * STRIP_ROWS] + first;
+	return bytes_load_groups(groups);
 }
 
 LANES_INLINE void load_tile(uint8_t *tile, const uint8_t *const *columns, size_t first)
 {
-	bytes square[STRIP_ROWS], halfway[STRIP_ROWS];
+	bytes half[STRIP_ROWS];
 
-#pragma GCC unroll 16
-	for (size_t i = 0; i < STRIP_ROWS; i++) {
-		const uint8_t *groups[GROUPS];
-
-		for (size_t g = 0; g < GROUPS; g++)
-			groups[g] = columns[g * STRIP_ROWS + i] + first;
-		square[i] = bytes_load_groups(groups);
-	}
-	zip_rows((uint8_t *)halfway, square);
-	zip_rows(tile, halfway);
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++)
+		bytes_store_zipped_4((uint8_t *)&half[4 * i], square_row(columns + i, first),
+				     square_row(columns + i + 4, first),
+				     square_row(columns + i + 8, first),
+				     square_row(columns + i + 12, first));
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++)
+		bytes_store_zipped_4(tile + 4 * i * LANES, half[i], half[i + 4], half[i + 8],
+				     half[i + 12]);
 }
 #else
 /* A tile that is one pixel wide is a piece of a column as it is. */
@@ -82,7 +88,7 @@ LANES_INLINE void load_tile(uint8_t *tile, const uint8_t *const *columns, size_t
 }
 #endif
 
-void LANES_NAME(strip_load)(struct strip *restrict strip, const uint8_t *const *columns, int count,
+void LANES_NAME(strip_load)(struct strip *strip, const uint8_t *const *columns, int count,
 			    int first)
 {
 	for (size_t x = 0; x < (size_t)count; x += LANES)

@@ -102,7 +102,6 @@ static void record_line(const struct nyancat_frame *frame, int y,
 	int v = y + NYANCAT_FIRST_ACTIVE_LINE;
 	uint16_t vsync = v >= VSYNC_START && v < VSYNC_END ? 0 : NYANCAT_VSYNC;
 	struct line_buffer buffer;
-	struct rows row = rows_of_colours(buffer.colours, VGA_WIDTH);
 
 	for (int h = 0; h < NYANCAT_LINE_CLOCKS; h++)
 		outputs[h] = vsync | NYANCAT_HSYNC;
@@ -110,7 +109,8 @@ static void record_line(const struct nyancat_frame *frame, int y,
 		outputs[h] = vsync;
 	if (y < 0)
 		return;
-	nyancat_frame_type.paint(frame, (struct point){0, y}, &row);
+	nyancat_frame_type.paint(frame, NULL, (struct point){0, y},
+				 rows_of_colours(buffer.colours, VGA_WIDTH));
 	for (int x = 0; x < VGA_WIDTH; x++)
 		outputs[NYANCAT_FIRST_ACTIVE_CLOCK + x] = colour_swap_red_blue(buffer.colours[x]) |
 							  NYANCAT_HSYNC | NYANCAT_VSYNC |

@@ -17,9 +17,10 @@ static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells,
 	*to = 0;
 }
 
-static void frame_paint(const void *its_frame, struct point start, const struct rows *rows)
+/* Paints one line, from the pixel `start` on, to each of the rows. */
+static void paint_line(const struct nyancat_frame *frame, struct point start,
+		       const struct rows *rows)
 {
-	const struct nyancat_frame *frame = its_frame;
 	int row = nyancat_row(frame->scale, start.y), tear_x = frame->tear - start.y * VGA_WIDTH;
 	struct line_buffer line = {0};
 
@@ -45,7 +46,7 @@ static int lines_alike(const void *its_frame, int y)
 	return (y < tear_y && tear_y < end ? tear_y : end) - y;
 }
 
-/* Covers the pixels of line y that differ. */
+/* Covers the pixels of line y that differ, between two frames of one scale and palette. */
 static struct span line_change(const struct nyancat_frame *before,
 			       const struct nyancat_frame *after, int y)
 {
@@ -58,7 +59,7 @@ static struct span line_change(const struct nyancat_frame *before,
 
 	const uint8_t *old = before->images[y * VGA_WIDTH > before->tear]->index[row];
 	const uint8_t *new = after->images[y * VGA_WIDTH > after->tear]->index[row];
-	int from = 0, to = NYANCAT_CELLS;
+	int from = 0, to = old == new ? 0 : NYANCAT_CELLS;
 
 	while (from < to && memcmp(old + from, new + from, 4) == 0)
 		from += 4;
@@ -67,24 +68,67 @@ static struct span line_change(const struct nyancat_frame *before,
 	return (struct span){left + from * after->scale, left + to * after->scale};
 }
 
-static struct rect frame_change(const void *old_frame, const void *new_frame, struct span lines)
+/* Returns `before` if it differs from `after` only in its images, and else NULL. */
+static const struct nyancat_frame *if_comparable(const struct nyancat_frame *before,
+						 const struct nyancat_frame *after)
 {
-	const struct nyancat_frame *before = old_frame, *after = new_frame;
-	struct span x = {VGA_WIDTH, 0}, changed = {lines.to, lines.from};
+	return before && before->scale == after->scale &&
+			       memcmp(before->colours, after->colours, sizeof(after->colours)) == 0
+		       ? before
+		       : NULL;
+}
 
-	if (before->scale != after->scale ||
-	    memcmp(before->colours, after->colours, sizeof(after->colours)) != 0)
-		return (struct rect){0, lines.from, VGA_WIDTH, lines.to - lines.from};
-	for (int y = lines.from, end; y < lines.to; y = end) {
-		struct span change = line_change(before, after, y);
+/* The lines from y on that are alike within each frame, as wide as the two differ there. */
+static struct rect band_at(const struct nyancat_frame *before, const struct nyancat_frame *after,
+			   int y)
+{
+	if (!before)
+		return (struct rect){0, y, VGA_WIDTH, lines_alike(after, y)};
 
-		end = int_min(y + int_min(lines_alike(before, y), lines_alike(after, y)), lines.to);
-		if (change.from < change.to) {
-			x = (struct span){int_min(x.from, change.from), int_max(x.to, change.to)};
-			changed = (struct span){int_min(changed.from, y), end};
+	struct span x = line_change(before, after, y);
+	return (struct rect){x.from, y, x.to - x.from,
+			     int_min(lines_alike(before, y), lines_alike(after, y))};
+}
+
+static struct rect frame_change(const void *before, const void *after)
+{
+	struct span x = {VGA_WIDTH, 0}, lines = {VGA_HEIGHT, 0};
+	struct rect band;
+
+	before = if_comparable(before, after);
+	for (int y = 0; y < VGA_HEIGHT; y += band.height) {
+		band = band_at(before, after, y);
+		if (band.width > 0) {
+			x = (struct span){int_min(x.from, band.x),
+					  int_max(x.to, band.x + band.width)};
+			lines = (struct span){int_min(lines.from, y), y + band.height};
 		}
 	}
-	return (struct rect){x.from, changed.from, x.to - x.from, changed.to - changed.from};
+	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
+}
+
+static void frame_paint(const void *frame, const void *before, struct point corner,
+			struct rows rows)
+{
+	struct rect whole = {corner.x, corner.y, rows.width, rows.height}, band;
+
+	before = if_comparable(before, frame);
+	for (int y = whole.y; y < whole.y + whole.height; y += band.height) {
+		band = band_at(before, frame, y);
+
+		/* Whole vectors are quicker to write than exact edges. */
+		struct span x =
+			span_widened((struct span){band.x, band.x + band.width}, lanes_width);
+		struct rect part = rect_intersection(
+			whole, (struct rect){x.from, y, x.to - x.from, band.height});
+		if (band.width > 0 && !rect_is_empty(part)) {
+			struct rows to =
+				rows_part(rows, (struct rect){part.x - corner.x, y - corner.y,
+							      part.width, part.height});
+
+			paint_line(frame, (struct point){part.x, y}, &to);
+		}
+	}
 }
 
 const struct frame_type nyancat_frame_type = {

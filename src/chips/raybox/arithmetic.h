@@ -1,7 +1,4 @@
-/*
- * For raybox_trace_lanes.c: the tracer's reciprocal and
- * multiplier, as designed and as fabricated.
- */
+/* For trace_lanes.c: the tracer's reciprocal and multiplier, as designed and as fabricated. */
 #pragma once
 
 #include "chips/lanes_vector.h"
@@ -31,17 +28,21 @@ LANES_INLINE words reciprocal_of_mantissa(enum raybox_variant variant, words man
 /* Of the magnitude: the chip never restores the sign. */
 LANES_INLINE words reciprocal(enum raybox_variant variant, words value)
 {
-	words magnitude = CHOOSE(value < 0, -value, value);
-	/* Converting to float finds the top bit, which not every vector unit can do otherwise. */
-	words real = words_as_float_bits(magnitude | CHOOSE(magnitude == 0, 1, 0));
-	words mantissa = 512 | (real >> 14 & 511), top_bit = (real >> 23) - 127;
-	words result = reciprocal_of_mantissa(variant, mantissa) << 11 >> top_bit;
+	words magnitude = words_abs(value);
+	/* Zero is given 1's top bit, and saturates below. */
+	words top_bit = words_top_bit(magnitude | 1);
+	words mantissa = words_shift_down(magnitude << 9, top_bit) | 512;
+	words result = words_shift_down(reciprocal_of_mantissa(variant, mantissa) << 11, top_bit);
 
 	if (variant == RAYBOX_SILICON)
 		result = CHOOSE(magnitude == 1, 593920, CHOOSE(magnitude == 2, 279040, result));
 	return CHOOSE((magnitude == 0) | (result >= 1 << 20), RECIPROCAL_SATURATED,
 		      signed_20((uwords)result));
 }
+
+struct pair {
+	uwords first, second;
+};
 
 struct carry_save {
 	uwords sum, carry;
@@ -54,7 +55,7 @@ LANES_INLINE struct carry_save add_three(uwords x, uwords y, uwords z)
 
 LANES_INLINE uwords partial_product(uwords a, uwords b, int bit)
 {
-	return a << bit & (uwords)((words)(b << (31 - bit)) >> 31);
+	return a << bit & halves_with_bit(b, bit);
 }
 
 LANES_INLINE struct carry_save add_partial_products(uwords a, uwords b, int first_bit)
@@ -66,8 +67,12 @@ LANES_INLINE struct carry_save add_partial_products(uwords a, uwords b, int firs
 /*
  * What the fabricated multiplier adds to the true product: 0 or +-4096. Synthesis miswired the
  * carry into bit 12, so this rebuilds the adder tree below it, named as in docs/raybox.md.
+ *
+ * Only 12 bits of each factor count, so a word holds two, one in each half. Bits that the low half
+ * shifts into the high one reach bit 6 at most, and four levels of adders carry those to bit 10 of
+ * a carry at most, whereas only the carry's bit 11 is read.
  */
-LANES_INLINE uwords carry_error(uwords x, uwords y)
+LANES_INLINE struct pair carry_errors(uwords x, uwords y)
 {
 	struct carry_save a = add_partial_products(x, y, 2);
 	struct carry_save b = add_partial_products(x, y, 5);
@@ -78,22 +83,33 @@ LANES_INLINE uwords carry_error(uwords x, uwords y)
 	struct carry_save f = add_three(c.carry, c.sum, b.sum);
 	struct carry_save j = add_three(e.carry, e.sum, h.sum);
 	struct carry_save k = add_three(f.carry, f.sum, partial_product(x, y, 11));
-	struct carry_save l = add_three(j.carry, j.sum, (k.sum & 1023) | k.carry);
+	struct carry_save l = add_three(j.carry, j.sum, (k.sum & 0x03ff03ff) | k.carry);
 
-	/*
-	 * All three at bit 11. The error needs the first two alike,
-	 * and takes its sign from the last.
-	 */
+	/* All three at bit 11. The error needs the first two alike, and takes its sign from the
+	 * last. */
 	uwords generated = (k.sum & l.sum) << 1, sum = l.carry ^ l.sum ^ k.sum, carry = l.carry;
-	uwords alike = ~(generated ^ sum);
+	uwords alike = ~(generated ^ sum), up = alike & ~generated & ~carry, down = alike & carry;
 
-	return ((alike & ~generated & ~carry & 2048) - (alike & carry & 2048)) << 1;
+	return (struct pair){((up & 2048) - (down & 2048)) << 1,
+			     (up >> 15 & 4096) - (down >> 15 & 4096)};
 }
 
-/* The low 32 bits, which hold all that the tracer keeps. In silicon the order matters. */
-LANES_INLINE uwords multiply(enum raybox_variant variant, words a, words b)
+LANES_INLINE uwords in_halves(words low, words high)
 {
-	uwords product = (uwords)a * (uwords)b;
+	return ((uwords)low & 0xfff) | (uwords)high << 16;
+}
 
-	return variant == RAYBOX_DESIGN ? product : product + carry_error((uwords)a, (uwords)b);
+/*
+ * a * b and c * d: the low 32 bits of each, which hold all that the tracer keeps. In silicon the
+ * order of the factors matters.
+ */
+LANES_INLINE struct pair multiply_two(enum raybox_variant variant, words a, words b, words c,
+				      words d)
+{
+	struct pair errors = {0};
+
+	if (variant == RAYBOX_SILICON)
+		errors = carry_errors(in_halves(a, c), in_halves(b, d));
+	return (struct pair){(uwords)a * (uwords)b + errors.first,
+			     (uwords)c * (uwords)d + errors.second};
 }

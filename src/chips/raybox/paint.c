@@ -34,61 +34,25 @@ void raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column 
 {
 	struct rows row = rows_of_colours(buffer->colours, VGA_WIDTH);
 
-	LANES_CALL(raybox_paint_column, rom, column, registers, 0, &row);
+	LANES_CALL(raybox_paint_lines, &(struct raybox_lines){rom, registers, .columns = column},
+		   &row);
 	if (debug && y < RAYBOX_OVERLAY_LINES)
 		raybox_paint_overlay(&registers->pov, y, buffer);
 }
 
-static bool has_overlay(const struct raybox_frame *frame, int y)
-{
-	return frame->debug && y < RAYBOX_OVERLAY_LINES;
-}
-
-/* Apart, so that the other lines don't pay for its buffer. */
-__attribute__((noinline)) static void
-paint_with_overlay(const struct raybox_frame *frame, struct point start, const struct rows *rows)
-{
-	struct line_buffer buffer;
-
-	raybox_paint_line(frame->rom, &frame->columns[start.y], &frame->registers, true, start.y,
-			  &buffer);
-	LANES_CALL(rows_store, rows, buffer.colours + start.x);
-}
-
-static void frame_paint(const void *its_frame, struct point start, const struct rows *rows)
-{
-	const struct raybox_frame *frame = its_frame;
-
-	if (has_overlay(frame, start.y))
-		paint_with_overlay(frame, start, rows);
-	else
-		LANES_CALL(raybox_paint_column, frame->rom, &frame->columns[start.y],
-			   &frame->registers, start.x, rows);
-}
-
-static bool columns_equal(const struct raybox_column *a, const struct raybox_column *b)
-{
-	return a->dist == b->dist && a->v0 == b->v0 && a->size == b->size &&
-	       a->wall_side == b->wall_side && a->u == b->u;
-}
-
-/* Rays are coarse and textures narrow, so about four lines in ten repeat the one before. */
 static int lines_alike(const void *its_frame, int y)
 {
 	const struct raybox_frame *frame = its_frame;
-	int end = y + 1;
 
-	if (has_overlay(frame, y))
-		return 1;
-	while (end < VGA_HEIGHT && columns_equal(&frame->columns[y], &frame->columns[end]))
-		end++;
-	return end - y;
+	return frame->debug && y < RAYBOX_OVERLAY_LINES
+		       ? 1
+		       : raybox_columns_alike(&frame->columns[y], VGA_HEIGHT - y);
 }
 
 /* How many lines, from the top, may differ in more than their columns. */
 static int lines_restyled(const struct raybox_frame *a, const struct raybox_frame *b)
 {
-	if (memcmp(a->registers.value, b->registers.value, sizeof(a->registers.value)) != 0)
+	if (!a || memcmp(a->registers.value, b->registers.value, sizeof(a->registers.value)) != 0)
 		return VGA_HEIGHT;
 	if (a->debug != b->debug ||
 	    (a->debug && !raybox_pov_equal(&a->registers.pov, &b->registers.pov)))
@@ -96,18 +60,23 @@ static int lines_restyled(const struct raybox_frame *a, const struct raybox_fram
 	return 0;
 }
 
-static struct rect frame_change(const void *old_frame, const void *new_frame, struct span lines)
+static bool column_changed(const struct raybox_frame *a, const struct raybox_frame *b, int y)
+{
+	return !raybox_columns_equal(&a->columns[y], &b->columns[y]);
+}
+
+static struct rect frame_change(const void *old_frame, const void *new_frame)
 {
 	const struct raybox_frame *before = old_frame, *after = new_frame;
+	struct span lines = {0, VGA_HEIGHT};
 	struct raybox_column tallest = {0};
-	int restyled = int_max(lines_restyled(before, after), lines.from);
+	int restyled = lines_restyled(before, after);
 
-	while (lines.to > restyled &&
-	       columns_equal(&before->columns[lines.to - 1], &after->columns[lines.to - 1]))
+	while (lines.to > restyled && !column_changed(before, after, lines.to - 1))
 		lines.to--;
-	if (restyled > lines.from || lines.to == lines.from)
-		return (struct rect){0, lines.from, VGA_WIDTH, lines.to - lines.from};
-	while (columns_equal(&before->columns[lines.from], &after->columns[lines.from]))
+	if (restyled > 0 || lines.to == 0)
+		return (struct rect){0, 0, VGA_WIDTH, lines.to};
+	while (!column_changed(before, after, lines.from))
 		lines.from++;
 	for (int y = lines.from; y < lines.to; y++)
 		tallest.size = (uint16_t)int_max(
@@ -115,6 +84,43 @@ static struct rect frame_change(const void *old_frame, const void *new_frame, st
 
 	struct span x = raybox_wall_span(&tallest);
 	return (struct rect){x.from, lines.from, x.to - x.from, lines.to - lines.from};
+}
+
+/* Only lines that the overlay covers, or did cover, need a stop in a line buffer. */
+__attribute__((noinline)) static void paint_by_buffer(const struct raybox_frame *frame,
+						      struct point corner, struct rows rows)
+{
+	for (int y = corner.y; y < corner.y + rows.height; y++) {
+		struct rows row = rows_part(rows, (struct rect){0, y - corner.y, rows.width, 1});
+		struct line_buffer buffer;
+
+		raybox_paint_line(frame->rom, &frame->columns[y], &frame->registers, frame->debug,
+				  y, &buffer);
+		LANES_CALL(rows_store, &row, buffer.colours + corner.x);
+	}
+}
+
+static void frame_paint(const void *new_frame, const void *old_frame, struct point corner,
+			struct rows rows)
+{
+	const struct raybox_frame *before = old_frame, *frame = new_frame;
+	int restyled = lines_restyled(before, frame);
+
+	if ((frame->debug || restyled == RAYBOX_OVERLAY_LINES) && corner.y < RAYBOX_OVERLAY_LINES) {
+		int count = int_min(RAYBOX_OVERLAY_LINES - corner.y, rows.height);
+
+		paint_by_buffer(frame, corner,
+				rows_part(rows, (struct rect){0, 0, rows.width, count}));
+		if (count == rows.height)
+			return;
+		rows = rows_part(rows, (struct rect){0, count, rows.width, rows.height - count});
+		corner.y += count;
+	}
+
+	struct raybox_lines lines = {frame->rom, &frame->registers, &frame->columns[corner.y],
+				     restyled < VGA_HEIGHT ? &before->columns[corner.y] : NULL,
+				     corner.x};
+	LANES_CALL(raybox_paint_lines, &lines, &rows);
 }
 
 const struct frame_type raybox_frame_type = {

@@ -18,11 +18,34 @@ static inline struct span raybox_wall_span(const struct raybox_column *column)
 	return (struct span){RAYBOX_HORIZON - column->size, RAYBOX_HORIZON + column->size + 1};
 }
 
-/* Paints a line without the overlay, from pixel x on, to each of the rows. */
-typedef void raybox_paint_column(const struct raybox_rom *rom, const struct raybox_column *column,
-				 const struct raybox_registers *registers, int x,
-				 const struct rows *rows);
-LANES_DECLARE(raybox_paint_column, raybox_paint_column);
+static inline bool raybox_columns_equal(const struct raybox_column *a,
+					const struct raybox_column *b)
+{
+	return a->dist == b->dist && a->size == b->size && a->wall_side == b->wall_side &&
+	       a->u == b->u && a->v0 == b->v0;
+}
+
+/* Rays are coarse and textures narrow, so about four lines in ten repeat the one before. */
+static inline int raybox_columns_alike(const struct raybox_column *columns, int limit)
+{
+	int count = 1;
+
+	while (count < limit && raybox_columns_equal(columns, &columns[count]))
+		count++;
+	return count;
+}
+
+/* Lines to paint, without the overlay. */
+struct raybox_lines {
+	const struct raybox_rom *rom;
+	const struct raybox_registers *registers;
+	const struct raybox_column *columns; /* one for each row */
+	const struct raybox_column *before;  /* those that the rows show now, or NULL */
+	int x;                               /* of the rows' first pixel */
+};
+
+typedef void raybox_paint_lines(const struct raybox_lines *lines, const struct rows *rows);
+LANES_DECLARE(raybox_paint_lines, raybox_paint_lines);
 
 /* Paints all of line y, with the debug overlay if that is on. */
 void raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,

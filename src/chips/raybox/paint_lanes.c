@@ -56,19 +56,57 @@ LANES_INLINE struct line line_of(const struct raybox_rom *rom, const struct rayb
 #include "chips/raybox/paint_scalar.h"
 #endif
 
-void LANES_NAME(raybox_paint_column)(const struct raybox_rom *rom,
-				     const struct raybox_column *column,
-				     const struct raybox_registers *registers, int x,
-				     const struct rows *rows)
+/* Covers the pixels in which any of `count` lines differs from `column`'s. */
+LANES_INLINE struct span change_to(const struct raybox_column *column,
+				   const struct raybox_column *before, int count)
+{
+	struct raybox_column tallest = *column;
+	bool differs = false;
+
+	for (int i = 0; i < count; i++) {
+		differs |= !raybox_columns_equal(&before[i], column);
+		tallest.size = (uint16_t)int_max(tallest.size, before[i].size);
+	}
+	return differs ? span_widened(raybox_wall_span(&tallest), LANES) : (struct span){0, 0};
+}
+
+LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines lines,
+				 struct rows rows)
 {
 	static _Alignas(LANES_MAX) uint8_t draft[4 * (VGA_WIDTH + OVERSHOOT)];
-	const struct palette *palette = rows->palette;
-	struct span span = span_widened((struct span){x, x + rows->width}, LANES);
-	struct line line = line_of(rom, column, registers, span, palette);
-	bool is_direct = LANES > 1 && rows->height == 1 && span.to - span.from == rows->width &&
-			 (uintptr_t)rows->first % 16 == 0;
+	const size_t size = pixel_format_bytes(format);
+	const struct raybox_registers registers = *lines.registers;
+	const struct span whole = {lines.x, lines.x + rows.width};
+	/* Vectors write in order, so they need no draft if they fit the rows exactly. */
+	bool fits = LANES > 1 && (whole.from | whole.to) % LANES == 0 &&
+		    ((uintptr_t)rows.first | rows.pitch) % 16 == 0;
 
-	FOR_FORMAT(palette->format, paint_as, &line, is_direct ? rows->first : draft);
-	if (!is_direct)
-		LANES_NAME(rows_copy)(rows, draft + (size_t)(x - span.from) * palette->pixel_bytes);
+	for (int y = 0, count; y < rows.height; y += count) {
+		const struct raybox_column *column = &lines.columns[y];
+		struct span span = whole;
+
+		/* The widest paint a line as fast as they would copy it. */
+		count = LANES == LANES_MAX ? 1 : raybox_columns_alike(column, rows.height - y);
+		if (lines.before)
+			span = span_intersection(whole, change_to(column, &lines.before[y], count));
+		if (span.from >= span.to)
+			continue;
+
+		uint8_t *to = rows.first + (size_t)y * rows.pitch +
+			      (size_t)(span.from - whole.from) * size;
+		struct line line = line_of(lines.rom, column, &registers, span_widened(span, LANES),
+					   rows.palette);
+		bool is_direct = fits && count == 1;
+
+		paint_as(format, &line, is_direct ? to : draft);
+		if (!is_direct)
+			LANES_NAME(rows_copy)
+			(&(struct rows){to, rows.pitch, span.to - span.from, count, rows.palette},
+			 draft + (size_t)(span.from % LANES) * size);
+	}
+}
+
+void LANES_NAME(raybox_paint_lines)(const struct raybox_lines *lines, const struct rows *rows)
+{
+	FOR_FORMAT(rows->palette->format, paint_lines_as, *lines, *rows);
 }

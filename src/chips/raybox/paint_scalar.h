@@ -19,17 +19,14 @@ enum {
 	OVERSHOOT = (1 << ROW_SHIFT) / NEAREST + 2 * sizeof(chunk), /* pixels */
 };
 
-LANES_INLINE void fill(size_t size, uint8_t *row, int from, int to, uint32_t word)
+LANES_INLINE void fill(size_t size, uint8_t *row, int from, int to, const uint32_t *words_alike)
 {
 	uint8_t *at = row + (size_t)from * size, *end = row + (size_t)to * size;
-	chunk repeated = chunk_of(word);
+	chunk repeated = chunk_load_uniform(words_alike);
 
-	if (size < 4) {
-		memcpy(at, &word, 4);
-		at += -(uintptr_t)at % 4;
-	}
-	for (; at < end; at += sizeof(chunk))
-		chunk_copy(at, &repeated);
+	memcpy(at, words_alike, 8);
+	for (at += -(uintptr_t)at % 8; at < end; at += sizeof(chunk))
+		chunk_store(at, repeated);
 }
 
 /* Where the next texel starts, and how long each is, in pixels with FRACTION_BITS. */
@@ -39,33 +36,34 @@ struct texels {
 };
 
 LANES_INLINE void fill_texels_with(size_t stores, size_t size, uint8_t *restrict row,
-				   struct texels texels, const uint32_t *word)
+				   struct texels texels, const struct palette *palette)
 {
 #pragma GCC unroll 4
 	for (; texels.next < texels.end; texels.next++, texels.start += texels.length)
 		for (size_t i = 0; i < stores; i++)
 			memcpy(row + (texels.start >> FRACTION_BITS) * size + 4 * i,
-			       &word[*texels.next], 4);
+			       &palette->word[*texels.next], 4);
 }
 
 /* A constant number of words to a texel leaves no inner loop. */
-LANES_INLINE void fill_texels(size_t size, uint8_t *row, struct texels texels, const uint32_t *word)
+LANES_INLINE void fill_texels(size_t size, uint8_t *row, struct texels texels,
+			      const struct palette *palette)
 {
 	int pixels = (int)(texels.length >> FRACTION_BITS) + 1;
 	size_t needed = (size_t)pixels * size;
 
 	if (needed <= 4)
-		fill_texels_with(1, size, row, texels, word);
+		fill_texels_with(1, size, row, texels, palette);
 	else if (needed <= 8)
-		fill_texels_with(2, size, row, texels, word);
+		fill_texels_with(2, size, row, texels, palette);
 	else if (needed <= 16)
-		fill_texels_with(4, size, row, texels, word);
+		fill_texels_with(4, size, row, texels, palette);
 	else if (needed <= 32)
-		fill_texels_with(8, size, row, texels, word);
+		fill_texels_with(8, size, row, texels, palette);
 	else
 		for (; texels.next < texels.end; texels.next++, texels.start += texels.length)
 			fill(size, row + (texels.start >> FRACTION_BITS) * size, 0, pixels,
-			     word[*texels.next]);
+			     palette->chunk[*texels.next]);
 }
 
 LANES_INLINE uint8_t colour_at(const struct line *line, int x, int32_t t)
@@ -94,7 +92,7 @@ LANES_INLINE bool climbs(const struct line *line, struct span wall)
 LANES_INLINE int paint_by_texels(size_t size, const struct line *line, struct span wall,
 				 uint8_t *row)
 {
-	const uint32_t *word = line->palette->word;
+	const struct palette *palette = line->palette;
 	int32_t t = t_at(line, wall.from);
 	int width = wall.to - wall.from, horizon = RAYBOX_HORIZON - wall.from;
 	int top = t >> ROW_SHIFT, bottom = (t + (width - 1) * line->dist) >> ROW_SHIFT;
@@ -110,10 +108,10 @@ LANES_INLINE int paint_by_texels(size_t size, const struct line *line, struct sp
 						(1 << FRACTION_BITS);
 
 	int lead = (int)(texels.start >> FRACTION_BITS);
-	fill(size, row, 0, lead, word[colour_at(line, wall.from, t)]);
+	fill(size, row, 0, lead, palette->chunk[colour_at(line, wall.from, t)]);
 	if (horizon > 0 && horizon < lead)
-		fill(size, row, horizon, lead, word[colour_at(line, RAYBOX_HORIZON, t)]);
-	fill_texels(size, row, texels, word);
+		fill(size, row, horizon, lead, palette->chunk[colour_at(line, RAYBOX_HORIZON, t)]);
+	fill_texels(size, row, texels, palette);
 	return bottom < RAYBOX_TEXELS
 		       ? width
 		       : (int)((texels.start + (uint32_t)(end - first) * texels.length) >>
@@ -123,19 +121,19 @@ LANES_INLINE int paint_by_texels(size_t size, const struct line *line, struct sp
 LANES_INLINE void paint_as(enum pixel_format format, const struct line *line, uint8_t *row)
 {
 	const size_t size = pixel_format_bytes(format);
-	const uint32_t *word = line->palette->word;
+	const struct palette *palette = line->palette;
 	struct span span = line->span;
 	struct span wall = {int_clamp(line->wall.from, span.from, span.to),
 			    int_clamp(line->wall.to, span.from, span.to)};
 	int width = wall.to - wall.from;
 
-	fill(size, row, 0, wall.from - span.from, word[line->floor]);
+	fill(size, row, 0, wall.from - span.from, palette->chunk[line->floor]);
 	row += (size_t)(wall.from - span.from) * size;
 	if (width > 0 && climbs(line, wall))
 		width = paint_by_texels(size, line, wall, row);
 	else
 		for (int x = wall.from; x < wall.to; x++)
 			memcpy(row + (size_t)(x - wall.from) * size,
-			       &word[colour_at(line, x, t_at(line, x))], size);
-	fill(size, row, width, span.to - wall.from, word[line->sky]);
+			       &palette->word[colour_at(line, x, t_at(line, x))], size);
+	fill(size, row, width, span.to - wall.from, palette->chunk[line->sky]);
 }

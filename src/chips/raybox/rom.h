@@ -11,13 +11,16 @@ enum {
 };
 
 struct raybox_rom {
-	/* One word a row, two bits a cell, column 0 in the top bits. */
-	_Alignas(LANES_MAX) uint32_t map[RAYBOX_MAP_SIZE];
 	/*
 	 * By 2 * wall type + side, then u and v. Wall type 0 is black, and only shows before the
 	 * first trace after power-up.
 	 */
-	uint8_t textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
+	_Alignas(LANES_MAX) uint8_t textures[8][RAYBOX_TEXELS][RAYBOX_TEXELS];
+	/*
+	 * One word a row, two bits a cell, column 0 in the top bits. It comes last because the
+	 * painter loads, and ignores, up to 63 bytes after a texture's column.
+	 */
+	uint32_t map[RAYBOX_MAP_SIZE];
 };
 
 /* What is wired into the real chip. It is filled before main() starts; don't write to it. */

@@ -70,9 +70,14 @@ static void toy_run_frame(void *state, uint32_t inputs, void *frame)
 	toy_run(state, inputs, TOY_FRAME);
 }
 
-static void toy_paint(const void *frame, struct point start, const struct rows *rows)
+static void toy_paint(const void *frame, const void *before, struct point corner, struct rows rows)
 {
-	LANES_CALL(rows_fill, rows, (uint8_t)((*(const int *)frame + start.y) % VGA_COLOURS));
+	for (int y = 0; y < rows.height; y++) {
+		struct rows row = rows_part(rows, (struct rect){0, y, rows.width, 1});
+
+		LANES_CALL(rows_fill, &row,
+			   (uint8_t)((*(const int *)frame + corner.y + y) % VGA_COLOURS));
+	}
 }
 
 static const struct chip toy_chip = {
