@@ -5,6 +5,11 @@
  */
 #pragma once
 
+/* GCC would give each step of an unrolled loop an address of its own, where ARM steps one free. */
+#if defined(__ARM_NEON) && !defined(__clang__)
+#pragma GCC optimize("no-split-ivs-in-unroller")
+#endif
+
 #include <stdint.h>
 #include <string.h>
 
@@ -15,6 +20,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes and pixels are 
 #define LANES_PASTE(name, width) name##_##width
 #define LANES_EXPAND(name, width) LANES_PASTE(name, width)
 #define LANES_NAME(name) LANES_EXPAND(name, LANES)
+/* Calls a function's form for the width being built. */
+#define LANES_HERE(name, ...) LANES_NAME(name)(__VA_ARGS__)
 #define LANES_INLINE static inline __attribute__((always_inline))
 
 /* To a multiple of 8. Volatile keeps them together, which on ARMv6 halves the stores. */

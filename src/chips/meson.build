@@ -8,9 +8,6 @@ elif cc.get_define('__ARM_PCS_VFP') != ''
   lanes_flags += {'16': ['-march=armv7-a', '-mfpu=neon']}
 endif
 
-# GCC would give each step of an unrolled loop an address of its own, where ARM steps one for free.
-lanes_args = cc.get_supported_arguments('-fno-split-ivs-in-unroller')
-
 # Each chip's folder adds its sources to these.
 chips_sources = files('lanes.c', 'pixels.c')
 chips_lanes_sources = files('pixels_lanes.c')
@@ -22,7 +19,7 @@ foreach width, flags : lanes_flags
   chips_lanes += static_library(
     'chips-lanes-' + width,
     chips_lanes_sources,
-    c_args: ['-DLANES=' + width, flags, lanes_args],
+    c_args: ['-DLANES=' + width, flags],
     include_directories: src_include,
     override_options: 'optimization=3',
   )

@@ -80,7 +80,7 @@ void LANES_NAME(rows_copy)(const struct rows *rows, const uint8_t *pixels)
 void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)
 {
 	if (rows->palette->format == PIXEL_COLOUR)
-		LANES_NAME(rows_copy)(rows, colours);
+		LANES_HERE(rows_copy, rows, colours);
 	else
 		store_rows(rows, colours, 1);
 }

@@ -131,5 +131,5 @@ LANES_INLINE void store_rows(const struct rows *rows, const uint8_t *colours, si
 	FOR_FORMAT(rows->palette->format, convert_as, to, (size_t)rows->width, colours, spacing,
 		   rows->palette);
 	if (rows->height > 1)
-		LANES_NAME(rows_copy)(rows, to);
+		LANES_HERE(rows_copy, rows, to);
 }

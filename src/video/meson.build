@@ -3,7 +3,7 @@ foreach width, flags : lanes_flags
   video_lanes += static_library(
     'video-lanes-' + width,
     'transform_lanes.c',
-    c_args: ['-DLANES=' + width, flags, lanes_args],
+    c_args: ['-DLANES=' + width, flags],
     include_directories: src_include,
     override_options: 'optimization=3',
   )

@@ -46,7 +46,7 @@ void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
 		draft -= (uintptr_t)draft % 8;
 	FOR_FORMAT(rows->palette->format, pick_as, draft, (size_t)rows->width, colours, picks,
 		   rows->palette);
-	LANES_NAME(rows_copy)(rows, draft);
+	LANES_HERE(rows_copy, rows, draft);
 }
 
 #if LANES > 1

@@ -8,6 +8,11 @@ enum {
 	RECIPROCAL_SATURATED = 0x7ffff
 };
 
+LANES_INLINE bool has_fault(enum raybox_variant variant, enum raybox_variant fault)
+{
+	return variant == RAYBOX_SILICON || variant == fault;
+}
+
 LANES_INLINE words signed_20(uwords value)
 {
 	return RAYBOX_SIGNED_20(words, value);
@@ -15,7 +20,7 @@ LANES_INLINE words signed_20(uwords value)
 
 LANES_INLINE words reciprocal_of_mantissa(enum raybox_variant variant, words mantissa)
 {
-	if (variant == RAYBOX_DESIGN) {
+	if (!has_fault(variant, RAYBOX_FAULTY_RECIPROCAL)) {
 		words b = 1501 - mantissa;
 
 		return (1025 - (mantissa * b >> 10)) * b >> 10;
@@ -34,7 +39,7 @@ LANES_INLINE words reciprocal(enum raybox_variant variant, words value)
 	words mantissa = words_shift_down(magnitude << 9, top_bit) | 512;
 	words result = words_shift_down(reciprocal_of_mantissa(variant, mantissa) << 11, top_bit);
 
-	if (variant == RAYBOX_SILICON)
+	if (has_fault(variant, RAYBOX_FAULTY_RECIPROCAL))
 		result = CHOOSE(magnitude == 1, 593920, CHOOSE(magnitude == 2, 279040, result));
 	return CHOOSE((magnitude == 0) | (result >= 1 << 20), RECIPROCAL_SATURATED,
 		      signed_20((uwords)result));
@@ -108,7 +113,7 @@ LANES_INLINE struct pair multiply_two(enum raybox_variant variant, words a, word
 {
 	struct pair errors = {0};
 
-	if (variant == RAYBOX_SILICON)
+	if (has_fault(variant, RAYBOX_FAULTY_MULTIPLIER))
 		errors = carry_errors(in_halves(a, c), in_halves(b, d));
 	return (struct pair){(uwords)a * (uwords)b + errors.first,
 			     (uwords)c * (uwords)d + errors.second};

@@ -11,6 +11,9 @@
 enum raybox_variant {
 	RAYBOX_DESIGN,  /* the RTL */
 	RAYBOX_SILICON, /* the TT04 chip, with the two arithmetic faults of its synthesis */
+	/* No chip is like these, but they tell which fault spoilt a column. */
+	RAYBOX_FAULTY_RECIPROCAL,
+	RAYBOX_FAULTY_MULTIPLIER,
 };
 
 /* One scan line is one column of the view. Inside the tracer, 1024 means 1.0. */

@@ -99,10 +99,12 @@ LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines l
 		bool is_direct = fits && count == 1;
 
 		paint_as(format, &line, is_direct ? to : draft);
-		if (!is_direct)
-			LANES_NAME(rows_copy)
-			(&(struct rows){to, rows.pitch, span.to - span.from, count, rows.palette},
-			 draft + (size_t)(span.from % LANES) * size);
+		if (!is_direct) {
+			struct rows copies = {to, rows.pitch, span.to - span.from, count,
+					      rows.palette};
+
+			LANES_HERE(rows_copy, &copies, draft + (size_t)(span.from % LANES) * size);
+		}
 	}
 }
 

@@ -337,6 +337,16 @@ void raybox_current_ray(const struct raybox *chip, int32_t ray[2])
 	ray[1] = RAYBOX_RAY(int32_t, pov->facing_y, (uint32_t)sweep[1]);
 }
 
+struct raybox_column raybox_current_column(const struct raybox *chip, enum raybox_variant variant)
+{
+	struct raybox copy = *chip;
+
+	copy.variant = variant;
+	sweep_on(copy.sweep, &copy.registers.pov, -1);
+	trace(&copy, 1, &copy.column);
+	return copy.column;
+}
+
 void raybox_frame_steady(struct raybox_frame *frame, enum raybox_variant variant,
 			 const struct raybox_rom *rom, const struct raybox_registers *registers,
 			 bool debug)

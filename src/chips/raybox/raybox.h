@@ -110,3 +110,6 @@ struct raybox_registers raybox_next_registers(const struct raybox *chip);
 
 /* The ray of the column that this line shows, where 1024 means 1.0. It ends at ray * dist. */
 void raybox_current_ray(const struct raybox *chip, int32_t ray[2]);
+
+/* That ray's column, as any variant would trace it. */
+struct raybox_column raybox_current_column(const struct raybox *chip, enum raybox_variant variant);

@@ -126,9 +126,11 @@ LANES_INLINE void trace_as(enum raybox_variant variant, struct raybox_trace trac
 void LANES_NAME(raybox_trace)(const struct raybox_trace *trace, int count,
 			      struct raybox_column *restrict columns)
 {
-	/* A constant variant gives each its own straight code. */
+	/* A constant variant gives each real chip its own straight code. */
 	if (trace->variant == RAYBOX_DESIGN)
 		trace_as(RAYBOX_DESIGN, *trace, count, columns);
-	else
+	else if (trace->variant == RAYBOX_SILICON)
 		trace_as(RAYBOX_SILICON, *trace, count, columns);
+	else
+		trace_as(trace->variant, *trace, count, columns);
 }

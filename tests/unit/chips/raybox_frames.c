@@ -91,6 +91,34 @@ static void written_words_give_the_frames(void **state)
 	}
 }
 
+static void a_column_can_be_traced_again_with_either_fault(void **state)
+{
+	struct raybox chip;
+	int spoilt[RAYBOX_FAULTY_MULTIPLIER + 1] = {0},
+					      unlike_silicon[RAYBOX_FAULTY_MULTIPLIER + 1] = {0};
+
+	raybox_frame_steady(&kept, RAYBOX_SILICON, &raybox_stock_rom, &raybox_reset_registers,
+			    false);
+	raybox_power_up(&chip, RAYBOX_DESIGN);
+	raybox_reset(&chip);
+	raybox_run(&chip, RAYBOX_INPUTS_IDLE, RAYBOX_FRAME_CLOCKS);
+	for (int y = 0; y < VGA_HEIGHT; y++) {
+		for (enum raybox_variant variant = 0; variant <= RAYBOX_FAULTY_MULTIPLIER;
+		     variant++) {
+			struct raybox_column column = raybox_current_column(&chip, variant);
+
+			spoilt[variant] += memcmp(&column, &chip.column, sizeof(column)) != 0;
+			unlike_silicon[variant] +=
+				memcmp(&column, &kept.columns[y], sizeof(column)) != 0;
+		}
+		raybox_run(&chip, RAYBOX_INPUTS_IDLE, RAYBOX_LINE_CLOCKS);
+	}
+	assert_int_equal(spoilt[RAYBOX_DESIGN], 0);
+	assert_int_equal(unlike_silicon[RAYBOX_SILICON], 0);
+	for (int fault = RAYBOX_FAULTY_RECIPROCAL; fault <= RAYBOX_FAULTY_MULTIPLIER; fault++)
+		assert_true(spoilt[fault] > 0 && unlike_silicon[fault] > 0);
+}
+
 static void packing_gives_the_recorded_words(void **state)
 {
 	for (int i = 0; i < RECORDED_FRAMES; i++) {
@@ -108,6 +136,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(steady_frames_match_at_every_width),
 		cmocka_unit_test(written_words_give_the_frames),
+		cmocka_unit_test(a_column_can_be_traced_again_with_either_fault),
 		cmocka_unit_test(packing_gives_the_recorded_words),
 	};
 
