@@ -65,7 +65,7 @@ def test_no_files_of_a_program_call_one_another_in_a_ring():
 
 
 def test_the_kiosk_and_the_chips_make_no_system_calls():
-    harmless = r"_*(mem|str|snprintf|ctype_|stack_chk|assert_fail|cpu_|GLOBAL_OFFSET|getauxval).*|json_.*"
+    harmless = r"_*(mem|str|v?snprintf|ctype_|stack_chk|assert_fail|cpu_|GLOBAL_OFFSET|getauxval).*|json_.*"
     maths = r"fm(ax|in|od)|l?round|sin(cos)?|cos"
     pure = r"(raybox|tour|player|pose|survey|stage|beam|play|command|screen|text|problem|field)_.*"
     for folder, allowed in ("kiosk", f"{pure}|scene_unload"), ("chips", ""):
