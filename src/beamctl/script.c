@@ -179,7 +179,7 @@ static int take_reply(struct script *script, const char *line, struct problem *p
 static int take_replies(struct script *script, struct problem *problem)
 {
 	struct line_reader *replies = client_replies(script->client);
-	ssize_t count = line_reader_fill(replies, client_fd(script->client));
+	ssize_t count = client_fill(script->client);
 	char *line;
 	int result;
 

@@ -11,11 +11,15 @@
 #include "control/screenshot.h"
 #include "control/socket_path.h"
 
+enum {
+	BUFFER_SIZE = 16384, /* which grows for a screenshot */
+	BUFFER_SIZE_MAX = SCREENSHOT_TEXT_MAX + 16,
+};
+
 struct client {
 	int fd;
 	struct sockaddr_un address;
 	struct line_reader replies;
-	char buffer[SCREENSHOT_TEXT_MAX + 16]; /* the longest reply; unused pages cost nothing */
 };
 
 void client_set_timeout(struct client *client, int seconds)
@@ -86,12 +90,11 @@ int client_open(const char *path, struct client **result, struct problem *proble
 
 	if (!client)
 		return problem_set(problem, -ENOMEM, "out of memory");
-	client->replies =
-		(struct line_reader){.data = client->buffer, .size = sizeof(client->buffer)};
+	client->replies = (struct line_reader){.data = malloc(BUFFER_SIZE), .size = BUFFER_SIZE};
 	client->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
 	int error;
-	if (client->fd < 0) {
+	if (client->fd < 0 || !client->replies.data) {
 		error = problem_set(problem, -EIO, "cannot make a socket: %s", strerror(errno));
 	} else {
 		client_set_timeout(client, CLIENT_TIMEOUT_S);
@@ -108,8 +111,11 @@ int client_open(const char *path, struct client **result, struct problem *proble
 
 void client_close(struct client *client)
 {
-	if (client && client->fd >= 0)
+	if (!client)
+		return;
+	if (client->fd >= 0)
 		close(client->fd);
+	free(client->replies.data);
 	free(client);
 }
 
@@ -126,6 +132,24 @@ int client_fd(const struct client *client)
 struct line_reader *client_replies(struct client *client)
 {
 	return &client->replies;
+}
+
+ssize_t client_fill(struct client *client)
+{
+	struct line_reader *replies = &client->replies;
+	ssize_t count = line_reader_fill(replies, client->fd);
+
+	if (replies->end < replies->size || memchr(replies->data, '\n', replies->end))
+		return count;
+
+	/* If the buffer can't grow, the reader refuses the line as too long. */
+	size_t size = (size_t)u64_min(4 * replies->size, BUFFER_SIZE_MAX);
+	char *data = realloc(replies->data, size);
+	if (data) {
+		replies->data = data;
+		replies->size = size;
+	}
+	return count;
 }
 
 int client_parse_reply(const char *line, const char **reply, struct problem *problem)
@@ -146,7 +170,7 @@ int client_receive(struct client *client, const char **reply, struct problem *pr
 	int found;
 
 	while ((found = line_reader_next(&client->replies, &line, problem)) == 0) {
-		ssize_t count = line_reader_fill(&client->replies, client->fd);
+		ssize_t count = client_fill(client);
 
 		if (count <= 0 && count != -EINTR)
 			return client_explain_loss(client, (int)count, problem);

@@ -41,6 +41,9 @@ int client_ask_status(struct client *client, json_t **status, struct problem *pr
 int client_fd(const struct client *client);
 struct line_reader *client_replies(struct client *client);
 
+/* As line_reader_fill() on those replies, with room for any that the daemon may send. */
+ssize_t client_fill(struct client *client);
+
 /* Read what the daemon sent, as client_ask() and client_ask_status() do. */
 int client_parse_reply(const char *line, const char **reply, struct problem *problem);
 int client_parse_status(const char *reply, json_t **status, struct problem *problem);
