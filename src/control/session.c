@@ -63,7 +63,7 @@ static void drop_reply(struct session *session)
 {
 	session->shared->reply_bytes -= session->reply_size;
 	free(session->reply);
-	/* Otherwise the heap would keep a screenshot's memory for good. */
+	/* Otherwise the heap would keep a screenshot's memory. */
 	if (session->reply_size >= SCREENSHOT_TEXT_SIZE)
 		malloc_trim(0);
 	session->reply = NULL;
@@ -134,6 +134,7 @@ static void reply(struct session *session, const char *word, const char *text)
 	char *room = start_reply(session, word, length);
 
 	if (room)
+		/* NOLINTNEXTLINE(bugprone-not-null-terminated-result): an LF ends it */
 		memcpy(room, text, length);
 }
 

@@ -16,7 +16,7 @@ class Beamd:
         self.ui = "ui_in" if board.version.startswith("2.") else "in"
 
     def next_line(self):
-        # Empty when the host says goodbye.
+        # Empty when the host is done.
         return unhexlify(sys.stdin.readline().strip())
 
     def claim_inputs(self):

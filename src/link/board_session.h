@@ -36,7 +36,7 @@ enum board_phase {
 	BOARD_STREAMING,
 	BOARD_REBOOTING,
 	BOARD_BACKING_OFF, /* at its prompt, until the next try */
-	BOARD_REFUSED,     /* at its prompt, for good */
+	BOARD_REFUSED,     /* at its prompt, until it is replugged */
 };
 
 struct board_session {
