@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from frames import fitted, rows, turned, views
+from frames import fitted, is_exhibit_of, rows, turned, views
 from harness import BEAMD, Daemon, beamctl, wait_for
 from PIL import Image
 
@@ -34,8 +34,7 @@ def placard(daemon):
 
 
 def stands_up(daemon):
-    maze = turned(daemon.frame(), 3)[80:560]
-    return [row[:480] for row in rows(screen(daemon), 640)] == maze
+    return is_exhibit_of(screen(daemon), daemon.frame())
 
 
 def check(tmp_path, text, status):

@@ -31,6 +31,13 @@ def turned(frame, quarter_turns):
     return rows(frame, width)
 
 
+def is_exhibit_of(screen, frame):
+    """Whether a 640x480 screen has the maze upright and cropped, beside a placard with words."""
+    lines = rows(screen, WIDTH)
+    words = b"".join(line[480:] for line in lines[:200])
+    return [line[:480] for line in lines] == turned(frame, 3)[80:560] and words.count(0x3F) > 500
+
+
 def fitted(picture, width, height):
     """Scales a list of rows to fit, by the pixel under each centre, and centres it on black."""
     across, down = len(picture[0]), len(picture)

@@ -1,10 +1,12 @@
 """The installed package under systemd, and the hardware that its tests plug and unplug."""
 
 import json
+import string
 from contextlib import closing
 from pathlib import Path
 
 import guest
+from frames import is_exhibit_of
 from guest import run
 from harness import Client, Daemon, checksum, recording, wait_for
 
@@ -14,7 +16,8 @@ DROP_IN = Path("/etc/beamd/conf.d/test.conf")
 SERIAL = "e660"
 LINK_CONFIG = f"[chip]\npov = /dev/spidev0.0\nregisters = /dev/spidev0.1\nboard = {SERIAL}\n"
 BUTTONS_CONFIG = "[buttons]\nchip = pinctrl-bcm2711\n"
-VIEW = recording("raybox-frames.tsv")[100]
+VIEW = next(row for row in recording("raybox-frames.tsv")[100:] if row["debug"] == "0")
+BASE64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 
 
 def systemctl(*arguments, **options):
@@ -72,11 +75,16 @@ class Service(Daemon):
         DROP_IN.write_text(text)
         self.ask("reload")
 
+    def frame(self):
+        return bytes(map(BASE64.index, self.ask("screenshot").split()[-1]))
+
     def shows_the_recording(self):
         self.stand_still()
         self.wait_for_device("display", "present")
         self.show(VIEW)
-        wait_for(lambda: checksum(guest.screendump()) == VIEW["design"], what="the recorded frame")
+        frame = self.frame()
+        assert checksum(frame) == VIEW["design"]
+        wait_for(lambda: is_exhibit_of(guest.screendump(), frame), what="the recorded frame")
 
 
 def set_bound(driver, device, bound):

@@ -4,7 +4,7 @@ import contextlib
 import time
 
 import pytest
-from frames import fitted, turned
+from frames import fitted, is_exhibit_of, turned
 from guest import screendump, wakeups
 from harness import BUILD, Client, Daemon, checksum, recording, wait_for
 from screens import (
@@ -86,6 +86,20 @@ class TestBochs:
         with start(*settings) as daemon:
             daemon.show(VIEWS[4])
             assert screendump(device="bochs") == fitted(turned(daemon.frame(), turns), *size)
+
+    @pytest.mark.parametrize(
+        "settings, mode",
+        [([], "640x480"), (["rotate=90"], "1400x960"), (["rotate=270", "mode=640x480"], "640x480")],
+    )
+    def test_the_exhibit_takes_one_mode_and_equals_its_screenshot(self, settings, mode):
+        with start(*settings, scene=None) as daemon:
+            daemon.show({**VIEWS[4], "debug": "0"})
+            assert settings or is_exhibit_of(screendump(device="bochs"), daemon.frame())
+            for command in "scene compare", "scene silicon", "play map on", "beam step clock 999":
+                daemon.ask(command)
+                daemon.ctl("screenshot", "--screen", daemon.folder / "screen.raw")
+                assert screendump(device="bochs") == (daemon.folder / "screen.raw").read_bytes()
+            assert display(daemon)["mode"].startswith(mode) and display(daemon)["mode_sets"] == 1
 
     def test_legacy_kms(self):
         with start(env={"LD_PRELOAD": BUILD / "tests/unit/display/libno-atomic.so"}) as daemon:
