@@ -73,7 +73,7 @@ static bool check_placard(struct check *check, const char *key, enum control_kin
 
 	exhibit_layout(&check->exhibit, &check->stage,
 		       &(struct screen_setup){.width = size.x, size.y, .controls = &controls});
-	if (!check->exhibit.words_fit) {
+	if (check->exhibit.overflows) {
 		log_error("captions.%s: with its titles and the controls, the text can't fit the "
 			  "placard at %dx%d; shorten it or its longest word, or set a larger "
 			  "display.mode",

@@ -43,7 +43,7 @@ void screen_layout_configure(struct screen_layout *screen)
 		config->display.layout == LAYOUT_AUTO
 			? !screen->has_scene_option && config->display.upright != UPRIGHT_NO
 			: config->display.layout == LAYOUT_EXHIBIT;
-	screen->needs_room = false;
+	screen->needs_room = screen->has_warned = false;
 	for (int i = 0; i < config->kiosk.playlist_length && !screen->has_scene_option; i++)
 		make_room_for(screen, scene_find_built_in(config->kiosk.playlist[i].scene.text),
 			      config->kiosk.playlist[i].beam);
@@ -96,7 +96,15 @@ struct layout screen_layout_compose(struct screen_layout *screen, const struct d
 
 	if (quarter_turns(screen) % 2)
 		make_room_for(screen, kiosk->stage.shown.scene.type, kiosk->stage.shown.beam);
-	return compositor_layout(&screen->compositor, &kiosk->stage, &setup);
+
+	struct layout layout = compositor_layout(&screen->compositor, &kiosk->stage, &setup);
+	if (screen->compositor.exhibit.overflows && screen->config->captions.length &&
+	    !screen->has_warned) {
+		log_warning("the captions of %s don't fit the placard, and are cut off",
+			    kiosk->stage.shown.scene.name.text);
+		screen->has_warned = true;
+	}
+	return layout;
 }
 
 const struct surface *screen_layout_capture(struct screen_layout *screen,

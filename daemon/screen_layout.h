@@ -14,6 +14,7 @@ struct screen_layout {
 
 	bool is_exhibit;
 	bool needs_room; /* a scene has come or will come that does not fit 640x480 */
+	bool has_warned; /* of captions that don't fit */
 	struct compositor compositor;
 	struct drawing screenshot;
 };

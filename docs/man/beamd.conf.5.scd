@@ -115,7 +115,7 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 	The first half of a hint, such as "Push the stick". In the last two, *{}* is
 	the key's or button's name or number.
 
-*action.walk*, *action.enter*, *action.next*, *action.tour*, *action.beam*, *action.full_speed*, *action.pause*, *action.map*, *action.debug*, *action.reset*, *action.drift*, *action.quit* = _TEXT_
+*action.walk*, *action.enter*, *action.next*, *action.tour*, *action.beam*, *action.full_speed*, *action.pause*, *action.map*, *action.debug*, *action.reset*, *action.drift*, *action.save*, *action.fullscreen*, *action.quit* = _TEXT_
 	The second half, such as "to walk".
 
 # [animations]

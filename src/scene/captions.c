@@ -39,6 +39,8 @@ static const struct {
 	[WORD_DEBUG] = {"action.debug", "to see the chip's numbers"},
 	[WORD_RESET] = {"action.reset", "to restart the chip"},
 	[WORD_DRIFT] = {"action.drift", "to drift sideways"},
+	[WORD_SAVE] = {"action.save", "to save a picture"},
+	[WORD_FULLSCREEN] = {"action.fullscreen", "to fill the screen"},
 	[WORD_QUIT] = {"action.quit", "to quit"},
 };
 

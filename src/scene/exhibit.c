@@ -19,6 +19,7 @@ int exhibit_set_captions(struct exhibit *exhibit, const struct captions *caption
 	exhibit->font = NULL;
 	exhibit->captions = captions;
 	exhibit->key.type = NULL;
+	exhibit->overflows = false;
 	return captions->font[0] ? font_open(captions->font, &exhibit->font, problem) : 0;
 }
 
@@ -94,7 +95,7 @@ static void choose_words(struct exhibit *exhibit)
 	}
 	if (!words->caption)
 		words->caption = "";
-	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop,
+	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop, key->placard == PLACARD_TEXT,
 							  type->steerable, key->beam});
 }
 
@@ -175,8 +176,8 @@ static void rearrange(struct exhibit *exhibit, struct stage *stage)
 		return;
 	}
 	exhibit->placard.font = exhibit->font ? exhibit->font : stage_font(stage);
-	exhibit->words_fit = draw_placard(exhibit);
-	exhibit->words_fit &= draw_labels(exhibit);
+	exhibit->overflows = !draw_placard(exhibit);
+	exhibit->overflows |= !draw_labels(exhibit);
 }
 
 /* Returns whether it differs from the last. */

@@ -41,7 +41,7 @@ struct exhibit {
 	struct exhibit_key key;
 	struct arrangement arrangement;
 	struct placard placard;
-	bool words_fit;
+	bool overflows; /* some words don't fit */
 	int seconds; /* on the banner */
 	struct little_map map;
 	struct drawing drawing, labels;

@@ -151,6 +151,29 @@ static void add_purpose(struct hints *hints, const struct hints_context *context
 		    action_of(context, purpose));
 }
 
+static void add_own_key(struct hints *hints, const struct hints_context *context, const char *key,
+			enum word action)
+{
+	add_key(hints, context, key, captions_word(context->captions, action));
+}
+
+/* A passer-by has five seconds, and someone at a desk has longer. */
+static void add_desktop_keys(struct hints *hints, const struct hints_context *context)
+{
+	add_own_key(hints, context, "Q", WORD_QUIT);
+	hints->needed = hints->count;
+	add_purpose(hints, context, PURPOSE_BEAM);
+	if (context->in_beam_view)
+		add_own_key(hints, context, "SPACE", WORD_PAUSE);
+	else if (context->in_maze)
+		add_purpose(hints, context, PURPOSE_MAP);
+	add_purpose(hints, context, PURPOSE_TOUR);
+	add_own_key(hints, context, "P", WORD_SAVE);
+	add_own_key(hints, context, "ESC", WORD_RESET);
+	if (!context->in_terminal)
+		add_own_key(hints, context, "F10", WORD_FULLSCREEN);
+}
+
 void hints_list(struct hints *hints, const struct hints_context *context)
 {
 	hints->count = 0;
@@ -158,16 +181,7 @@ void hints_list(struct hints *hints, const struct hints_context *context)
 	add_purpose(hints, context, PURPOSE_NEXT);
 	for (enum control_purpose purpose = PURPOSE_TOUR; purpose <= PURPOSE_OTHER; purpose++)
 		add_named_buttons(hints, context, purpose);
-	if (context->on_desktop)
-		add_key(hints, context, "Q", captions_word(context->captions, WORD_QUIT));
 	hints->needed = hints->count;
-	/* A passer-by has five seconds, and someone at a desk has longer. */
-	if (!context->on_desktop)
-		return;
-	add_purpose(hints, context, PURPOSE_BEAM);
-	if (context->in_beam_view)
-		add_key(hints, context, "SPACE", captions_word(context->captions, WORD_PAUSE));
-	else if (context->in_maze)
-		add_purpose(hints, context, PURPOSE_MAP);
-	add_purpose(hints, context, PURPOSE_TOUR);
+	if (context->on_desktop)
+		add_desktop_keys(hints, context);
 }

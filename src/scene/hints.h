@@ -5,7 +5,7 @@
 #include "scene/captions.h"
 
 enum {
-	HINTS_MAX = 10
+	HINTS_MAX = 12
 };
 
 /* As in "Push the stick" and "to walk". */
@@ -24,6 +24,7 @@ struct hints_context {
 	const struct captions *captions;
 	const struct controls_present *controls;
 	bool on_desktop; /* a window or a terminal, which have keys of their own */
+	bool in_terminal;
 	bool in_maze, in_beam_view;
 };
 

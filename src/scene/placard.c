@@ -9,6 +9,7 @@
 
 enum {
 	TYPE_MIN = 9,
+	WIDTH_EMS_MIN = 12,
 	FIGURE_EMS_MIN = 6,
 	FIGURE_EMS_MAX = 10,
 };
@@ -141,11 +142,13 @@ static bool try_plan(struct placard *placard, bool with_figure)
 	       !countdown.split_word && !story.split_word && !hints.split_word;
 }
 
-static bool try_sizes(struct placard *placard, int largest, int smallest, bool with_figure)
+/* With fewer hints than `needed` it fails. Of the rest, it shows those that there is room for. */
+static bool try_sizes(struct placard *placard, int largest, int smallest, int needed,
+		      bool with_figure)
 {
 	for (int size = largest; size >= smallest; size -= 1 + size / 20) {
 		placard->size = size;
-		placard->hint_count = placard->words.hints.needed;
+		placard->hint_count = needed;
 		if (!try_plan(placard, with_figure))
 			continue;
 		placard->hint_count = placard->words.hints.count;
@@ -156,17 +159,21 @@ static bool try_sizes(struct placard *placard, int largest, int smallest, bool w
 	return false;
 }
 
-/* The figure is worth a little of the type's size, but not much. */
+/* The type shrinks by up to a third. Then the lesser hints go, and then the figure. */
 bool placard_plan(struct placard *placard)
 {
+	const struct hints *hints = &placard->words.hints;
+	bool has_figure = placard->figure_step;
 	/* 13 pixels beside a 640x480 maze, and 34 on 1920x1080. */
-	int largest = (int)lround(3.5 + sqrt(placard->width * placard->height) / 29);
+	double by_area = 3.5 + sqrt(placard->width * placard->height) / 29;
+	int largest = int_min((int)lround(by_area), (placard->width + 6) / WIDTH_EMS_MIN);
 
 	largest = int_max(largest, TYPE_MIN + 1);
-	if (placard->figure_step &&
-	    try_sizes(placard, largest, int_max(largest * 3 / 4, TYPE_MIN + 1), true))
-		return true;
-	return try_sizes(placard, largest, TYPE_MIN, false);
+
+	int smallest = int_max(largest * 2 / 3, TYPE_MIN + 1);
+	return try_sizes(placard, largest, smallest, hints->count, has_figure) ||
+	       try_sizes(placard, largest, smallest, hints->needed, has_figure) ||
+	       try_sizes(placard, largest, TYPE_MIN, hints->needed, false);
 }
 
 void placard_draw_banner(const struct placard *placard, struct drawing *drawing, int seconds)

@@ -47,9 +47,8 @@ static struct raybox_pov start_of_world(const void *rom)
 
 #define MAZE                                                                                       \
 	.panel = &raybox_panel, .steerable = true,                                                 \
-	.beam_caption =                                                                            \
-		"A real chip, slowed right down. With no memory for a picture, it works "          \
-		"out one dot at a time, at the yellow spot. It draws the maze on its side."
+	.beam_caption = "A real chip, copied and slowed down. With no memory for a picture, it "   \
+			"works out each dot at the yellow spot. It draws the maze on its side."
 /* It may give up some sky and floor, but none of the chip's lines. */
 #define ONE_MAZE MAZE, .least = {VGA_HEIGHT, VGA_HEIGHT}
 #define MAZE_CAPTION                                                                               \
@@ -92,8 +91,8 @@ static const struct scene_type types[] = {
 		.least = {VGA_HEIGHT, 200},
 		.rom = &raybox_stock_rom,
 		.title = "Spot the difference",
-		.caption = "One view, drawn twice by a real chip with no memory for a picture. Two "
-			   "tiny errors, found after it was made, break the walls.",
+		.caption = "One view from a real chip, which has no memory for a picture. It came "
+			   "back from the factory with two tiny errors that break the walls.",
 	},
 	{.name = "nyancat", CAT, .rom = &nyancat_stock_rom, .title = "A cat on\u00a0a\u00a0chip"},
 	{

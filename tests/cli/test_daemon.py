@@ -99,14 +99,15 @@ def test_a_still_picture_sleeps_while_chip_time_goes_on():
         assert daemon.status()["frame"] - frame >= 59
 
 
-def test_touring_allocates_nothing(tmp_path):
+@pytest.mark.parametrize("entry", ["raybox", "compare", "nyancat", "raybox:60:beam"])
+def test_touring_allocates_nothing(tmp_path, entry):
     counter = tmp_path / "allocations"
     counter.write_bytes(bytes(8))
     preload = {
         "LD_PRELOAD": str(BUILD / "tests/libcount-allocations.so"),
         "ALLOCATIONS_FILE": str(counter),
     }
-    playlist = "[kiosk]\nplaylist = compare\n"
+    playlist = f"[kiosk]\nplaylist = {entry}\n"
     with Daemon(config=playlist, env={**os.environ, **preload}) as daemon:
         watcher = Client(daemon.socket)
         watcher.socket.sendall(b"watch\n")

@@ -1,12 +1,13 @@
 """The exhibit layout and [captions], through render, screenshot --screen and --check-config."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 from frames import fitted, is_exhibit_of, rows, turned, views
-from harness import BEAMD, Daemon, beamctl, wait_for
+from harness import BEAMD, ROOT, Daemon, beamctl, wait_for
 from PIL import Image
 
 FONTS = Path("/usr/share/fonts/truetype/dejavu")
@@ -178,6 +179,19 @@ LONG = "A sentence that goes on. " * 38
 def test_check_config_reports_what_cannot_be_shown(tmp_path, lines, complaint):
     said = check(tmp_path, f"[captions]\n{lines}\n", 1 if complaint else 0)
     assert (complaint or "the configuration is good") in said
+
+
+def test_text_that_cannot_fit_is_cut_off_with_one_warning():
+    with Daemon(*EXHIBIT, config=f"[captions]\nraybox = {LONG}\n") as daemon:
+        daemon.ask("pov 3.5 3.5 --angle 20")
+        assert stands_up(daemon) and daemon.log().count("don't fit the placard") == 1
+
+
+def test_every_word_is_in_the_manual():
+    keys = re.findall(r'\] = \{"([a-z_.]+)",', (ROOT / "src/scene/captions.c").read_text())
+    page, man = ((ROOT / "docs" / n).read_text() for n in ("layout.md", "man/beamd.conf.5.scd"))
+    assert len(keys) > 20
+    assert [key for key in keys if f"`{key}`" not in page or f"*{key}*" not in man] == []
 
 
 def test_check_config_refuses_latin_1_and_doubts_an_unknown_scene(tmp_path):

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from frames import fitted, rows, turned, views
 from harness import BEAMD, Daemon, wait_for
+from PIL import Image
 from view import stand_in_the_long_hall, view, wait_until_still
 
 pytestmark = pytest.mark.skipif(
@@ -215,3 +216,25 @@ def test_a_click_on_the_placard_is_the_next_scene(desktop):
         assert daemon.status()["scene"] == "raybox"
         desktop.do("mousemove 630 630 click 1")
         wait_for(lambda: daemon.status()["scene"] != "raybox", what="the next scene")
+
+
+def test_the_placard_counts_down_and_p_saves_what_the_window_shows(desktop, tmp_path):
+    def screen():
+        daemon.ctl("screenshot", "--screen", tmp_path / "screen.png")
+        return Image.open(tmp_path / "screen.png").convert("RGB")
+
+    def has_counted():
+        banners.add(screen().crop((480, 0, 900, 48)).tobytes())
+        return len(banners) == 3
+
+    config, banners = "[kiosk]\nplaylist = raybox\nidle = 9\n", set()
+    with Daemon(output="window", env=desktop.environment, config=config, cwd=tmp_path) as daemon:
+        daemon.ask("pov 11.2 11.6 --angle 266")
+        before = screen()
+        desktop.do("search --name ^beamd$ windowmove 0 0 windowfocus --sync key p")
+        saved = wait_for(lambda: next(tmp_path.glob("beamd-*.png"), None))
+        assert before.size == (900, 640) and Image.open(saved).convert("RGB") == before
+
+        daemon.ask("tour")
+        desktop.do("key Left")
+        wait_for(has_counted, what="three different banners")

@@ -4,6 +4,8 @@
 
 enum {
 	MAP_SPAN = RAYBOX_MAP_SIZE * MAP_VIEW_ONE,
+	/* A bright cone would be taken for an arrow that points backwards. */
+	INK_CONE = INK(2, 2, 0),
 	POV_SCALE = MAP_VIEW_ONE / RAYBOX_POV_ONE,
 };
 
@@ -81,7 +83,7 @@ static struct point cone_reach(const struct raybox_pov *pov, int across, int of)
 
 static int player_size(const struct map_view *map)
 {
-	return map->cell_size / 2 | 1;
+	return map->cell_size * 3 / 4 | 1;
 }
 
 static void draw_part(const struct map_view *map, struct rect part)
@@ -92,7 +94,7 @@ static void draw_part(const struct map_view *map, struct rect part)
 	draw_begin(map->drawing, rect_intersection(part, bounds(map)));
 	map_view_draw_maze(map);
 	for (int i = -rays; i <= rays; i++)
-		map_view_draw_ray(map, cone_reach(&map->chip->registers.pov, i, rays), INK_YELLOW);
+		map_view_draw_ray(map, cone_reach(&map->chip->registers.pov, i, rays), INK_CONE);
 	map_view_draw_mark(map, (struct point){0, 0}, player_size(map), INK_WHITE);
 }
 

@@ -128,7 +128,7 @@ static void our_own_words_fit_with_any_controls(void **state)
 			memcpy(controls.keys[kind][PURPOSE_NEXT], "START", 6);
 			setup.on_desktop = kind == CONTROL_KEYBOARD;
 			compositor_layout(&compositor, &stage, &setup);
-			assert_true(compositor.exhibit.words_fit);
+			assert_false(compositor.exhibit.overflows);
 			if (stage_shows_maze(&stage) && setup.height >= 480)
 				assert_true(compositor.exhibit.placard.figure.width >= 64);
 		}

@@ -108,7 +108,7 @@ static void the_map_is_the_maze_with_the_player_on_it(void **state)
 					map_view_wall_colour(
 						raybox_map_cell(&raybox_stock_rom, x, y)));
 	assert_int_equal(canvas.colour[top + 9 * cell + 4][left + 5 * cell + 4], INK_WHITE);
-	assert_int_equal(canvas.colour[top + 9 * cell + 4][left + 6 * cell + 4], INK_YELLOW);
+	assert_int_equal(canvas.colour[top + 9 * cell + 4][left + 6 * cell + 4], INK(2, 2, 0));
 }
 
 static void a_moved_player_leaves_no_trace(void **state)
