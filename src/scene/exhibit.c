@@ -95,7 +95,8 @@ static void choose_words(struct exhibit *exhibit)
 	}
 	if (!words->caption)
 		words->caption = "";
-	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop, key->placard == PLACARD_TEXT,
+	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop,
+							  key->placard == PLACARD_TEXT,
 							  type->steerable, key->beam});
 }
 

@@ -42,7 +42,7 @@ struct exhibit {
 	struct arrangement arrangement;
 	struct placard placard;
 	bool overflows; /* some words don't fit */
-	int seconds; /* on the banner */
+	int seconds;    /* on the banner */
 	struct little_map map;
 	struct drawing drawing, labels;
 };

@@ -236,5 +236,8 @@ int main(void)
 		return 1;
 	drawing.surface = canvas_surface(&canvas);
 	other_drawing.surface = canvas_surface(&other);
-	return cmocka_run_group_tests(tests, NULL, NULL);
+
+	int failures = cmocka_run_group_tests(tests, NULL, NULL);
+	font_free(font);
+	return failures;
 }
