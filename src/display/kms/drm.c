@@ -28,13 +28,18 @@ struct drm_output {
 /* libdrm passes its handlers only the flip's user data. This carries the output there too. */
 static struct drm_output *reading;
 
-static void finish_flip(struct drm_output *drm, uint64_t when_ns)
+static void end_flip(struct drm_output *drm, uint64_t when_ns)
 {
-	if (!drm->flip_pending)
-		return;
 	drm->flip_pending = false;
 	timer_stop(drm->flip_timeout);
 	drm->base.host->shown_ns = when_ns;
+}
+
+static void abandon_flip(struct drm_output *drm)
+{
+	if (!drm->flip_pending)
+		return;
+	end_flip(drm, clock_now_ns());
 	host_notify(drm->base.host, NOTIFY_SHOWN);
 }
 
@@ -42,20 +47,34 @@ static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned us, vo
 {
 	uint64_t stamp = seconds * NS_PER_S + us * NS_PER_US;
 
-	if ((uintptr_t)flip_id == reading->flip_id)
-		finish_flip(reading, stamp ? stamp : clock_now_ns());
+	if (reading->flip_pending && (uintptr_t)flip_id == reading->flip_id)
+		end_flip(reading, stamp ? stamp : clock_now_ns());
+}
+
+/*
+ * Returns whether the flip has ended, in which case the listener may have freed the display. It is
+ * told directly, as a notification would cost every frame another turn of the event loop.
+ */
+static bool read_events(struct drm_output *drm, bool hung_up)
+{
+	drmEventContext handlers = {.version = 2, .page_flip_handler = on_flip};
+	struct display_host *host = drm->base.host;
+	bool was_pending = drm->flip_pending;
+
+	reading = drm;
+	if ((drmHandleEvent(drm->device->card->fd, &handlers) < 0 && errno != EAGAIN) || hung_up) {
+		sd_event_source_set_enabled(drm->io, SD_EVENT_OFF);
+		host_notify(host, NOTIFY_PROBE);
+	}
+	if (drm->flip_pending || !was_pending)
+		return false;
+	host->listener.shown(host->listener.user, host->shown_ns);
+	return true;
 }
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *user)
 {
-	drmEventContext handlers = {.version = 2, .page_flip_handler = on_flip};
-
-	reading = user;
-	if ((drmHandleEvent(fd, &handlers) < 0 && errno != EAGAIN) ||
-	    events & (EPOLLERR | EPOLLHUP)) {
-		sd_event_source_set_enabled(source, SD_EVENT_OFF);
-		host_notify(reading->base.host, NOTIFY_PROBE);
-	}
+	read_events(user, events & (EPOLLERR | EPOLLHUP));
 	return 0;
 }
 
@@ -64,12 +83,11 @@ static int on_flip_timeout(sd_event_source *timer, uint64_t now_us, void *user)
 	struct drm_output *drm = user;
 
 	/* The event may have come while this process was held up. */
-	on_readable(drm->io, drm->device->card->fd, 0, drm);
-	if (!drm->flip_pending)
+	if (read_events(drm, false))
 		return 0;
 	drm->device->scanout->buffers[drm->device->scanout->front].painter.painted = false;
 	drm->base.host->lost_flips++;
-	finish_flip(drm, clock_now_ns());
+	abandon_flip(drm);
 	host_notify(drm->base.host, NOTIFY_PROBE | NOTIFY_CHANGED);
 	return 0;
 }
@@ -87,7 +105,7 @@ static void drm_close(void *self)
 {
 	struct drm_output *drm = self;
 
-	finish_flip(drm, clock_now_ns());
+	abandon_flip(drm);
 	sd_event_source_disable_unref(drm->io);
 	sd_event_source_disable_unref(drm->flip_timeout);
 	probe_thread_free(drm->probe);
@@ -118,7 +136,7 @@ static int take_result(struct drm_output *drm, struct probe_result *result)
 
 	*result = drm->probe->result;
 	if (device->scanout_changed) {
-		finish_flip(drm, clock_now_ns());
+		abandon_flip(drm);
 		host_notify(host, NOTIFY_CHANGED);
 	}
 	if (drm->probe_is_late &&
@@ -139,7 +157,7 @@ static int take_result(struct drm_output *drm, struct probe_result *result)
 static int leave_probe_running(struct drm_output *drm, struct probe_result *result)
 {
 	drm->probe_is_late = true;
-	finish_flip(drm, clock_now_ns());
+	abandon_flip(drm);
 	result->presence = PRESENCE_BLOCKED;
 	result->covers_console = result->unfinished = true;
 	problem_set(&result->detail, 0,
