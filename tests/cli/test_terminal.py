@@ -87,6 +87,16 @@ def test_the_ray_caster_stands_upright_and_follows_the_size(terminal):
     assert terminal.is_restored()
 
 
+def test_a_terminal_is_black_while_the_screen_is_off(terminal):
+    with raybox(terminal) as daemon:
+        daemon.show(views()[4])
+        frame = daemon.frame()
+        daemon.ask("screen off")
+        terminal.wait_until_showing(bytes(len(frame)))
+        daemon.ask("screen on")
+        terminal.wait_until_showing(frame)
+
+
 def test_upright_can_be_switched_off_and_256_colours_serve(terminal):
     session = terminal.session(COLORTERM="")
     with raybox(terminal, "--set", "display.upright=no", **session) as daemon:

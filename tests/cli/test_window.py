@@ -165,6 +165,16 @@ def test_fullscreen_is_a_setting_and_a_key(desktop):
             assert daemon.device("display")["fullscreen"]
 
 
+def test_a_window_is_black_while_the_screen_is_off(desktop):
+    with desktop.daemon() as daemon:
+        daemon.show(views()[4])
+        frame = daemon.frame()
+        daemon.ask("screen off")
+        desktop.wait_until_showing(bytes(len(frame)), 640, 640)
+        daemon.ask("screen on")
+        desktop.wait_until_showing(frame, 640, 640)
+
+
 def test_closing_the_window_ends_the_daemon(desktop):
     with desktop.daemon() as daemon:
         desktop.click_close()

@@ -19,6 +19,7 @@ from harness import ROOT, wait_for
 from monitors import EDIDS
 
 HERE = Path(__file__).resolve().parent
+FONTS = Path("/usr/share/fonts/truetype/dejavu")
 # A mode for a screen with no EDID, which the kernel would not make up by itself.
 BOOT_MODE = 800, 480
 
@@ -43,13 +44,14 @@ def prepare(script, *arguments):
 
 
 def build_programs(model, *targets):
-    """Cross-builds ninja targets. Returns them and their libraries, by their paths in the Pi."""
+    """Cross-builds ninja targets. Returns them, with libraries and fonts, by their paths in the Pi."""
     arch = MODELS[model].arch
     subprocess.run([ROOT / "tests/cross", arch, *targets], check=True, stdout=2)
     sysroot = prepare("packaging/cross-file", arch).with_suffix("")
     libraries = {path.name: path for path in sysroot.rglob("*.so*") if path.is_file()}
     files = {f"bin/{Path(name).name}": ROOT / f"build-{arch}" / name for name in targets}
     pending = list(files.values())
+    files |= {str(font.relative_to("/")): font for font in FONTS.glob("DejaVuSans*.ttf")}
     while pending:
         listing = subprocess.check_output(["readelf", "-dl", pending.pop()], text=True)
         for name in re.findall(r"(?:library: \[|interpreter: /lib/)([^\]]+)\]", listing):

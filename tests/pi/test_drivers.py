@@ -1,8 +1,10 @@
 """The daemon on the Pi's own display and GPIO drivers. Each model boots once."""
 
+import hashlib
+
 import pytest
 from board import DPI_FUNCTION, HOTPLUG_LINE, PANEL_LINES, Signal
-from frames import fitted, turned, views
+from frames import fitted, rows, turned, views
 from harness import VECTORS, checksum, recording, wait_for
 from machine import BOOT_MODE, MODELS, Pi, build_programs
 
@@ -89,7 +91,59 @@ def test_the_cat_gets_72_hz_only_from_a_monitor_that_lists_it(pi, monitor, total
         assert seen <= CAT_FRAMES
 
 
-def test_1080p(pi):
+def assert_screen_equals_the_screenshot(pi):
+    """The cat moves meanwhile, but comes round to the same picture."""
+    wanted = pi.run("beamctl screenshot --screen /tmp/s.raw && md5sum /tmp/s.raw").split()[0]
+    wait_for(lambda: hashlib.md5(pi.screen()).hexdigest() == wanted, 60, "the screenshot's picture")
+
+
+def test_the_default_exhibit_tours_with_an_upright_maze_and_a_placard(pi):
+    with pi.daemon("--scene", "raybox"):
+        assert_shows(pi, VIEWS[4])
+        upright = turned(pi.screen(), 3)
+    with pi.daemon():
+        assert pi.board.signal() == Signal(640, 480, VGA_60, is_hdmi=True)
+        first = pi.screen()
+        wait_for(lambda: pi.screen() != first, what="the tour to move")
+        pi.run("beamctl scene raybox")
+        pi.show(VIEWS[4])
+        screen = rows(pi.screen(), 640)
+        assert [row[:480] for row in screen] == upright[80:560]
+        assert len(set(b"".join(row[480:] for row in screen))) > 3
+
+
+@pytest.mark.parametrize(
+    "setting, size",
+    [("rotate=0", (640, 480)), ("mode=preferred", (1920, 1080)), ("rotate=90", (1920, 1080))],
+    ids=["default", "1080p", "portrait"],
+)
+def test_every_scene_of_the_exhibit(pi, setting, size):
+    with pi.daemon("--set", f"display.{setting}"):
+        for scene in "raybox", "silicon", "compare", "nyancat":
+            pi.run(f"beamctl scene {scene}")
+            assert_screen_equals_the_screenshot(pi)
+        pi.run("printf 'scene raybox\\nbeam on\\nbeam pause\\n' | beamctl -")
+        assert_screen_equals_the_screenshot(pi)
+        assert (pi.board.signal().width, pi.board.signal().height) == size
+
+
+def test_the_screen_stays_off_through_a_replug_until_it_is_switched_on(pi):
+    with pi.daemon("--scene", "raybox"):
+        pi.run("beamctl screen off")
+        pi.wait_for_display("off", "switched off")
+        wait_for(lambda: not pi.board.signal(), what="the signal to stop")
+        pi.unplug()
+        pi.plug("dvi_monitor")
+        # Without udev, the daemon probes once a second.
+        pi.run("sleep 1.5")
+        assert not pi.board.signal()
+        pi.run("beamctl screen on")
+        pi.wait_for_display("present")
+        assert pi.board.signal() == Signal(640, 480, VGA_60, is_hdmi=False)
+        assert_shows(pi, VIEWS[4])
+
+
+def test_the_bare_picture_at_1080p(pi):
     with pi.daemon("--scene", "raybox"):
         assert_shows(pi, VIEWS[4])
         frame = pi.screen()

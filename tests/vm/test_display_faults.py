@@ -7,10 +7,11 @@ import contextlib
 import os
 import select
 import signal
+import time
 from pathlib import Path
 
 import pytest
-from guest import run, set_screen, settle
+from guest import run, set_screen, settle, wakeups
 from harness import Client, Daemon, wait_for
 from screens import (
     VIEWS,
@@ -136,6 +137,24 @@ def test_a_card_with_no_screen_gets_one_and_sends_no_event(lit):
         set_screen(False, card)
     wait_for_display(lit, "absent", "no screen on Virtual-")
     next(Path("/sys/class/drm").glob(f"{card}-*/status")).write_text("detect")
+    wait_for_view(VIEW)
+
+
+def test_a_screen_that_is_off_stays_off_and_idle_when_its_driver_restarts(lit):
+    lit.ask("screen off")
+    card = replace_card()
+    wait_for(lambda: "active=1" not in kernel_state(card), what="the signal to stop")
+    set_screen(False, card)
+    settle()
+
+    # The watchdog's pings are the only wake-ups left.
+    before, began = wakeups(lit.pid), time.monotonic()
+    time.sleep(6)
+    assert wakeups(lit.pid) - before <= 2 + (time.monotonic() - began) / 5
+    set_screen(True, card)
+    settle()
+    assert not display(lit)["power"] and "active=1" not in kernel_state(card)
+    lit.ask("screen auto")
     wait_for_view(VIEW)
 
 

@@ -55,6 +55,19 @@ def test_an_ordinary_user_paints_over_the_console():
         assert daemon.log().count("the text console draws there too") == 1
 
 
+def test_the_screen_is_black_while_off_and_the_console_is_not_left_blanked():
+    with start("fbdev") as daemon:
+        daemon.show(VIEWS[4])
+        daemon.ask("screen off")
+        wait_for(lambda: not any(screendump_rgb()[2]), what="black")
+        daemon.ask("screen on")
+        wait_for(lambda: shows_in_16_bits(VIEWS[4]))
+        daemon.ask("screen off")
+        wait_for_display(daemon, "off")
+    scribble()
+    wait_for(lambda: any(screendump_rgb()[2]), what="the console's text")
+
+
 def test_auto_moves_from_the_framebuffer_to_a_driver_that_comes_late():
     with start("auto", **unprivileged()) as daemon:
         daemon.show(VIEWS[4])
