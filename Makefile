@@ -7,7 +7,7 @@ CROSS = $(if $(filter command,$(origin ARCH)),$(ARCH))
 NEEDS_run = $(WINDOW)
 NEEDS_check = window test
 NEEDS_check-vm = vm vm-tools
-NEEDS_check-pi = pi
+NEEDS_check-pi = pi deb
 NEEDS_deb = deb $(if $(CROSS),cross)
 
 .PHONY: all programs run check check-vm check-pi deb bench packages setup window
