@@ -50,3 +50,10 @@ executable(
   dependencies: [scene_dep, world_dep],
   build_by_default: false,
 )
+
+executable(
+  'bench-playlist',
+  'bench/playlist.c',
+  dependencies: [unit_dep, frame_loop_dep, config_dep],
+  build_by_default: false,
+)

@@ -3,11 +3,13 @@
  * At exit it prints these lines to standard output:
  *
  *   block ADDRESS INSTRUCTIONS RUNS FUNCTION
- *   page ADDRESS BYTES_READ BYTES_WRITTEN
+ *   page ADDRESS BYTES_READ BYTES_WRITTEN      if the plugin is given pages=on
+ *   mark INSTRUCTIONS                          so far, at each call of count_mark()
  */
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Debian packages no qemu-plugin.h. These are the same from QEMU 7 to 10. */
 struct tb;
@@ -36,7 +38,8 @@ int qemu_plugin_version = 2;
 enum {
 	READS_AND_WRITES = 3,
 	PAGE_SHIFT = 12,
-	ROOM = 1 << 16,
+	ROOM = 1 << 17,
+	MARKS_MAX = 1 << 20,
 };
 
 static struct block {
@@ -50,9 +53,24 @@ static struct page {
 	uint64_t number, bytes[2]; /* read, written */
 } pages[ROOM];
 
-static void count_run(unsigned cpu, void *block)
+static bool watches_pages;
+
+static uint64_t instructions, marks[MARKS_MAX];
+static size_t mark_count;
+
+static void count_run(unsigned cpu, void *its_block)
 {
-	((struct block *)block)->runs++;
+	struct block *block = its_block;
+
+	block->runs++;
+	instructions += block->instructions;
+}
+
+static void count_mark(unsigned cpu, void *user)
+{
+	if (mark_count == MARKS_MAX)
+		__builtin_trap();
+	marks[mark_count++] = instructions;
 }
 
 static void count_access(unsigned cpu, uint32_t access, uint64_t address, void *user)
@@ -75,7 +93,9 @@ static void watch_block(uint64_t id, struct tb *tb)
 	*block = (struct block){qemu_plugin_tb_vaddr(tb), 0, qemu_plugin_tb_n_insns(tb),
 				qemu_plugin_insn_symbol(qemu_plugin_tb_get_insn(tb, 0))};
 	qemu_plugin_register_vcpu_tb_exec_cb(tb, count_run, 0, block);
-	for (size_t i = 0; i < block->instructions; i++)
+	if (block->function && strcmp(block->function, "count_mark") == 0)
+		qemu_plugin_register_vcpu_tb_exec_cb(tb, count_mark, 0, NULL);
+	for (size_t i = 0; watches_pages && i < block->instructions; i++)
 		qemu_plugin_register_vcpu_mem_cb(qemu_plugin_tb_get_insn(tb, i), count_access, 0,
 						 READS_AND_WRITES, NULL);
 }
@@ -90,11 +110,14 @@ static void report(uint64_t id, void *user)
 		if (page->number)
 			printf("page %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
 			       page->number << PAGE_SHIFT, page->bytes[0], page->bytes[1]);
+	for (size_t i = 0; i < mark_count; i++)
+		printf("mark %" PRIu64 "\n", marks[i]);
 	fflush(stdout);
 }
 
 int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
 {
+	watches_pages = argc > 0 && strcmp(argv[0], "pages=on") == 0;
 	qemu_plugin_register_vcpu_tb_trans_cb(id, watch_block);
 	qemu_plugin_register_atexit_cb(id, report, NULL);
 	return 0;

@@ -5,14 +5,21 @@
 
 #include "base/text.h"
 #include "beamctl/bench/views.h"
-#include "chips/lanes.h"
+
+enum {
+	TOUR_FRAMES = 1024,
+	TOUR_SEED = 1,
+};
 
 static int draw(const struct workload *workload, long long frames, const char *path)
 {
 	struct views views;
 	struct problem problem;
+	int error = workload->changes_only
+			    ? views_from_tour(&views, TOUR_FRAMES, 1, TOUR_SEED, &problem)
+			    : views_read(&views, path, &problem);
 
-	if (views_read(&views, path, &problem) < 0) {
+	if (error < 0) {
 		fprintf(stderr, "%s\n", problem.text);
 		return 1;
 	}
@@ -34,15 +41,32 @@ static int draw(const struct workload *workload, long long frames, const char *p
 	return 0;
 }
 
+/* A workload's name, with _4444 after it for that format. */
+static bool find_workload(const char *name, struct workload *found)
+{
+	for (size_t i = 0; i < workload_count; i++) {
+		size_t length = strlen(workloads[i].name);
+
+		*found = workloads[i];
+		if (strncmp(name, found->name, length) != 0)
+			continue;
+		if (strcmp(name + length, "_4444") == 0)
+			found->format = PIXEL_XRGB4444;
+		if (name[length] == '\0' || found->format == PIXEL_XRGB4444)
+			return true;
+	}
+	return false;
+}
+
 int main(int argc, char **argv)
 {
+	struct workload workload;
 	long long lanes, frames;
 
-	if (argc == 5 && text_to_integer(argv[2], 1, LANES_MAX, &lanes) && lanes_use((int)lanes) &&
+	if (argc == 5 && find_workload(argv[1], &workload) &&
+	    text_to_integer(argv[2], 1, LANES_MAX, &lanes) && lanes_use((int)lanes) &&
 	    text_to_integer(argv[3], 0, INT32_MAX, &frames))
-		for (size_t i = 0; i < workload_count; i++)
-			if (strcmp(workloads[i].name, argv[1]) == 0)
-				return draw(&workloads[i], frames, argv[4]);
+		return draw(&workload, frames, argv[4]);
 	fputs("usage: bench-frames WORKLOAD LANES FRAMES VIEWS.tsv\n", stderr);
 	return 2;
 }

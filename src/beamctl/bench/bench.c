@@ -161,14 +161,15 @@ static int use_lanes(const struct field *field, const char *text, void *member,
 
 static int load_views(struct bench *bench, struct problem *problem)
 {
-	double frame_s = (double)vga_frame_ns(&raybox_timing) / NS_PER_S;
-	int error = views_from_tour(&bench->tour, 4 * FRAMES, frame_s, problem);
+	/* A new walk on every run, so that nothing can be tuned to it. */
+	uint64_t seed = clock_now_ns();
+	int error = views_from_tour(&bench->tour, 4 * FRAMES, 1, seed, problem);
 
 	if (error < 0)
 		return error;
 	if (bench->views_path)
 		return views_read(&bench->views, bench->views_path, problem);
-	return views_from_tour(&bench->views, FRAMES, 15 * frame_s, problem);
+	return views_from_tour(&bench->views, FRAMES, 15, seed + 1, problem);
 }
 
 int bench_main(int argc, char **argv)

@@ -17,15 +17,15 @@ static int make_room(struct views *views, size_t count, struct problem *problem)
 	return views->list ? 0 : problem_set(problem, -ENOMEM, "out of memory");
 }
 
-int views_from_tour(struct views *views, size_t count, double seconds_apart,
+int views_from_tour(struct views *views, size_t count, int frames_apart, uint64_t seed,
 		    struct problem *problem)
 {
 	struct view view = {raybox_reset_registers, false};
+	double seconds_apart = frames_apart * (double)vga_frame_ns(&raybox_timing) / NS_PER_S;
 	static struct tour tour;
 	int error = make_room(views, count, problem);
 
-	/* A new walk on every run, so that nothing can be tuned to it. */
-	tour_start(&tour, &raybox_stock_rom, clock_now_ns(), &view.registers.pov);
+	tour_start(&tour, &raybox_stock_rom, seed, &view.registers.pov);
 	while (error == 0 && views->count < count) {
 		view.registers.pov = tour_step(&tour, seconds_apart);
 		views->list[views->count++] = view;

@@ -8,8 +8,8 @@ enum {
 	VIEWS_FILE_MIB_MAX = 16,
 };
 
-/* Consecutive frames of the tour if `seconds_apart` is a frame's time, else samples of it. */
-int views_from_tour(struct views *views, size_t count, double seconds_apart,
+/* Frames of one walk of the tour. */
+int views_from_tour(struct views *views, size_t count, int frames_apart, uint64_t seed,
 		    struct problem *problem);
 
 /* Rows of pov, sky, floor, leak and debug, as in the recordings. Later columns are ignored. */

@@ -72,6 +72,14 @@ const struct workload workloads[] = {
 	 PIXEL_XRGB8888,
 	 .full_hd = true,
 	 .goal = 2},
+	{"exhibit_1080p",
+	 "exhibit touring on 1920x1080",
+	 {"raybox"},
+	 PIXEL_XRGB8888,
+	 .full_hd = true,
+	 .exhibit = true,
+	 .changes_only = true,
+	 .goal = 2},
 	{"raybox_rgb565", "raybox into RGB565", {"raybox"}, PIXEL_RGB565, .goal = 3.5},
 };
 const size_t workload_count = COUNT_OF(workloads);
