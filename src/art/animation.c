@@ -7,8 +7,6 @@
 #include "art/hex.h"
 #include "base/text.h"
 
-/* Raise the format only for a file that older releases would misread, and keep reading all. */
-#define FORMAT 1
 #define FRAME_MS_KEY "beamd-frame-ms"
 
 struct frames_reader {
@@ -36,7 +34,7 @@ static int read_comment(struct hex_memory *cells, struct scanner *scanner)
 		reader->stray_heading = scanner->start;
 		reader->stray_address = cells->address;
 	}
-	return hex_check_format(scanner, FORMAT);
+	return 0;
 }
 
 static int refuse_part_frame(const struct frames_reader *reader, struct scanner *scanner, int count)
@@ -96,8 +94,7 @@ static void write_frames(FILE *stream, const void *contents)
 {
 	const struct nyancat_rom *rom = contents;
 
-	hex_write_format(stream, FORMAT);
-	fprintf(stream, "// " FRAME_MS_KEY ": %d\n", rom->image_ms);
+	fprintf(stream, HEX_FORMAT_COMMENT "// " FRAME_MS_KEY ": %d\n", rom->image_ms);
 	for (int image = 0; image < rom->image_count; image++) {
 		fprintf(stream, "// Frame %d\n", image);
 		hex_write(stream, (const uint8_t *)&rom->images[image], IMAGE_CELLS,
@@ -146,8 +143,8 @@ int animation_load(const char *folder, const char *name, struct nyancat_rom **re
 		return problem_set(
 			problem, -ENOENT,
 			"there is no animation '%s', nor a world; make it with 'beamctl import "
-			"FILE -o %s', or "
-			"name its parent folder with animations.folder (for render, --animations)",
+			"FILE -o %s', or name its parent folder with animations.folder (for "
+			"render, --animations)",
 			name, path);
 
 	struct rom_buffer *buffer = rom_buffer_new();

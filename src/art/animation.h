@@ -1,5 +1,4 @@
-/* Art for the nyancat chip, and the two hex files that it is stored in. docs/art.md has the format.
- */
+/* Art for the nyancat chip, and its two hex files. docs/art.md has the format. */
 #pragma once
 
 #include "art/file_pair.h"

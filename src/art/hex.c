@@ -6,8 +6,6 @@
 
 #include "base/text.h"
 
-#define FORMAT_KEY "beamd-format"
-
 static int digit_value(char digit)
 {
 	return (digit & 0x0f) + 9 * (digit >> 6);
@@ -70,6 +68,16 @@ static int read_word(struct hex_memory *memory, struct scanner *scanner)
 	return 0;
 }
 
+static int read_comment(struct hex_memory *memory, struct scanner *scanner)
+{
+	const char *format = hex_comment_value(scanner, "beamd-format");
+
+	if (format && !text_to_integer(format, 1, 1, &(long long){0}))
+		return scanner_refuse(scanner, "this beamd reads format 1, not '%s'; upgrade it",
+				      format);
+	return memory->on_comment ? memory->on_comment(memory, scanner) : 0;
+}
+
 /*
  * A short cut through lines as hex_write() makes them. A file has up to a million, and the daemon's
  * loop waits for them. Any other line is left for read_word().
@@ -105,8 +113,8 @@ int hex_read(struct hex_memory *memory, struct scanner *scanner)
 			result = read_address(memory, scanner);
 		else if (scanner->token != TOKEN_COMMENT)
 			result = read_word(memory, scanner);
-		else if (memory->on_comment)
-			result = memory->on_comment(memory, scanner);
+		else
+			result = read_comment(memory, scanner);
 		if (result < 0)
 			break;
 		read_plain_lines(memory, scanner);
@@ -123,22 +131,6 @@ const char *hex_comment_value(struct scanner *scanner, const char *key)
 		return NULL;
 	comment = text_trim(comment + strlen(key));
 	return *comment == ':' || *comment == '=' ? text_trim(comment + 1) : comment;
-}
-
-int hex_check_format(struct scanner *scanner, int newest)
-{
-	const char *text = hex_comment_value(scanner, FORMAT_KEY);
-	long long format;
-
-	if (!text || text_to_integer(text, 1, newest, &format))
-		return 0;
-	return scanner_refuse(scanner, "this beamd reads format %d, not '%s'; upgrade it", newest,
-			      text);
-}
-
-void hex_write_format(FILE *stream, int format)
-{
-	fprintf(stream, "// " FORMAT_KEY ": %d\n", format);
 }
 
 void hex_write(FILE *stream, const uint8_t *words, int count, uint8_t highest)

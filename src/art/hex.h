@@ -27,17 +27,14 @@ struct hex_memory {
 	bool has_gaps, has_unknowns;
 };
 
-/* Reads the rest of the file. Returns 0 or -EINVAL. The caller checks that `count` is enough. */
+/* Refuses a later format. Returns 0 or -EINVAL. The caller checks that `count` is enough. */
 int hex_read(struct hex_memory *memory, struct scanner *scanner);
 
 /* For on_comment: returns what follows "KEY:", or NULL if the comment begins otherwise. */
 const char *hex_comment_value(struct scanner *scanner, const char *key);
 
-/* For on_comment: refuses "// beamd-format: N" if N is above `newest`. Returns 0 or -EINVAL. */
-int hex_check_format(struct scanner *scanner, int newest);
-
-/* A write error stays on the stream. */
-void hex_write_format(FILE *stream, int format);
+/* Raise the number only for files that older releases would misread, and keep reading all. */
+#define HEX_FORMAT_COMMENT "// beamd-format: 1\n"
 
 /* A word to a line, in as many digits as `highest` has. */
 void hex_write(FILE *stream, const uint8_t *words, int count, uint8_t highest);

@@ -11,14 +11,12 @@
 #include "chips/vga.h"
 #include "world/pose.h"
 
-/* Raise the format only for a file that older releases would misread, and keep reading all. */
-#define FORMAT 1
 #define START_KEY "beamd-start"
 
 enum {
 	LAST = RAYBOX_MAP_SIZE - 1,
 	MAP_CELLS = RAYBOX_MAP_SIZE * RAYBOX_MAP_SIZE,
-	FIRST_TEXTURE = 2, /* the files leave out the two of wall type 0 */
+	FIRST_TEXEL = 2 * RAYBOX_TEXELS * RAYBOX_TEXELS, /* the file leaves out wall type 0 */
 	TEXELS = 2 * WORLD_WALL_TYPES * RAYBOX_TEXELS * RAYBOX_TEXELS,
 };
 
@@ -64,43 +62,23 @@ struct maze_hit world_look(const struct world *world, struct world_place place)
 			 RAYBOX_MAP_SIZE);
 }
 
-int world_longest_view(const struct world *world, struct world_place *place)
-{
-	int longest = -1;
-
-	for (int degrees = 0; degrees < 360; degrees += 90) {
-		int cells =
-			(int)world_look(world, (struct world_place){place->x, place->y, degrees})
-				.distance;
-
-		if (cells > longest) {
-			longest = cells;
-			place->degrees = degrees;
-		}
-	}
-	return longest;
-}
-
-void world_start_in(struct world *world, const struct maze_part *part)
+void world_start_in(struct world *world, const struct maze_part *cells)
 {
 	int best = -1;
 
-	for (int y = 1; y < LAST; y++)
-		for (int x = 1; x < LAST; x++) {
-			struct world_place place = {x, y, 0};
+	for (int i = 0; i < 4 * MAP_CELLS; i++) {
+		int x = i / 4 % RAYBOX_MAP_SIZE, y = i / 4 / RAYBOX_MAP_SIZE;
+		struct world_place place = {x, y, i % 4 * 90};
+		/* Of equal views, take one with room on all sides. */
+		int score = 5 * (int)world_look(world, place).distance +
+			    maze_part_has(cells, x - 1, y) + maze_part_has(cells, x + 1, y) +
+			    maze_part_has(cells, x, y - 1) + maze_part_has(cells, x, y + 1);
 
-			if (!maze_part_has(part, x, y))
-				continue;
-
-			/* Of equal views, take one with room on all sides. */
-			int score = 5 * world_longest_view(world, &place) +
-				    maze_part_has(part, x - 1, y) + maze_part_has(part, x + 1, y) +
-				    maze_part_has(part, x, y - 1) + maze_part_has(part, x, y + 1);
-			if (score > best) {
-				best = score;
-				world->start = world_place_to_pov(place);
-			}
+		if (maze_part_has(cells, x, y) && score > best) {
+			best = score;
+			world->start = world_place_to_pov(place);
 		}
+	}
 }
 
 static int read_comment(struct hex_memory *memory, struct scanner *scanner)
@@ -111,7 +89,7 @@ static int read_comment(struct hex_memory *memory, struct scanner *scanner)
 	long long numbers[3];
 
 	if (!text)
-		return hex_check_format(scanner, FORMAT);
+		return 0;
 	snprintf(words, sizeof(words), "%s", text);
 	for (int i = 0; i < 3; i++) {
 		const char *word = i < 2 ? strtok_r(rest, " \t", &rest) : text_trim(rest);
@@ -119,9 +97,7 @@ static int read_comment(struct hex_memory *memory, struct scanner *scanner)
 		if (!word || !text_to_integer(word, 0, i < 2 ? LAST : 359, &numbers[i]))
 			return scanner_refuse(
 				scanner,
-				START_KEY
-				" must be X and Y, 0 to %d, and degrees, 0 to 359; not '%s'",
-				LAST, text);
+				START_KEY " must be X and Y (0 to 15) and degrees, not '%s'", text);
 	}
 	world->start = world_place_to_pov(
 		(struct world_place){(int)numbers[0], (int)numbers[1], (int)numbers[2]});
@@ -194,8 +170,7 @@ static int read_textures(struct scanner *scanner, void *contents)
 {
 	struct world *world = contents;
 	struct hex_memory memory = {
-		.words = (uint8_t *)&world->rom.textures +
-			 FIRST_TEXTURE * sizeof(*world->rom.textures),
+		.words = (uint8_t *)&world->rom.textures + FIRST_TEXEL,
 		.capacity = TEXELS,
 		.highest = VGA_COLOURS - 1,
 		.word_name = "a colour",
@@ -217,18 +192,16 @@ static void write_map(FILE *stream, const void *contents)
 		cells[i] = (uint8_t)raybox_map_cell(&world->rom, i % RAYBOX_MAP_SIZE,
 						    i / RAYBOX_MAP_SIZE);
 	hex_write(stream, cells, MAP_CELLS, WORLD_WALL_TYPES);
-	hex_write_format(stream, FORMAT);
-	fprintf(stream, "// " START_KEY ": %d %d %d\n", start.x, start.y, start.degrees);
+	fprintf(stream, HEX_FORMAT_COMMENT "// " START_KEY ": %d %d %d\n", start.x, start.y,
+		start.degrees);
 }
 
 static void write_textures(FILE *stream, const void *contents)
 {
 	const struct world *world = contents;
 
-	hex_write(stream,
-		  (const uint8_t *)&world->rom.textures +
-			  FIRST_TEXTURE * sizeof(*world->rom.textures),
-		  TEXELS, VGA_COLOURS - 1);
+	hex_write(stream, (const uint8_t *)&world->rom.textures + FIRST_TEXEL, TEXELS,
+		  VGA_COLOURS - 1);
 }
 
 const struct pair_file world_files[2] = {

@@ -41,11 +41,8 @@ void world_set_wall(struct world *world, int x, int y, int wall);
 /* The wall straight ahead. */
 struct maze_hit world_look(const struct world *world, struct world_place place);
 
-/* Turns the place to where the most floor lies ahead. Returns how many cells of it. */
-int world_longest_view(const struct world *world, struct world_place *place);
-
-/* Starts where the view is longest, in a part of the maze that has some floor. */
-void world_start_in(struct world *world, const struct maze_part *part);
+/* Starts where the view is longest, in one of these cells of floor. */
+void world_start_in(struct world *world, const struct maze_part *cells);
 
 /* The cell that the start is in, and its heading. */
 struct world_place world_start_place(const struct world *world);

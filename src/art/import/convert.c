@@ -24,11 +24,11 @@ struct job {
 	struct sheet sheet, suggested_sheet;
 	bool guess_sheet;
 	struct fit fit;
-	int blocks_across, blocks_down;
+	int rows; /* that a picture may fill */
 	bool fit_changed, delay_replaced;
 
 	struct rgba_image *images;
-	int capacity, count;
+	int count;
 	struct timing timing;
 };
 
@@ -52,8 +52,8 @@ static int check_sizes(const struct job *job, struct problem *problem)
 	return 0;
 }
 
-/* Checks the limits, and decodes nothing. */
-static int count_frames(struct job *job, struct problem *problem)
+/* Returns how many frames there can be, or -EFBIG past the limits. Decodes nothing. */
+static int count_frames(const struct job *job, struct problem *problem)
 {
 	const struct picture_file *first = job->pictures;
 	int places = job->guess_sheet ? sheet_strip_length(first->width, first->height)
@@ -72,12 +72,12 @@ static int count_frames(struct job *job, struct problem *problem)
 			"%d frames of %dx%d are more than the limit of %d million pixels; "
 			"scale them down first",
 			frames, first->width, first->height, MEGAPIXELS_MAX);
-	job->capacity = frames * places;
-	return 0;
+	return frames * places;
 }
 
-static void keep_frame(struct job *job, const struct bitmap *frame, double delay_ms)
+static void keep_frame(void *user, const struct bitmap *frame, double delay_ms)
 {
+	struct job *job = user;
 	int block = fit_find_block(frame, job->fit.block);
 	/* A frame of the chip's size, or of one colour, fills all rows until keep_on_screen(). */
 	bool is_chip_size = frame->width == frame->height &&
@@ -85,10 +85,7 @@ static void keep_frame(struct job *job, const struct bitmap *frame, double delay
 			     frame->width == block);
 
 	job->fit_changed |= job->count > 0 && block != job->fit.block;
-	job->fit =
-		fit_plan(frame, block, job->settings->fit, is_chip_size ? FIT_CELLS : VISIBLE_ROWS);
-	job->blocks_across = frame->width / block;
-	job->blocks_down = frame->height / block;
+	job->fit = fit_plan(frame, block, job->settings->fit, is_chip_size ? FIT_CELLS : job->rows);
 	fit_frame(&job->fit, frame, &job->images[job->count]);
 	if (delay_ms == DELAY_NONE) {
 		delay_ms = NYANCAT_STOCK_IMAGE_MS;
@@ -99,19 +96,17 @@ static void keep_frame(struct job *job, const struct bitmap *frame, double delay
 	job->timing.delays_ms[job->count++] = delay_ms;
 }
 
-static bool take_picture(void *user, const struct bitmap *picture, double delay_ms)
+static void take_picture(void *user, const struct bitmap *picture, double delay_ms)
 {
 	struct job *job = user;
 
 	if (job->guess_sheet)
 		job->sheet = sheet_guess(picture, &job->suggested_sheet);
-	for (int i = 0; i < job->sheet.columns * job->sheet.rows && job->count < job->capacity;
-	     i++) {
+	for (int i = 0; i < job->sheet.columns * job->sheet.rows; i++) {
 		struct bitmap frame = sheet_frame(&job->sheet, picture, i);
 
 		keep_frame(job, &frame, delay_ms);
 	}
-	return true;
 }
 
 static int decode_all(struct job *job, struct problem *problem)
@@ -120,23 +115,10 @@ static int decode_all(struct job *job, struct problem *problem)
 
 	job->count = 0;
 	for (int i = 0; i < job->picture_count && result == 0; i++) {
-		job->pictures[i].full_size = job->settings->sheet.columns > 0;
-		result = picture_file_decode(&job->pictures[i],
-					     &(struct frame_sink){take_picture, job}, problem);
+		job->pictures[i].may_shrink &= !job->settings->sheet.columns;
+		result = picture_file_decode(&job->pictures[i], take_picture, job, problem);
 	}
 	return result;
-}
-
-/* A shell lists frame10.png before frame2.png. */
-static bool is_out_of_numeric_order(const struct job *job)
-{
-	for (int i = 1; i < job->picture_count; i++) {
-		const char *earlier = job->pictures[i - 1].path, *later = job->pictures[i].path;
-
-		if (strverscmp(earlier, later) > 0 && strlen(earlier) > strlen(later))
-			return true;
-	}
-	return false;
 }
 
 static void note_sheet(const struct job *job, int width, int height)
@@ -167,16 +149,19 @@ static void note_sheet(const struct job *job, int width, int height)
 
 static void note_files(const struct job *job)
 {
-	for (const struct picture_file *file = job->pictures;
-	     file < job->pictures + job->picture_count; file++) {
-		if (file->cut_short)
-			fputs("A file is damaged or cut short; took its whole frames, as browsers "
-			      "do.\n",
-			      job->notes);
+	const struct picture_file *files = job->pictures;
+	bool out_of_order = false; /* a shell lists frame10.png before frame2.png */
+
+	for (int i = 0; i < job->picture_count; i++) {
+		if (files[i].cut_short)
+			fprintf(job->notes, "%s is damaged or cut short; took its whole frames.\n",
+				files[i].path);
+		out_of_order |= i > 0 && strverscmp(files[i - 1].path, files[i].path) > 0 &&
+				strlen(files[i - 1].path) > strlen(files[i].path);
 	}
-	if (job->pictures->orientation > 1)
+	if (files->orientation > 1)
 		fputs("Turned it upright, as its EXIF tag says.\n", job->notes);
-	if (is_out_of_numeric_order(job))
+	if (out_of_order)
 		fputs("The files play in the order given, which is not that of their numbers.\n",
 		      job->notes);
 	if (job->delay_replaced && job->count > 1 && !job->settings->frame_ms)
@@ -241,23 +226,26 @@ static void keep_on_screen(struct job *job)
 static void note_fit(const struct job *job, int width, int height)
 {
 	const struct fit *fit = &job->fit;
-	bool cropped = fit->from.width * fit->from.height < job->blocks_across * job->blocks_down;
-	int kept_width = cropped ? int_min(width, height) : width;
-	int kept_height = cropped ? kept_width : height;
 
-	if (cropped)
+	if (job->settings->fit == FIT_CROP && width != height) {
 		fputs("Cropped it to its middle square.\n", job->notes);
-	if (fit->to.width == kept_width && fit->to.height == kept_height)
+		width = height = int_min(width, height);
+	}
+	if (fit->to.width == width && fit->to.height == height)
 		return;
 	if (fit->block > 1)
-		fprintf(job->notes, "It is %dx%d pixel art, enlarged %d times.\n",
-			job->blocks_across, job->blocks_down, width / job->blocks_across);
+		fprintf(job->notes, "It is %dx%d pixel art, enlarged %d times.\n", fit->from.width,
+			fit->from.height, width / fit->from.width);
 	fprintf(job->notes, "Scaled it to %dx%d.\n", fit->to.width, fit->to.height);
 }
 
 static void fill_background(struct job *job)
 {
 	const struct import_settings *settings = job->settings;
+
+	if (job->fit.to.width < job->fit.from.width && fit_strengthen(job->images, job->count))
+		fputs("Strengthened its lines, which were too thin to show.\n", job->notes);
+
 	uint32_t background = settings->has_background
 				      ? settings->background
 				      : fit_choose_background(job->images, job->count, job->fit.to);
@@ -310,8 +298,6 @@ static int finish(struct job *job, struct rom_buffer *buffer, struct problem *pr
 	job->count = timing_drop_frames(&job->timing, job->images, sizeof(*job->images));
 	keep_on_screen(job);
 	note_fit(job, width, height);
-	if (job->fit.to.width < job->fit.from.width && fit_strengthen(job->images, job->count))
-		fputs("Strengthened its lines, which were too thin to show.\n", job->notes);
 	fill_background(job);
 	reduce_colours(job, buffer);
 	timing_repeat_frames(&job->timing, buffer);
@@ -327,26 +313,41 @@ int convert_pictures(struct picture_file *pictures, int count,
 		.notes = notes,
 		.pictures = pictures,
 		.picture_count = count,
+		.rows = VISIBLE_ROWS,
 		.sheet = settings->sheet.columns ? settings->sheet
 						 : (struct sheet){.columns = 1, .rows = 1},
 		.guess_sheet = !settings->sheet.columns && count == 1 &&
 			       picture_file_is_still_png(pictures),
 	};
-	int result = check_sizes(&job, problem);
+	int frames = check_sizes(&job, problem) < 0 ? -EINVAL : count_frames(&job, problem);
 
-	if (result == 0)
-		result = count_frames(&job, problem);
-	if (result != 0)
-		return result;
-	job.images = calloc((size_t)job.capacity, sizeof(*job.images));
-	result = job.images ? decode_all(&job, problem)
-			    : problem_set(problem, -ENOMEM, "out of memory");
-	/* Only one full-size frame is ever in memory, so finer pixels in a later one mean a rerun.
+	if (frames <= 0)
+		return frames;
+	job.images = calloc((size_t)frames, sizeof(*job.images));
+
+	int result = job.images ? decode_all(&job, problem)
+				: problem_set(problem, -ENOMEM, "out of memory");
+	/* Only one full-size frame is ever in memory, so finer pixels in a later one need a rerun.
 	 */
 	if (result == 0 && job.fit_changed)
 		result = decode_all(&job, problem);
 	if (result == 0)
 		result = finish(&job, buffer, problem);
 	free(job.images);
+	return result;
+}
+
+int convert_wall(struct picture_file *picture, const struct import_settings *settings,
+		 struct rgba_image *image, FILE *notes, struct problem *problem)
+{
+	struct job job = {.settings = settings, .notes = notes, .rows = FIT_CELLS, .images = image};
+
+	picture->frames = 1;
+
+	int result = picture_file_decode(picture, keep_frame, &job, problem);
+	if (result == 0) {
+		note_fit(&job, picture->width, picture->height);
+		fill_background(&job);
+	}
 	return result;
 }

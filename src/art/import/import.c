@@ -1,40 +1,23 @@
 #include "art/import/import.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "art/c_source.h"
 #include "art/import/timing.h"
-#include "base/text.h"
 
-enum source_kind {
-	SOURCE_PICTURE,
-	SOURCE_C,
-	SOURCE_HEX,
-	SOURCE_FOLDER,
-};
-
-static enum source_kind kind_of(const char *path)
+static bool matches(const char *path, const char *pattern)
 {
-	static const char *const endings[] = {".hex", ".c", ".h"};
-	const char *ending = strrchr(path, '.');
-	int found = ending ? text_find_name(ending, endings, COUNT_OF(endings)) : -1;
-	struct stat status;
-
-	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-		return SOURCE_FOLDER;
-	return found < 0 ? SOURCE_PICTURE : found == 0 ? SOURCE_HEX : SOURCE_C;
+	return fnmatch(pattern, path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-static int count_kind(char *const *paths, int count, enum source_kind kind)
+static bool is_folder(const char *path)
 {
-	int found = 0;
+	struct stat status;
 
-	for (int i = 0; i < count; i++)
-		found += kind_of(paths[i]) == kind;
-	return found;
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool is_named(const char *path, const char *name)
@@ -80,17 +63,16 @@ static int read_one_hex_file(const char *path, struct rom_buffer *buffer, struct
 static int read_rom(char *const *paths, int count, struct rom_buffer *buffer,
 		    struct problem *problem)
 {
-	if (count == 2 && count_kind(paths, count, SOURCE_HEX) == 2)
+	if (count == 2 && matches(paths[0], "*.hex") && matches(paths[1], "*.hex"))
 		return read_two_hex_files(paths, buffer, problem);
 	if (count > 1)
 		return problem_set(problem, -EINVAL,
 				   "these files don't go together; name pictures only, one "
 				   "animation.c, or one pair of hex files");
-	if (kind_of(paths[0]) == SOURCE_C)
-		return c_source_read(paths[0], buffer, problem);
-	if (kind_of(paths[0]) == SOURCE_HEX)
-		return read_one_hex_file(paths[0], buffer, problem);
-	return file_pair_read(animation_files, paths[0], buffer, problem);
+	if (is_folder(paths[0]))
+		return file_pair_read(animation_files, paths[0], buffer, problem);
+	return (matches(paths[0], "*.hex") ? read_one_hex_file : c_source_read)(paths[0], buffer,
+										problem);
 }
 
 static int read_pictures(char *const *paths, int count, const struct import_settings *settings,
@@ -127,7 +109,11 @@ int import_files(char *const *paths, int count, const struct import_settings *se
 	if (count < 1 || count > PICTURE_FRAMES_MAX)
 		return problem_set(problem, -E2BIG, "%d files, but an import takes 1 to %d frames",
 				   count, PICTURE_FRAMES_MAX);
-	if (count_kind(paths, count, SOURCE_PICTURE) == count)
+
+	bool all_pictures = true;
+	for (int i = 0; i < count; i++)
+		all_pictures &= !matches(paths[i], "*.@(hex|c|h)") && !is_folder(paths[i]);
+	if (all_pictures)
 		return read_pictures(paths, count, settings, buffer, notes, problem);
 
 	int result = read_rom(paths, count, buffer, problem);

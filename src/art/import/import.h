@@ -28,6 +28,10 @@ int convert_pictures(struct picture_file *pictures, int count,
 		     const struct import_settings *settings, struct rom_buffer *buffer, FILE *notes,
 		     struct problem *problem);
 
+/* The first frame of a picture that is open, fitted to all 64 rows and in full colour. */
+int convert_wall(struct picture_file *picture, const struct import_settings *settings,
+		 struct rgba_image *image, FILE *notes, struct problem *problem);
+
 /* Whether the first file of an import is a map, or a world's folder. */
 bool import_is_world(const char *path);
 

@@ -1,26 +1,9 @@
 /* A typed map, and pictures for its walls, into a world. */
-#include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "art/import/import.h"
-#include "art/import/palette.h"
 #include "art/import/plan.h"
-#include "base/text.h"
-
-struct wall {
-	enum fit_mode mode;
-	struct fit fit;
-	struct rgba_image image;
-};
-
-static bool take_first_frame(void *user, const struct bitmap *frame, double delay_ms)
-{
-	struct wall *wall = user;
-
-	wall->fit = fit_plan(frame, fit_find_block(frame, 0), wall->mode, FIT_CELLS);
-	fit_frame(&wall->fit, frame, &wall->image);
-	return false;
-}
 
 /* Each channel drops a level, as on the stock walls, but none drops below `lowest`. */
 static uint8_t darker(uint8_t colour, int lowest)
@@ -77,42 +60,25 @@ static bool has_wall(const struct world *world, int type)
 static int read_wall(const char *path, int type, const struct import_settings *settings,
 		     struct world *world, FILE *notes, struct problem *problem)
 {
-	struct wall wall = {.mode = settings->fit};
 	struct picture_file picture;
+	struct rgba_image image;
 	int result = picture_file_open(&picture, path, problem);
 
+	if (result == 0) {
+		fprintf(notes, "Wall %d is %s%s, %dx%d.%s\n", type,
+			picture.frames > 1 ? "the first frame of " : "", path, picture.width,
+			picture.height, has_wall(world, type) ? "" : " The map has no such wall.");
+		result = convert_wall(&picture, settings, &image, notes, problem);
+	}
 	if (result == 0)
-		result = picture_file_decode(
-			&picture, &(struct frame_sink){take_first_frame, &wall}, problem);
+		make_textures(&image, &world->rom, type);
 	picture_file_close(&picture);
-	if (result < 0)
-		return result;
-
-	struct rect to = wall.fit.to;
-	if (to.width < wall.fit.from.width)
-		fit_strengthen(&wall.image, 1);
-
-	uint32_t background = settings->has_background ? settings->background
-						       : fit_choose_background(&wall.image, 1, to);
-	fprintf(notes, "Wall %d: fitted %s%dx%d to %dx%d", type,
-		picture.frames > 1 ? "the first frame of " : "", picture.width, picture.height,
-		to.width, to.height);
-	if (fit_has_transparency(&wall.image, (struct rect){0, 0, FIT_CELLS, FIT_CELLS}))
-		fprintf(notes, ", on #%06x (--background)", (unsigned)background);
-	fprintf(notes, ".%s\n", has_wall(world, type) ? "" : " The map has no such wall.");
-	fit_fill_background(&wall.image, background);
-	if (settings->dither)
-		palette_dither(&wall.image);
-	make_textures(&wall.image, &world->rom, type);
-	return 0;
+	return result;
 }
 
 static bool is_plan(const char *path)
 {
-	static const char *const endings[] = {".txt", ".map"};
-	const char *ending = strrchr(path, '.');
-
-	return ending && text_find_name(ending, endings, COUNT_OF(endings)) >= 0;
+	return fnmatch("*.@(txt|map)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 bool import_is_world(const char *path)

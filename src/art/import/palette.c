@@ -20,7 +20,7 @@ struct usage {
 	uint8_t colour;
 	uint32_t rgb;
 	int cells;
-	int weight; /* a whole number, so that every machine chooses the same palette */
+	int errors[VGA_COLOURS]; /* of showing each colour as this one */
 };
 
 void palette_dither(struct rgba_image *image)
@@ -71,51 +71,31 @@ static int nearest_index(const struct usage *usage, uint32_t rgb)
 	return nearest;
 }
 
-static void swap(struct usage *a, struct usage *b)
-{
-	struct usage kept = *a;
-
-	*a = *b;
-	*b = kept;
-}
-
 /* Gives one entry of the palette the colour that does most there. Returns whether that is new. */
 static bool improve_entry(struct usage *usage, int used, int entry)
 {
-	int without[VGA_COLOURS]; /* each colour's distance from the rest of the palette */
-	int64_t least = INT64_MAX;
-	int best = entry;
+	int without[VGA_COLOURS]; /* each colour's error with the rest of the palette */
+	int least = INT_MAX, best = entry;
 
-	for (int i = 0; i < used; i++) {
-		without[i] = INT_MAX;
-		for (int other = 0; other < NYANCAT_COLOURS; other++)
-			if (other != entry)
-				without[i] = int_min(without[i],
-						     rgb_distance(usage[i].rgb, usage[other].rgb));
-	}
+	memcpy(without, usage[entry == 0].errors, sizeof(without));
+	for (int other = 0; other < NYANCAT_COLOURS; other++)
+		for (int colour = 0; colour < VGA_COLOURS && other != entry; colour++)
+			without[colour] = int_min(without[colour], usage[other].errors[colour]);
 	for (int tried = entry; tried < used; tried = int_max(tried + 1, NYANCAT_COLOURS)) {
-		int64_t error = 0;
+		int error = 0;
 
-		for (int i = 0; i < used; i++)
-			error += (int64_t)usage[i].weight *
-				 int_min(without[i], rgb_distance(usage[i].rgb, usage[tried].rgb));
+		for (int colour = 0; colour < VGA_COLOURS; colour++)
+			error += int_min(without[colour], usage[tried].errors[colour]);
 		if (error < least) {
 			least = error;
 			best = tried;
 		}
 	}
-	swap(&usage[entry], &usage[best]);
+
+	struct usage replaced = usage[entry];
+	usage[entry] = usage[best];
+	usage[best] = replaced;
 	return best != entry;
-}
-
-/* The first `used` of `usage` are the colours that the pictures have. */
-static bool improve(struct usage *usage, int used)
-{
-	bool improved = false;
-
-	for (int entry = 0; entry < NYANCAT_COLOURS; entry++)
-		improved |= improve_entry(usage, used, entry);
-	return improved;
 }
 
 static int commonest_first(const void *left, const void *right)
@@ -140,8 +120,15 @@ static struct palette_report count_usage(const struct rgba_image *images, int ce
 		report.rounded |= colour_to_rgb(colour) != rgb;
 		report.wanted += usage[colour].cells++ == 0;
 	}
-	for (int colour = 0; colour < VGA_COLOURS; colour++)
-		usage[colour].weight = (int)sqrt(256.0 * usage[colour].cells);
+	for (int colour = 0; colour < VGA_COLOURS; colour++) {
+		/* A whole number, so that every machine chooses the same palette. */
+		int weight = (int)sqrt(256.0 * usage[colour].cells);
+
+		for (int shown = 0; shown < VGA_COLOURS; shown++)
+			usage[shown].errors[colour] =
+				rgb_distance(usage[colour].rgb, usage[shown].rgb) /
+				(LEVEL_STEP * LEVEL_STEP) * weight;
+	}
 	qsort(usage, VGA_COLOURS, sizeof(*usage), commonest_first);
 	return report;
 }
@@ -153,8 +140,12 @@ struct palette_report palette_reduce(const struct rgba_image *images, int count,
 	struct palette_report report = count_usage(images, count * IMAGE_CELLS, usage);
 	uint8_t index_plus_one[VGA_COLOURS] = {0};
 
-	for (bool improving = report.wanted > NYANCAT_COLOURS; improving;)
-		improving = improve(usage, report.wanted);
+	/* Until a whole round of the palette changes nothing. */
+	for (int entry = 0, unchanged = 0;
+	     report.wanted > NYANCAT_COLOURS && unchanged < NYANCAT_COLOURS; entry++)
+		unchanged = improve_entry(usage, report.wanted, entry % NYANCAT_COLOURS)
+				    ? 0
+				    : unchanged + 1;
 	qsort(usage, NYANCAT_COLOURS, sizeof(*usage), commonest_first);
 	for (int index = 0; index < int_min(report.wanted, NYANCAT_COLOURS); index++) {
 		buffer->rom.palette[index] = colour_swap_red_blue(usage[index].colour);

@@ -15,7 +15,6 @@ bool palette_is_exact(const struct rgba_image *images, int count);
 /* Adds a fixed pattern that mixes neighbouring colours. Being fixed, it does not flicker. */
 void palette_dither(struct rgba_image *image);
 
-/* Fills the buffer's palette and images. One palette serves all frames; index 0 is the commonest.
- */
+/* Fills the buffer's images, and one palette for them all, with the commonest colour first. */
 struct palette_report palette_reduce(const struct rgba_image *images, int count,
 				     struct rom_buffer *buffer);

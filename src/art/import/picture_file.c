@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -85,17 +84,17 @@ static int probe(struct picture_file *picture, struct problem *problem)
 				   "not a PNG, JPEG, GIF, WebP or BMP inside; save other pictures "
 				   "as PNG first, or name a map .txt and put it first");
 
-	int result = picture->decoder->probe(picture, problem);
-	bool transposed = picture->orientation > 4;
-
-	picture->width = transposed ? picture->coded_height : picture->coded_width;
-	picture->height = transposed ? picture->coded_width : picture->coded_height;
+	int result = picture->decoder->probe(picture, problem), stored_width = picture->width;
+	if (picture->orientation > 4) {
+		picture->width = picture->height;
+		picture->height = stored_width;
+	}
 	return result < 0 ? result : check_limits(picture, problem);
 }
 
 int picture_file_open(struct picture_file *picture, const char *path, struct problem *problem)
 {
-	*picture = (struct picture_file){.path = path};
+	*picture = (struct picture_file){.path = path, .frames = 1};
 
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 	int result = map_file(picture, fd, problem);
@@ -111,58 +110,49 @@ void picture_file_close(struct picture_file *picture)
 		munmap(picture->bytes, picture->size);
 }
 
-int decoder_shrink(const struct picture_file *picture)
+/* JPEG and lossy WebP decode far quicker at a fraction of their size. */
+static int shrunk(const struct picture_file *picture, int length)
 {
 	const int side_min = 256; /* leaves 4x4 pixels to a cell */
-	int side = int_min(picture->coded_width, picture->coded_height), shrink = 1;
+	int side = int_min(picture->width, picture->height), shrink = 1;
 
-	while (!picture->full_size && shrink < 8 && side / shrink >= 2 * side_min)
+	while (picture->may_shrink && shrink < 8 && side / shrink >= 2 * side_min)
 		shrink *= 2;
-	return shrink;
+	return (length + shrink - 1) / shrink;
 }
 
-/* Stands between a decoder and the caller's sink. */
-struct relay {
-	const struct frame_sink *sink;
-	int orientation;
-	struct rgba *upright; /* room for a frame, if it has to be turned */
-	int frames;
-};
-
-static bool relay_frame(void *user, const struct bitmap *coded, double delay_ms)
-{
-	struct relay *relay = user;
-	struct bitmap frame = *coded;
-
-	if (relay->orientation > 1) {
-		free(relay->upright);
-		relay->upright =
-			malloc((size_t)frame.width * (size_t)frame.height * sizeof(struct rgba));
-		if (!relay->upright)
-			return false;
-		frame = exif_turn(coded, relay->orientation, relay->upright);
-	}
-	relay->frames++;
-	return relay->sink->take(relay->sink->user, &frame, delay_ms);
-}
-
-int picture_file_decode(struct picture_file *picture, const struct frame_sink *sink,
+int picture_file_decode(struct picture_file *picture, frame_callback *on_frame, void *user,
 			struct problem *problem)
 {
-	struct relay relay = {.sink = sink, .orientation = picture->orientation};
-	int result = picture->decoder->decode(picture, &(struct frame_sink){relay_frame, &relay},
-					      problem);
+	bool transposed = picture->orientation > 4;
+	struct decoding decoding = {
+		.width = shrunk(picture, transposed ? picture->height : picture->width),
+		.height = shrunk(picture, transposed ? picture->width : picture->height),
+		.orientation = picture->orientation,
+		.on_frame = on_frame,
+		.user = user,
+		.frames_left = picture->frames,
+	};
+	size_t count = (size_t)decoding.width * (size_t)decoding.height;
+	size_t size = count * sizeof(struct rgba) *
+		      (1U + picture->is_animation + (picture->orientation > 1));
 
+	decoding.pixels =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (decoding.pixels == MAP_FAILED)
+		return problem_set(problem, -ENOMEM, "out of memory");
+	/* Otherwise a tenth of a large picture's time goes to page faults. */
+	madvise(decoding.pixels, size, MADV_HUGEPAGE);
+	decoding.saved = decoding.pixels + count;
+	decoding.upright = decoding.saved + (picture->is_animation ? count : 0);
+
+	int result = picture->decoder->decode(picture, &decoding, problem);
+	munmap(decoding.pixels, size);
 	/* Like a browser, play the frames that came before any damage. */
-	if (result == -EINVAL && relay.frames > 0) {
+	if (result == -EINVAL && decoding.frames_left < picture->frames) {
 		picture->cut_short = true;
-		result = 0;
-	} else if (result == 0 && relay.orientation > 1 && !relay.upright) {
-		result = decoder_out_of_memory(problem);
-	} else if (result == 0 && relay.frames == 0) {
-		result = problem_set(problem, -EINVAL, "there is no picture in it");
+		return 0;
 	}
-	free(relay.upright);
 	return name_the_file(picture, result, problem);
 }
 

@@ -11,41 +11,29 @@ enum {
 	DELAY_NONE = -1, /* a still picture's */
 };
 
-struct frame_sink {
-	/* The frame lasts for the call. Returns whether it wants another. */
-	bool (*take)(void *user, const struct bitmap *frame, double delay_ms);
-	void *user;
-};
-
 struct picture_file {
 	const char *path; /* borrowed */
 	uint8_t *bytes;   /* a private copy */
 	size_t size;
 	const struct decoder *decoder;
 
-	/* What the file's headers say. */
-	int width, height;             /* upright */
-	int coded_width, coded_height; /* as stored */
-	int orientation;               /* as in EXIF; 0 and 1 are upright */
-	int frames;                    /* at most; the last may prove damaged */
+	int width, height; /* upright, once the file is open */
+	int orientation;   /* as in EXIF; 0 and 1 are upright */
+	int frames;        /* at most, as the last may prove damaged; lower it to decode fewer */
 	bool is_animation;
-
-	/* Set this before decoding, or a large photograph comes at a half to an eighth of its size.
-	 */
-	bool full_size;
-	/* Set by decoding: the file was damaged after a whole frame. */
-	bool cut_short;
+	bool may_shrink; /* a large photograph comes at a half to an eighth; clear it to get all */
+	bool cut_short;  /* the file is damaged after a whole frame */
 };
 
-/*
- * Reads the headers, and refuses a picture that is past the limits. Returns 0 or a negative errno.
- * Close it either way.
- */
+/* Reads the headers and checks the limits. Returns 0 or a negative errno. Close it either way. */
 int picture_file_open(struct picture_file *picture, const char *path, struct problem *problem);
 void picture_file_close(struct picture_file *picture);
 
-/* Gives the sink one whole frame or more, upright. Returns 0 or a negative errno. */
-int picture_file_decode(struct picture_file *picture, const struct frame_sink *sink,
+/* The frame is upright, and lasts for the call. */
+typedef void frame_callback(void *user, const struct bitmap *frame, double delay_ms);
+
+/* Calls back with one whole frame or more. Returns 0 or a negative errno. */
+int picture_file_decode(struct picture_file *picture, frame_callback *on_frame, void *user,
 			struct problem *problem);
 
 bool picture_file_is_still_png(const struct picture_file *picture);

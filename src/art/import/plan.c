@@ -205,9 +205,11 @@ static int read_start(const struct plan *plan, struct world *world)
 			struct world_place start = {int_clamp(plan->left + x, 1, LAST - 1),
 						    int_clamp(plan->top + y, 1, LAST - 1),
 						    (int)(mark - starts) * 90};
-			if (start.degrees >= 360)
-				world_longest_view(world, &start);
+			struct maze_part cell = {0};
+			cell.rows[start.y] = (uint16_t)(1 << start.x);
 			world->start = world_place_to_pov(start);
+			if (start.degrees >= 360)
+				world_start_in(world, &cell);
 			found = !raybox_map_cell(&world->rom, start.x, start.y);
 		}
 	return found;

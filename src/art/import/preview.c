@@ -14,13 +14,6 @@ enum {
 	FEW_COLUMNS = 4,
 };
 
-int preview_check_name(const char *path, struct problem *problem)
-{
-	if (file_type_of(path) == FILE_PNG || file_type_of(path) == FILE_GIF)
-		return 0;
-	return problem_set(problem, -EINVAL, "%s: a preview's name must end in .png or .gif", path);
-}
-
 static void draw(const struct nyancat_rom *rom, int image, uint8_t *pixels, size_t pitch)
 {
 	for (size_t y = 0; y < SIDE; y++)
@@ -67,7 +60,7 @@ static int write_png(const char *path, const struct nyancat_rom *rom, struct pro
 		     pitch);
 
 	struct surface surface = {pixels, pitch, columns * SIDE, rows * SIDE, PIXEL_COLOUR};
-	int result = still_file_write(path, &surface, true, problem);
+	int result = still_file_write(path, &surface, ORDER_RRGGBB, problem);
 	free(pixels);
 	return result;
 }

@@ -4,9 +4,6 @@
 #include "art/world.h"
 #include "chips/nyancat/nyancat.h"
 
-/* Checks that the name ends in .png or .gif. Returns 0 or -EINVAL. */
-int preview_check_name(const char *path, struct problem *problem);
-
 /* A .gif plays the frames; a .png has them side by side. Returns 0 or a negative errno. */
 int preview_write(const char *path, const struct nyancat_rom *rom, struct problem *problem);
 

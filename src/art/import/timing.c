@@ -55,11 +55,9 @@ static int motion_ms(const struct timing *timing)
 static int pause_limit_ms(const struct timing *timing)
 {
 	int step = motion_ms(timing);
-	double room = (double)step * NYANCAT_IMAGES_MAX, longest = 0;
+	double room = (double)step * NYANCAT_IMAGES_MAX, length = loop_ms(timing, INFINITY);
 
-	for (int frame = 0; frame < timing->frames; frame++)
-		longest = fmax(longest, timing->delays_ms[frame]);
-	if (longest < PAUSE_MS || loop_ms(timing, INFINITY) <= room)
+	if (length <= room || loop_ms(timing, PAUSE_MS - 1) == length)
 		return 0;
 	for (int steps = NYANCAT_IMAGES_MAX; steps >= PAUSE_STEPS_MIN; steps--)
 		if (loop_ms(timing, steps * step) <= room)
@@ -171,9 +169,6 @@ void timing_plan(struct timing *timing, int images, int image_ms, FILE *notes)
 		timing->delays_ms[frame] = image_ms;
 	if (images || image_ms) {
 		sample(timing, images ? images : timing->frames);
-	} else if (length > (double)NYANCAT_IMAGE_MS_MAX * NYANCAT_IMAGES_MAX &&
-		   !pause_limit_ms(timing)) {
-		sample(timing, NYANCAT_IMAGES_MAX);
 	} else {
 		shorten_pauses(timing, notes);
 		keep_delays(timing);

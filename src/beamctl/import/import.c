@@ -37,6 +37,7 @@ static const char usage[] =
 struct request {
 	char **paths;
 	int count;
+	bool is_world;
 	const char *folder, *preview;
 	struct import_settings settings;
 };
@@ -116,7 +117,11 @@ static int check_request(const struct request *request, struct problem *problem)
 			problem, -EINVAL,
 			"%s is a link, or not a plain file; give the preview another name",
 			request->preview);
-	return request->preview ? preview_check_name(request->preview, problem) : 0;
+	if (request->preview && file_type_of(request->preview) != FILE_PNG &&
+	    (request->is_world || file_type_of(request->preview) != FILE_GIF))
+		return problem_set(problem, -EINVAL, "%s: the preview's name must end in .png%s",
+				   request->preview, request->is_world ? "" : " or .gif");
+	return 0;
 }
 
 static int check_world_request(const struct request *request, struct problem *problem)
@@ -132,10 +137,6 @@ static int check_world_request(const struct request *request, struct problem *pr
 			problem, -EINVAL,
 			"--frames, --frame-ms and --sheet are for animations, and %s is a map",
 			request->paths[0]);
-	if (request->preview && file_type_of(request->preview) != FILE_PNG)
-		return problem_set(problem, -EINVAL,
-				   "%s: the name of a world's preview must end in .png",
-				   request->preview);
 	return 0;
 }
 
@@ -226,14 +227,13 @@ int import_main(int argc, char **argv)
 		return status;
 	request.paths = cli.operands;
 	request.count = cli.operand_count;
-
-	bool is_world = request.count > 0 && import_is_world(request.paths[0]);
+	request.is_world = request.count > 0 && import_is_world(request.paths[0]);
 	if (check_request(&request, &problem) < 0 ||
-	    (is_world && check_world_request(&request, &problem) < 0))
+	    (request.is_world && check_world_request(&request, &problem) < 0))
 		return cli_fail(EXIT_USAGE, &problem);
 	/* Past a limit on file size, fail the write and tidy up instead of dying. */
 	signal(SIGXFSZ, SIG_IGN);
-	if ((is_world ? make_world : make_animation)(&request, &problem) < 0)
+	if ((request.is_world ? make_world : make_animation)(&request, &problem) < 0)
 		return cli_fail(EXIT_FAILURE, &problem);
 	if (request.preview)
 		printf("Wrote a preview to %s.\n", request.preview);

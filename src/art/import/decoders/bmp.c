@@ -1,7 +1,5 @@
 /* BMP, through stb_image. That lacks the run-length kinds, which ImageMagick writes by default. */
 #include <stb_image.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "art/import/decoders/decoder.h"
 
@@ -39,29 +37,23 @@ static struct header read_header(const struct picture_file *picture)
 
 	memcpy(bytes, picture->bytes, (size_t)u64_min(picture->size, sizeof(bytes)));
 
-	uint64_t palette_at = (uint64_t)FILE_HEADER + read_le32(bytes + 14);
-	if (palette_at == FILE_HEADER + OS2_HEADER)
-		return (struct header){palette_at,
-				       read_le32(bytes + PIXELS_AT),
-				       bytes[18] | bytes[19] << 8,
-				       bytes[20] | bytes[21] << 8,
-				       bytes[24],
-				       0};
-	return (struct header){palette_at,
-			       read_le32(bytes + PIXELS_AT),
-			       magnitude(read_le32(bytes + 18)),
-			       magnitude(read_le32(bytes + 22)),
-			       bytes[28],
-			       read_le32(bytes + 30)};
+	bool is_os2 = read_le32(bytes + FILE_HEADER) == OS2_HEADER;
+	return (struct header){
+		.palette_at = (uint64_t)FILE_HEADER + read_le32(bytes + FILE_HEADER),
+		.pixels_at = read_le32(bytes + PIXELS_AT),
+		.width = is_os2 ? bytes[18] | bytes[19] << 8 : magnitude(read_le32(bytes + 18)),
+		.height = is_os2 ? bytes[20] | bytes[21] << 8 : magnitude(read_le32(bytes + 22)),
+		.depth = bytes[is_os2 ? 24 : 28],
+		.compression = is_os2 ? 0 : read_le32(bytes + 30),
+	};
 }
 
 static int probe_bmp(struct picture_file *picture, struct problem *problem)
 {
 	struct header header = read_header(picture);
 
-	picture->coded_width = header.width;
-	picture->coded_height = header.height;
-	picture->frames = 1;
+	picture->width = header.width;
+	picture->height = header.height;
 	return 0;
 }
 
@@ -103,11 +95,9 @@ static int expand_runs(const struct picture_file *picture, const struct header *
 		if (is_run || count > MOVE) {
 			for (int i = 0; i < count && x < header->width; i++) {
 				int byte = next[is_run ? 1 : 2 + i / per_byte];
+				int index = per_byte == 1 ? byte : i % 2 ? byte & 15 : byte >> 4;
 
-				pixels[y * header->width + x++] = colour_of(picture, header,
-									    per_byte == 1 ? byte
-									    : i % 2 ? byte & 15
-										    : byte >> 4);
+				pixels[y * header->width + x++] = colour_of(picture, header, index);
 			}
 		} else if (count == MOVE) {
 			x = int_min(x + next[2], header->width);
@@ -121,69 +111,46 @@ static int expand_runs(const struct picture_file *picture, const struct header *
 	return 0;
 }
 
-static int decode_runs(const struct picture_file *picture, const struct header *header,
-		       const struct frame_sink *sink, struct problem *problem)
-{
-	struct rgba *pixels =
-		calloc((size_t)header->width * (size_t)header->height, sizeof(*pixels));
-	int result = pixels ? expand_runs(picture, header, pixels, problem)
-			    : decoder_out_of_memory(problem);
-
-	if (result == 0)
-		sink_take_still(sink, pixels, header->width, header->height);
-	free(pixels);
-	return result;
-}
-
-/* With no palette, stb_image wants the pixels straight after the headers, and some files leave a
- * gap. */
-static uint8_t *load(const struct picture_file *picture, const struct header *header, int *width,
-		     int *height)
+/* With no palette, stb_image wants the pixels straight after the headers. */
+static void close_gap(const struct picture_file *picture, const struct header *header)
 {
 	bool masks_follow = header->compression == BIT_FIELDS &&
 			    header->palette_at == FILE_HEADER + WINDOWS_HEADER;
 	uint64_t headers_end = header->palette_at + (masks_follow ? 12 : 0);
-	int channels;
 
 	if (header->depth < 16 || header->pixels_at <= headers_end)
-		return stbi_load_from_memory(picture->bytes, (int)picture->size, width, height,
-					     &channels, 4);
-
-	size_t pixel_bytes = picture->size - (size_t)header->pixels_at,
-	       size = (size_t)headers_end + pixel_bytes;
-	uint8_t *copy = malloc(size), *pixels = NULL;
-	if (copy) {
-		memcpy(mempcpy(copy, picture->bytes, (size_t)headers_end),
-		       picture->bytes + header->pixels_at, pixel_bytes);
-		write_le32(copy + PIXELS_AT, (uint32_t)headers_end);
-		pixels = stbi_load_from_memory(copy, (int)size, width, height, &channels, 4);
-	}
-	free(copy);
-	return pixels;
+		return;
+	memmove(picture->bytes + headers_end, picture->bytes + header->pixels_at,
+		picture->size - (size_t)header->pixels_at);
+	write_le32(picture->bytes + PIXELS_AT, (uint32_t)headers_end);
 }
 
-static int decode_bmp(const struct picture_file *picture, const struct frame_sink *sink,
+static int decode_bmp(const struct picture_file *picture, struct decoding *decoding,
 		      struct problem *problem)
 {
 	struct header header = read_header(picture);
 	uint64_t row_size = ((uint64_t)header.width * (uint64_t)header.depth + 31) / 32 * 4;
-	int width, height;
+	int width, height, channels;
 
 	if (header.pixels_at > picture->size)
 		return cut_short(problem);
 	if (header.compression == RLE8 || header.compression == RLE4)
-		return decode_runs(picture, &header, sink, problem);
+		return expand_runs(picture, &header, decoding->pixels, problem) < 0
+			       ? -EINVAL
+			       : decoder_show(decoding, decoding->pixels, DELAY_NONE);
 	/* stb_image would take the missing pixels for black. The last row may lack its padding. */
 	if (header.pixels_at + row_size * (uint64_t)header.height > picture->size + 3)
 		return cut_short(problem);
+	close_gap(picture, &header);
 
-	uint8_t *pixels = load(picture, &header, &width, &height);
-	if (!pixels)
-		return problem_set(problem, -EINVAL, "cannot read this BMP: %s",
-				   stbi_failure_reason());
-	sink_take_still(sink, (struct rgba *)pixels, width, height);
+	void *pixels = stbi_load_from_memory(picture->bytes, (int)picture->size, &width, &height,
+					     &channels, 4);
+	int result = pixels && width == decoding->width && height == decoding->height
+			     ? decoder_show(decoding, pixels, DELAY_NONE)
+			     : problem_set(problem, -EINVAL, "cannot read this BMP: %s",
+					   pixels ? "its size is wrong" : stbi_failure_reason());
 	stbi_image_free(pixels);
-	return 0;
+	return result;
 }
 
 const struct decoder bmp_decoder = {"BM", 4096, probe_bmp, decode_bmp};

@@ -1,14 +1,13 @@
 /* GIF, through giflib. */
 #include <gif_lib.h>
-#include <string.h>
 
-#include "art/import/decoders/canvas.h"
+#include "art/import/decoders/decoder.h"
 
 struct gif {
 	GifFileType *file;
 	const uint8_t *next, *end;
 	bool pad_with_zeros;          /* past the end */
-	GraphicsControlBlock control; /* of the patch that file->Image describes */
+	GraphicsControlBlock control; /* of the frame that file->Image describes */
 	struct problem *problem;
 };
 
@@ -64,10 +63,9 @@ static bool read_record_type(struct gif *gif, GifRecordType *type)
 	return gif->next == gif->end || DGifGetRecordType(gif->file, type);
 }
 
-static int next_patch(void *user, struct patch *patch)
+/* Reads up to the next frame's pixels. Returns 1 there, 0 at the end, or -EINVAL. */
+static int next_frame(struct gif *gif)
 {
-	struct gif *gif = user;
-	const GifImageDesc *image = &gif->file->Image;
 	GifRecordType type;
 	bool ok;
 
@@ -77,22 +75,10 @@ static int next_patch(void *user, struct patch *patch)
 	while (ok && type == EXTENSION_RECORD_TYPE && (ok = read_extension(gif)));
 	if (ok && type == TERMINATE_RECORD_TYPE)
 		return 0;
-	if (!ok || !DGifGetImageDesc(gif->file))
-		return damaged(gif, gif->file->Error);
-
-	int disposal = gif->control.DisposalMode;
-	*patch = (struct patch){
-		.area = {image->Left, image->Top, image->Width, image->Height},
-		.disposal = disposal == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
-			    : disposal == DISPOSE_PREVIOUS ? DISPOSAL_RESTORE
-							   : DISPOSAL_KEEP,
-		.delay_ms = gif->control.DelayTime * 10,
-	};
-	return 1;
+	return ok && DGifGetImageDesc(gif->file) ? 1 : damaged(gif, gif->file->Error);
 }
 
-/* Passes over the compressed pixels. */
-static int skip_patch(struct gif *gif)
+static int skip_pixels(struct gif *gif)
 {
 	GifByteType *block;
 
@@ -105,31 +91,31 @@ static int skip_patch(struct gif *gif)
 
 static int probe_gif(struct picture_file *picture, struct problem *problem)
 {
-	struct patch patch = {0};
 	struct gif gif;
 	int result = open_gif(&gif, picture, problem);
 
 	if (result < 0)
 		return result;
-	picture->coded_width = gif.file->SWidth;
-	picture->coded_height = gif.file->SHeight;
-	while (result == 0 && picture->frames <= PICTURE_FRAMES_MAX &&
-	       (result = next_patch(&gif, &patch)) > 0) {
+
+	const GifImageDesc *image = &gif.file->Image;
+	picture->width = gif.file->SWidth;
+	picture->height = gif.file->SHeight;
+	picture->is_animation = true;
+	picture->frames = 0;
+	while (picture->frames <= PICTURE_FRAMES_MAX && (result = next_frame(&gif)) > 0) {
 		picture->frames++;
-		result = skip_patch(&gif);
+		if (skip_pixels(&gif) < 0)
+			break;
 		/* Some encoders declare too small a screen. Growing it loses nothing. */
-		if (result == 0) {
-			picture->coded_width =
-				int_max(picture->coded_width, patch.area.x + patch.area.width);
-			picture->coded_height =
-				int_max(picture->coded_height, patch.area.y + patch.area.height);
-		}
+		picture->width = int_max(picture->width, image->Left + image->Width);
+		picture->height = int_max(picture->height, image->Top + image->Height);
 	}
 	DGifCloseFile(gif.file, NULL);
+	picture->cut_short = result < 0;
 	return picture->frames > 0 ? 0 : result;
 }
 
-/* With a patch's last pixel giflib reads on to the end of its data, which a file may lack. */
+/* With a frame's last pixel giflib reads on to the end of its data, which a file may lack. */
 static bool read_row(struct gif *gif, GifPixelType *indices, int width, bool is_last)
 {
 	if (!is_last)
@@ -143,29 +129,25 @@ static bool read_row(struct gif *gif, GifPixelType *indices, int width, bool is_
 	return ok;
 }
 
-/* An interlaced picture has every eighth row first, and then fills in between them three times. */
-static int interlaced_row(int number, int height)
+static int draw_frame(struct gif *gif, struct decoding *decoding)
 {
-	static const int firsts[] = {0, 4, 2, 1}, steps[] = {8, 8, 4, 2};
-	int pass = 0;
-
-	for (; pass < 3 && firsts[pass] + number * steps[pass] >= height; pass++)
-		number -= (height - firsts[pass] + steps[pass] - 1) / steps[pass];
-	return firsts[pass] + number * steps[pass];
-}
-
-static int draw_patch(void *user, struct rgba *corner, size_t pitch)
-{
-	struct gif *gif = user;
 	const GifImageDesc *image = &gif->file->Image;
 	const ColorMapObject *map = image->ColorMap ? image->ColorMap : gif->file->SColorMap;
-	int width = image->Width, height = image->Height,
-	    transparent = gif->control.TransparentColor;
+	int width = image->Width, height = image->Height;
+	int disposal = gif->control.DisposalMode, transparent = gif->control.TransparentColor;
+	struct rgba *corner =
+		decoder_begin_frame(decoding, (struct rect){image->Left, image->Top, width, height},
+				    disposal == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
+				    : disposal == DISPOSE_PREVIOUS ? DISPOSAL_RESTORE
+								   : DISPOSAL_KEEP,
+				    gif->problem);
 	GifPixelType indices[PICTURE_SIDE_MAX];
 	struct rgba colours[256];
 
+	if (!corner)
+		return -EINVAL;
 	if (width == 0 || height == 0)
-		return skip_patch(gif);
+		return skip_pixels(gif);
 	if (!map)
 		return damaged(gif, D_GIF_ERR_NO_COLOR_MAP);
 	for (int i = 0; i < 256; i++) {
@@ -173,29 +155,28 @@ static int draw_patch(void *user, struct rgba *corner, size_t pitch)
 
 		colours[i] = (struct rgba){colour.Red, colour.Green, colour.Blue, 255};
 	}
-	for (int y = 0; y < height; y++) {
-		struct rgba *row =
-			corner + pitch * (size_t)(image->Interlace ? interlaced_row(y, height) : y);
-
-		if (!read_row(gif, indices, width, y == height - 1))
-			return damaged(gif, gif->file->Error);
-		for (int x = 0; x < width; x++)
-			if (indices[x] != transparent)
-				row[x] = colours[indices[x]];
-	}
+	/* An interlaced frame has every eighth row first, and then fills in between them. */
+	static const int firsts[] = {0, 4, 2, 1, 0}, steps[] = {8, 8, 4, 2, 1};
+	for (int pass = image->Interlace ? 0 : 4, rows_left = height; rows_left > 0; pass++)
+		for (int y = firsts[pass]; y < height; y += steps[pass]) {
+			if (!read_row(gif, indices, width, --rows_left == 0))
+				return damaged(gif, gif->file->Error);
+			for (int x = 0; x < width; x++)
+				if (indices[x] != transparent)
+					corner[y * decoding->width + x] = colours[indices[x]];
+		}
 	return 0;
 }
 
-static int decode_gif(const struct picture_file *picture, const struct frame_sink *sink,
+static int decode_gif(const struct picture_file *picture, struct decoding *decoding,
 		      struct problem *problem)
 {
 	struct gif gif;
 	int result = open_gif(&gif, picture, problem);
 
-	if (result < 0)
-		return result;
-	result = canvas_play(picture, &(struct patch_reader){next_patch, draw_patch, &gif}, sink,
-			     problem);
+	while (result == 0 && decoding->frames_left > 0 && (result = next_frame(&gif)) > 0 &&
+	       (result = draw_frame(&gif, decoding)) == 0)
+		decoder_show(decoding, decoding->pixels, gif.control.DelayTime * 10);
 	DGifCloseFile(gif.file, NULL);
 	return result;
 }

@@ -16,14 +16,14 @@ static int probe_jpeg(struct picture_file *picture, struct problem *problem)
 	int sampling, space, result = 0;
 
 	if (!jpeg)
-		return decoder_out_of_memory(problem);
+		return problem_set(problem, -ENOMEM, "out of memory");
 	/* This also fails for a warning, and for unusual sampling that it decodes all the same. */
-	tjDecompressHeader3(jpeg, picture->bytes, picture->size, &picture->coded_width,
-			    &picture->coded_height, &sampling, &space);
-	if (picture->coded_width == 0)
+	tjDecompressHeader3(jpeg, picture->bytes, picture->size, &picture->width, &picture->height,
+			    &sampling, &space);
+	if (picture->width == 0)
 		result = damaged(jpeg, problem);
 	tjDestroy(jpeg);
-	picture->frames = 1;
+	picture->may_shrink = true;
 	picture->orientation = exif_orientation(picture->bytes, picture->size);
 	return result;
 }
@@ -49,49 +49,41 @@ static bool is_harmless(const char *message)
 	return false;
 }
 
-static int decompress(tjhandle jpeg, const uint8_t *bytes, size_t size, struct rgba *pixels,
-		      int width, int height, struct problem *problem)
+static int decompress(tjhandle jpeg, const uint8_t *bytes, size_t size, struct decoding *decoding,
+		      struct problem *problem)
 {
-	int full_width, full_height, sampling, space = TJCS_RGB;
+	int width, height, sampling, space = TJCS_RGB;
 
-	tjDecompressHeader3(jpeg, bytes, size, &full_width, &full_height, &sampling, &space);
+	tjDecompressHeader3(jpeg, bytes, size, &width, &height, &sampling, &space);
 
 	bool is_cmyk = space == TJCS_CMYK || space == TJCS_YCCK;
-	if (tjDecompress2(jpeg, bytes, size, (uint8_t *)pixels, width, 0, height,
-			  is_cmyk ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS) < 0 &&
+	if (tjDecompress2(jpeg, bytes, size, (uint8_t *)decoding->pixels, decoding->width, 0,
+			  decoding->height, is_cmyk ? TJPF_CMYK : TJPF_RGBA,
+			  TJFLAG_LIMITSCANS) < 0 &&
 	    !is_harmless(tjGetErrorStr2(jpeg)))
 		return damaged(jpeg, problem);
 	if (is_cmyk)
-		cmyk_to_rgb(pixels, width * height);
-	return 0;
+		cmyk_to_rgb(decoding->pixels, decoding->width * decoding->height);
+	return decoder_show(decoding, decoding->pixels, DELAY_NONE);
 }
 
-static int decode_jpeg(const struct picture_file *picture, const struct frame_sink *sink,
+/* With an end marker added, a file that lacks only that one reads cleanly. */
+static int decode_jpeg(const struct picture_file *picture, struct decoding *decoding,
 		       struct problem *problem)
 {
 	static const uint8_t end_marker[] = {0xff, 0xd9};
-	int shrink = decoder_shrink(picture);
-	int width = (picture->coded_width + shrink - 1) / shrink;
-	int height = (picture->coded_height + shrink - 1) / shrink;
-	struct rgba *pixels = calloc((size_t)width * (size_t)height, sizeof(*pixels));
 	size_t size = picture->size + sizeof(end_marker);
 	uint8_t *bytes = malloc(size);
 	tjhandle jpeg = tjInitDecompress();
-	int result;
 
-	if (pixels && bytes && jpeg) {
-		/* With an end marker added, a file that lacks only that one reads cleanly. */
+	if (bytes)
 		memcpy(mempcpy(bytes, picture->bytes, picture->size), end_marker,
 		       sizeof(end_marker));
-		result = decompress(jpeg, bytes, size, pixels, width, height, problem);
-	} else {
-		result = decoder_out_of_memory(problem);
-	}
-	if (result == 0)
-		sink_take_still(sink, pixels, width, height);
+
+	int result = bytes && jpeg ? decompress(jpeg, bytes, size, decoding, problem)
+				   : problem_set(problem, -ENOMEM, "out of memory");
 	tjDestroy(jpeg);
 	free(bytes);
-	free(pixels);
 	return result;
 }
 

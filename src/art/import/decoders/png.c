@@ -7,15 +7,15 @@
  */
 #include <png.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "art/import/decoders/canvas.h"
+#include "art/import/decoders/decoder.h"
 
 enum {
 	SIGNATURE_BYTES = 8,
 	CHUNK_OVERHEAD = 12, /* the length, the type and the checksum */
 	IHDR_SIZE_AT = 16,   /* the width and the height, in the file */
 	IHDR_END = 33,
+	HEADERS_MAX = 2048, /* room for the signature, IHDR, PLTE and tRNS */
 	FCTL_BYTES = 26,
 	SEQUENCE_BYTES = 4,
 };
@@ -29,7 +29,6 @@ struct apng {
 	const struct picture_file *picture;
 	struct chunk palette, transparency;
 	struct chunk control; /* the current frame's fcTL */
-	struct problem *problem;
 };
 
 /* Returns false where no whole chunk follows. */
@@ -48,7 +47,7 @@ static bool next_chunk(const struct picture_file *picture, struct chunk *chunk)
 
 static bool is_type(struct chunk chunk, const char *type)
 {
-	return memcmp(chunk.data - 4, type, 4) == 0;
+	return chunk.data && memcmp(chunk.data - 4, type, 4) == 0;
 }
 
 static int read_size(const uint8_t *bytes)
@@ -58,22 +57,22 @@ static int read_size(const uint8_t *bytes)
 
 static int probe_png(struct picture_file *picture, struct problem *problem)
 {
-	uint32_t announced = 0; /* frames */
+	uint32_t announced = 0, found = 0; /* frames */
 
 	if (picture->size < IHDR_END)
 		return problem_set(problem, -EINVAL, "damaged PNG: it is cut short");
-	picture->coded_width = read_size(picture->bytes + IHDR_SIZE_AT);
-	picture->coded_height = read_size(picture->bytes + IHDR_SIZE_AT + 4);
+	picture->width = read_size(picture->bytes + IHDR_SIZE_AT);
+	picture->height = read_size(picture->bytes + IHDR_SIZE_AT + 4);
 	for (struct chunk chunk = {0}; next_chunk(picture, &chunk);) {
 		if (is_type(chunk, "acTL") && chunk.size >= 4)
 			announced = png_get_uint_32(chunk.data);
-		picture->frames += announced && is_type(chunk, "fcTL");
+		found += announced && is_type(chunk, "fcTL");
 		if (is_type(chunk, "eXIf") && !picture->orientation)
 			picture->orientation = int_max(exif_orientation(chunk.data, chunk.size), 1);
 	}
-	picture->cut_short = picture->frames > 0 && (uint32_t)picture->frames < announced;
-	picture->is_animation = picture->frames > 0;
-	picture->frames = int_max(picture->frames, 1);
+	picture->is_animation = found > 0;
+	picture->cut_short = found > 0 && found < announced;
+	picture->frames = int_max((int)found, 1);
 	return 0;
 }
 
@@ -106,64 +105,28 @@ static void read_pixels(png_structp file, png_infop info, struct rect size, stru
 			png_read_row(file, (png_bytep)(pixels + y * (size_t)size.width), NULL);
 }
 
-/* Returns the pixels of a still PNG, to be freed; or NULL, with the problem filled. */
-static struct rgba *read_still(void *bytes, size_t count, struct rect size, int crc_action,
-			       struct problem *problem)
+/* Closes the stream. It, or `pixels`, may be NULL for lack of memory. */
+static int read_still(FILE *stream, bool is_rewrapped, struct rect size, struct rgba *pixels,
+		      struct problem *problem)
 {
-	struct rgba *volatile pixels =
-		malloc((size_t)size.width * (size_t)size.height * sizeof(*pixels) + 1);
-	FILE *stream = fmemopen(bytes, count, "r");
 	png_structp file =
 		png_create_read_struct(PNG_LIBPNG_VER_STRING, problem, on_error, on_warning);
 	png_infop info = png_create_info_struct(file);
-	volatile bool ok = false;
+	volatile int result = -EINVAL;
 
-	if (!pixels || !stream || !info) {
-		decoder_out_of_memory(problem);
+	if (!stream || !pixels || !info) {
+		result = problem_set(problem, -ENOMEM, "out of memory");
 	} else if (setjmp(png_jmpbuf(file)) == 0) {
 		png_init_io(file, stream);
-		png_set_crc_action(file, crc_action, crc_action);
+		if (is_rewrapped)
+			png_set_crc_action(file, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
 		read_pixels(file, info, size, pixels);
-		ok = true;
+		result = 0;
 	}
 	png_destroy_read_struct(&file, &info, NULL);
 	if (stream)
 		fclose(stream);
-	if (ok)
-		return pixels;
-	free(pixels);
-	return NULL;
-}
-
-static struct rect area_of(const uint8_t *control)
-{
-	return (struct rect){read_size(control + 12), read_size(control + 16),
-			     read_size(control + 4), read_size(control + 8)};
-}
-
-/* A picture that comes before the first fcTL is only for viewers that can't animate. */
-static int next_patch(void *user, struct patch *patch)
-{
-	struct apng *apng = user;
-
-	do {
-		if (!next_chunk(apng->picture, &apng->control))
-			return 0;
-	} while (!is_type(apng->control, "fcTL"));
-
-	const uint8_t *control = apng->control.data;
-	if (apng->control.size != FCTL_BYTES || control[24] > DISPOSAL_RESTORE)
-		return problem_set(apng->problem, -EINVAL,
-				   "damaged PNG: a frame's header is wrong");
-
-	int per_second = png_get_uint_16(control + 22);
-	*patch = (struct patch){
-		.area = area_of(control),
-		.disposal = (enum disposal)control[24],
-		.delay_ms =
-			1000.0 * png_get_uint_16(control + 20) / (per_second ? per_second : 100),
-	};
-	return 1;
+	return result;
 }
 
 /* With no checksum, which libpng is told to pass over. The compressed data has its own. */
@@ -180,10 +143,15 @@ static void write_chunk(FILE *stream, const char *type, struct chunk chunk)
 	fwrite("\0\0\0", 4, 1, stream);
 }
 
-static void write_frame_as_still(FILE *stream, const struct apng *apng)
+/* Returns the current frame as a still PNG to read, or NULL. */
+static FILE *rewrap(const struct apng *apng, const uint8_t *end)
 {
+	size_t room = (size_t)(end - apng->control.data) + HEADERS_MAX;
+	FILE *stream = fmemopen(NULL, room, "w+");
 	uint8_t header[IHDR_END];
 
+	if (!stream)
+		return NULL;
 	memcpy(header, apng->picture->bytes, sizeof(header));
 	memcpy(header + IHDR_SIZE_AT, apng->control.data + SEQUENCE_BYTES, 8);
 	fwrite(header, sizeof(header), 1, stream);
@@ -198,66 +166,72 @@ static void write_frame_as_still(FILE *stream, const struct apng *apng)
 				    (struct chunk){chunk.data + SEQUENCE_BYTES,
 						   chunk.size - SEQUENCE_BYTES});
 	}
+	rewind(stream);
+	return stream;
 }
 
-static int draw_patch(void *user, struct rgba *corner, size_t pitch)
+/* The frame's chunks end at `end`. */
+static int show_frame(const struct apng *apng, const uint8_t *end, struct decoding *decoding,
+		      struct problem *problem)
 {
-	struct apng *apng = user;
-	struct rect area = area_of(apng->control.data);
-	bool blends = apng->control.data[25];
-	char *still = NULL;
-	size_t size = 0;
-	FILE *stream = open_memstream(&still, &size);
+	const uint8_t *control = apng->control.data;
 
-	if (!stream)
-		return decoder_out_of_memory(apng->problem);
-	write_frame_as_still(stream, apng);
-	fclose(stream);
+	if (apng->control.size != FCTL_BYTES || control[24] > DISPOSAL_RESTORE)
+		return problem_set(problem, -EINVAL, "damaged PNG: a frame's header is wrong");
 
-	struct rgba *pixels = read_still(still, size, area, PNG_CRC_QUIET_USE, apng->problem);
-	free(still);
-	if (!pixels)
+	struct rect area = {read_size(control + 12), read_size(control + 16),
+			    read_size(control + 4), read_size(control + 8)};
+	struct rgba *row = decoder_begin_frame(decoding, area, control[24], problem);
+	if (!row)
 		return -EINVAL;
-	for (int y = 0; y < area.height; y++, corner += pitch)
-		for (int x = 0; x < area.width; x++) {
-			struct rgba pixel = pixels[y * area.width + x];
 
-			corner[x] = blends ? rgba_over(pixel, corner[x]) : pixel;
-		}
+	struct rgba *pixels = calloc((size_t)area.width * (size_t)area.height + 1, sizeof(*pixels));
+	int result = read_still(rewrap(apng, end), true, area, pixels, problem);
+	bool blends = control[25];
+	for (int y = 0; y < area.height && result == 0; y++, row += decoding->width)
+		for (int x = 0; x < area.width; x++)
+			row[x] = rgba_over(pixels[y * area.width + x],
+					   blends ? row[x] : (struct rgba){0});
 	free(pixels);
-	return 0;
+
+	double ticks = png_get_uint_16(control + 20), per_second = png_get_uint_16(control + 22);
+	double delay_ms = 1000 * ticks / (per_second > 0 ? per_second : 100);
+	return result < 0 ? result : decoder_show(decoding, decoding->pixels, delay_ms);
 }
 
-static int decode_animation(const struct picture_file *picture, const struct frame_sink *sink,
+/* A picture that comes before the first fcTL is only for viewers that can't animate. */
+static int decode_animation(const struct picture_file *picture, struct decoding *decoding,
 			    struct problem *problem)
 {
-	struct apng apng = {.picture = picture, .problem = problem};
+	struct apng apng = {.picture = picture};
+	struct chunk chunk = {0};
+	int result = 0;
 
-	for (struct chunk chunk = {0}; next_chunk(picture, &chunk) && !is_type(chunk, "IDAT");) {
+	for (bool more = true; more && result == 0 && decoding->frames_left > 0;) {
+		more = next_chunk(picture, &chunk);
 		if (is_type(chunk, "PLTE") && chunk.size <= 3 * PNG_MAX_PALETTE_LENGTH)
 			apng.palette = chunk;
 		if (is_type(chunk, "tRNS") && chunk.size <= PNG_MAX_PALETTE_LENGTH)
 			apng.transparency = chunk;
+		if (more && !is_type(chunk, "fcTL"))
+			continue;
+		if (apng.control.data)
+			result = show_frame(&apng, chunk.data + chunk.size, decoding, problem);
+		apng.control = chunk;
 	}
-	return canvas_play(picture, &(struct patch_reader){next_patch, draw_patch, &apng}, sink,
-			   problem);
+	return result;
 }
 
-static int decode_png(const struct picture_file *picture, const struct frame_sink *sink,
+static int decode_png(const struct picture_file *picture, struct decoding *decoding,
 		      struct problem *problem)
 {
-	struct rect size = {0, 0, picture->coded_width, picture->coded_height};
-
 	if (picture->is_animation)
-		return decode_animation(picture, sink, problem);
+		return decode_animation(picture, decoding, problem);
 
-	struct rgba *pixels =
-		read_still(picture->bytes, picture->size, size, PNG_CRC_DEFAULT, problem);
-	if (!pixels)
-		return -EINVAL;
-	sink_take_still(sink, pixels, size.width, size.height);
-	free(pixels);
-	return 0;
+	int result = read_still(fmemopen(picture->bytes, picture->size, "r"), false,
+				(struct rect){0, 0, decoding->width, decoding->height},
+				decoding->pixels, problem);
+	return result < 0 ? result : decoder_show(decoding, decoding->pixels, DELAY_NONE);
 }
 
 const struct decoder png_decoder = {"\x89PNG", 4096, probe_png, decode_png};

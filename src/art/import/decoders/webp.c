@@ -34,17 +34,22 @@ static void keep_whole_chunks(struct picture_file *picture)
 
 static int probe_webp(struct picture_file *picture, struct problem *problem)
 {
+	WebPBitstreamFeatures features;
 	WebPChunkIterator exif;
 
 	keep_whole_chunks(picture);
+	if (WebPGetFeatures(picture->bytes, picture->size, &features) != VP8_STATUS_OK)
+		return damaged(problem);
 
 	WebPDemuxer *demuxer = WebPDemux(&(WebPData){picture->bytes, picture->size});
 	if (!demuxer)
 		return damaged(problem);
-	picture->coded_width = (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
-	picture->coded_height = (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
+	picture->width = (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
+	picture->height = (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
 	picture->frames = (int)WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT);
-	picture->is_animation = WebPDemuxGetI(demuxer, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG;
+	picture->is_animation = features.has_animation;
+	/* A lossless picture may be pixel art, which needs every pixel. */
+	picture->may_shrink = !features.has_animation && features.format == FORMAT_LOSSY;
 	if (WebPDemuxGetChunk(demuxer, "EXIF", 1, &exif))
 		picture->orientation = exif_orientation(exif.chunk.bytes, exif.chunk.size);
 	WebPDemuxReleaseChunkIterator(&exif);
@@ -52,53 +57,42 @@ static int probe_webp(struct picture_file *picture, struct problem *problem)
 	return 0;
 }
 
-static int decode_animation(const struct picture_file *picture, const struct frame_sink *sink,
+static int decode_animation(const struct picture_file *picture, struct decoding *decoding,
 			    struct problem *problem)
 {
 	WebPAnimDecoder *webp =
 		WebPAnimDecoderNew(&(WebPData){picture->bytes, picture->size}, NULL);
-	WebPAnimInfo info;
-	bool ok = webp && WebPAnimDecoderGetInfo(webp, &info);
 	uint8_t *pixels;
 
-	for (int start_ms = 0, end_ms = 0; ok && WebPAnimDecoderHasMoreFrames(webp);
-	     start_ms = end_ms) {
-		ok = WebPAnimDecoderGetNext(webp, &pixels, &end_ms);
-		if (!ok)
-			break;
-
-		struct bitmap frame = bitmap_of((struct rgba *)pixels, (int)info.canvas_width,
-						(int)info.canvas_height);
-		if (!sink->take(sink->user, &frame, (double)end_ms - start_ms))
-			break;
-	}
+	for (int start_ms = 0, end_ms;
+	     decoding->frames_left > 0 && WebPAnimDecoderGetNext(webp, &pixels, &end_ms);
+	     start_ms = end_ms)
+		decoder_show(decoding, (struct rgba *)pixels, (double)end_ms - start_ms);
 	WebPAnimDecoderDelete(webp);
-	return ok ? 0 : damaged(problem);
+	return decoding->frames_left > 0 ? damaged(problem) : 0;
 }
 
-static int decode_webp(const struct picture_file *picture, const struct frame_sink *sink,
+static int decode_webp(const struct picture_file *picture, struct decoding *decoding,
 		       struct problem *problem)
 {
-	WebPDecoderConfig config;
+	bool shrinks = decoding->width * decoding->height < picture->width * picture->height;
+	int pitch = decoding->width * (int)sizeof(struct rgba);
+	WebPDecoderConfig config = {
+		.output.colorspace = MODE_RGBA,
+		.output.is_external_memory = true,
+		.output.u.RGBA = {(uint8_t *)decoding->pixels, pitch,
+				  (size_t)pitch * (size_t)decoding->height},
+		.options.use_scaling = shrinks,
+		.options.bypass_filtering = shrinks,
+		.options.scaled_width = decoding->width,
+		.options.scaled_height = decoding->height,
+	};
 
 	if (picture->is_animation)
-		return decode_animation(picture, sink, problem);
-	if (!WebPInitDecoderConfig(&config) ||
-	    WebPGetFeatures(picture->bytes, picture->size, &config.input) != VP8_STATUS_OK)
-		return damaged(problem);
-
-	/* A lossless picture may be pixel art, which needs every pixel. */
-	int shrink = config.input.format == FORMAT_LOSSY ? decoder_shrink(picture) : 1;
-	config.options.use_scaling = config.options.bypass_filtering = shrink > 1;
-	config.options.scaled_width = (picture->coded_width + shrink - 1) / shrink;
-	config.options.scaled_height = (picture->coded_height + shrink - 1) / shrink;
-	config.output.colorspace = MODE_RGBA;
+		return decode_animation(picture, decoding, problem);
 	if (WebPDecode(picture->bytes, picture->size, &config) != VP8_STATUS_OK)
 		return damaged(problem);
-	sink_take_still(sink, (struct rgba *)config.output.u.RGBA.rgba, config.output.width,
-			config.output.height);
-	WebPFreeDecBuffer(&config.output);
-	return 0;
+	return decoder_show(decoding, decoding->pixels, DELAY_NONE);
 }
 
 const struct decoder webp_decoder = {"RIFF????WEBP", 4096, probe_webp, decode_webp};
