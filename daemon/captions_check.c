@@ -92,7 +92,8 @@ static void check_scene(struct check *check, struct scene scene)
 	stage_set_scene(&check->stage, scene, (struct chip_options){0});
 	for (int beam = 0; beam < 2 && good; beam++) {
 		snprintf(key, sizeof(key), "%s%s", scene.name.text, beam ? ".beam" : "");
-		beam_take(&check->stage.beam, &(struct beam_command){beam ? BEAM_ON : BEAM_OFF, 0});
+		beam_take(&check->stage.beam,
+			  &(struct beam_command){.action = beam ? BEAM_ON : BEAM_OFF});
 		stage_run(&check->stage, RAYBOX_INPUTS_IDLE, 0);
 		for (enum control_kind kind = 0; kind < CONTROL_KINDS && good; kind++)
 			good = check_placard(check, key, kind);

@@ -93,7 +93,10 @@ command but *next* that changes the picture takes over from the playlist, until
 	Stop the beam, start it, or change its pace.
 
 *beam step* [clock|line|frame] [_COUNT_]
-	Move the beam on, up to 1000000 steps, and pause.
+	Move the beam on, up to 1000000 steps, and pause. A negative _COUNT_ goes back.
+
+*beam goto* _CLOCK_,_LINE_
+	Move the beam there within its frame, and pause.
 
 *beam speed* _CLOCKS_|full
 	Run so many clocks a second, 1..31500000.
@@ -150,6 +153,8 @@ These need no daemon. Each describes all of its options on *--help*.
 	registers with *--pov*, *--pov-hex*, *--sky*, *--floor*, *--leak* and
 	*--debug*, or take a *--tour*. For an animation, choose a *--frame*.
 	*--layout exhibit* adds the placard, for a screen of *--size* _W_x_H_.
+	*--beam* _CLOCK_,_LINE_ draws the beam view, which in a GIF runs on from there,
+	at *--speed* clocks a second if that is given.
 
 *replay* *--scene* raybox|silicon _FILE_ [*--vcd* _FILE_]
 	Run a pin script through the ray caster, and print the checksum of each *=*

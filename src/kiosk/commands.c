@@ -269,7 +269,9 @@ int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_
 		take_reset(kiosk, sender);
 		break;
 	case COMMAND_BEAM:
-		take_beam(kiosk, &command->beam, sender);
+		error = beam_check(kiosk->stage.scene.type->chip, &command->beam, problem);
+		if (error == 0)
+			take_beam(kiosk, &command->beam, sender);
 		break;
 	case COMMAND_SCENE:
 		error = take_scene(kiosk, &command->scene, sender, problem);

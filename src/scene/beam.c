@@ -1,10 +1,16 @@
 #include "scene/beam.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/util.h"
+
+/* The pace is looked up this often, so that it is the same at any rate of pictures. */
+#define PACE_NS (20 * NS_PER_MS)
+/* Steps stop here, long before the count could overflow. */
+#define CLOCKS_MAX (INT64_MAX / 4)
 
 /* What faster and slower climb. 800 is a line a second, and 400,000 about a frame. */
 static const uint32_t speeds[] = {1,    3,    10,    30,    100,    300,     800,
@@ -20,26 +26,33 @@ static const struct {
 } guided_pace[] = {{16, 10},     {130, 100},    {1000, 800},
 		   {3000, 2400}, {12000, 8000}, {INT_MAX, 40000}};
 
-static uint32_t guided_speed(const struct probe *probe)
+static int clocks_to(const struct chip *chip, struct point place)
 {
-	const struct chip *chip = probe->chip;
-	int lines = probe->beam.y - chip->first_pixel.y - VGA_HEIGHT / 2;
-	int clocks = probe->beam.x - chip->first_pixel.x - VGA_WIDTH / 2;
+	return place.y * chip->timing->horizontal.total + place.x;
+}
+
+static uint32_t guided_speed(const struct chip *chip, int64_t clocks)
+{
+	int middle = clocks_to(chip, chip->first_pixel) +
+		     clocks_to(chip, (struct point){VGA_WIDTH / 2, VGA_HEIGHT / 2});
+	int distance = abs(clocks_into_frame(chip, clocks) - middle);
 	size_t at = 0;
 
-	while (abs(lines * chip->timing->horizontal.total + clocks) > guided_pace[at].within)
+	while (distance > guided_pace[at].within)
 		at++;
 	return guided_pace[at].speed;
 }
 
+static uint32_t speed_at(const struct beam *beam, int64_t clocks)
+{
+	uint32_t speed = beam->speed ? beam->speed : guided_speed(beam->chip, clocks);
+
+	return (uint32_t)u64_min(speed, beam->chip->timing->clock_hz);
+}
+
 static uint32_t current_speed(const struct beam *beam)
 {
-	if (!beam->started)
-		return beam->speed ? beam->speed : guided_pace[COUNT_OF(guided_pace) - 1].speed;
-
-	uint32_t speed = beam->speed ? beam->speed : guided_speed(&beam->probe);
-	uint32_t limit = beam->probe.chip->timing->clock_hz;
-	return speed < limit ? speed : limit;
+	return speed_at(beam, beam->time.clocks);
 }
 
 static uint32_t next_speed(uint32_t speed, bool faster)
@@ -55,18 +68,32 @@ void beam_switch_off(struct beam *beam)
 {
 	beam->on = beam->paused = beam->was_moving = false;
 	beam->speed = 0;
-	beam->owed = 0;
-	beam_restart(beam);
+	beam_restart(beam, beam->chip);
 }
 
-static void add_steps(struct beam *beam, uint64_t *steps, uint32_t amount)
+int beam_check(const struct chip *chip, const struct beam_command *command, struct problem *problem)
 {
-	*steps += amount;
+	int clocks = chip->timing->horizontal.total, lines = chip->timing->vertical.total;
+
+	if (command->action == BEAM_GOTO &&
+	    (command->place.x >= clocks || command->place.y >= lines))
+		return problem_set(problem, -EINVAL, "CLOCK,LINE must be within 0..%d,0..%d for %s",
+				   clocks - 1, lines - 1, chip->title);
+	return 0;
+}
+
+static void step(struct beam *beam, int64_t clocks)
+{
+	if (llabs(beam->time.clocks + clocks) < CLOCKS_MAX)
+		beam->time.clocks += clocks;
 	beam->paused = true;
+	beam->was_moving = false;
 }
 
 void beam_take(struct beam *beam, const struct beam_command *command)
 {
+	const struct chip *chip = beam->chip;
+	int64_t amount = command->amount;
 	bool was_on = beam->on;
 
 	beam->on = beam->changed = true;
@@ -86,16 +113,20 @@ void beam_take(struct beam *beam, const struct beam_command *command)
 		beam->paused = !beam->paused;
 		break;
 	case BEAM_STEP_CLOCKS:
-		add_steps(beam, &beam->steps.clocks, command->amount);
+		step(beam, amount);
 		break;
 	case BEAM_STEP_LINES:
-		add_steps(beam, &beam->steps.lines, command->amount);
+		step(beam, amount * chip->timing->horizontal.total);
 		break;
 	case BEAM_STEP_FRAMES:
-		add_steps(beam, &beam->steps.frames, command->amount);
+		step(beam, amount * vga_frame_clocks(chip->timing));
+		break;
+	case BEAM_GOTO:
+		step(beam,
+		     clocks_to(chip, command->place) - clocks_into_frame(chip, beam->time.clocks));
 		break;
 	case BEAM_SPEED:
-		beam->speed = command->amount ? command->amount : BEAM_SPEED_MAX;
+		beam->speed = amount ? (uint32_t)amount : BEAM_SPEED_MAX;
 		beam->paused = false;
 		break;
 	case BEAM_FASTER:
@@ -106,10 +137,11 @@ void beam_take(struct beam *beam, const struct beam_command *command)
 	}
 }
 
-void beam_restart(struct beam *beam)
+void beam_restart(struct beam *beam, const struct chip *chip)
 {
+	beam->chip = chip;
 	beam->started = false;
-	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
+	beam->time = (struct beam_time){0};
 }
 
 bool beam_is_moving(const struct beam *beam)
@@ -117,24 +149,25 @@ bool beam_is_moving(const struct beam *beam)
 	return beam->on && !beam->paused;
 }
 
-static uint64_t take_steps(struct beam *beam)
+static void pass_time(const struct beam *beam, struct beam_time *time, uint64_t ns)
 {
-	const struct vga_timing *timing = beam->probe.chip->timing;
-	uint64_t clocks = beam->steps.clocks +
-			  beam->steps.lines * (uint64_t)timing->horizontal.total +
-			  beam->steps.frames * vga_frame_clocks(timing);
-
-	beam->steps.clocks = beam->steps.lines = beam->steps.frames = 0;
-	return clocks;
+	for (uint64_t part; ns > 0; ns -= part) {
+		part = u64_min(ns, PACE_NS);
+		time->owed += part * speed_at(beam, time->clocks);
+		time->clocks += (int64_t)(time->owed / NS_PER_S);
+		time->owed %= NS_PER_S;
+	}
 }
 
-static uint64_t take_time(struct beam *beam, uint64_t ns)
+uint64_t beam_advances_in_frame(const struct beam *beam, uint64_t elapsed_ns, uint64_t most)
 {
-	uint64_t speed = current_speed(beam);
-	uint64_t billionths = beam->owed + ns % NS_PER_S * speed;
+	struct beam_time time = beam->time;
+	int64_t end = time.clocks + vga_frame_clocks(beam->chip->timing);
+	uint64_t count = 0;
 
-	beam->owed = billionths % NS_PER_S;
-	return ns / NS_PER_S * speed + billionths / NS_PER_S;
+	for (; time.clocks < end && count < most; count++)
+		pass_time(beam, &time, elapsed_ns);
+	return count;
 }
 
 bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_t elapsed_ns)
@@ -147,15 +180,16 @@ bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_
 		beam->was_moving = beam->view.is_drawn = false;
 	}
 
-	uint64_t clocks = take_steps(beam);
 	/* Time that passed before it began to move is not the beam's. */
 	if (beam->was_moving && beam_is_moving(beam))
-		clocks += take_time(beam, elapsed_ns);
+		pass_time(beam, &beam->time, elapsed_ns);
 	beam->was_moving = beam_is_moving(beam);
-	if (clocks > 0)
+
+	int64_t clocks = beam->time.clocks - beam->probe.clocks;
+	if (clocks != 0)
 		probe_run(&beam->probe, subject, clocks);
 
-	bool changed = beam->changed || clocks > 0;
+	bool changed = beam->changed || clocks != 0;
 	beam->changed = false;
 	return changed;
 }

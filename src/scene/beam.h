@@ -6,20 +6,31 @@
 #include "control/beam_command.h"
 #include "video/views/beam_view.h"
 
-/* All zero is off. It allocates nothing. */
-struct beam {
-	bool on, paused;
-	uint32_t speed; /* clocks a second; 0 follows the guided pace */
+/* Where the beam is to be. */
+struct beam_time {
+	int64_t clocks; /* as the probe counts them */
 	uint64_t owed;  /* time that was too short for a clock, in billionths of one */
-	struct {
-		uint64_t clocks, lines, frames;
-	} steps; /* asked for, and not yet taken */
+};
+
+/* All zero is off, and needs beam_restart() before anything else. It allocates nothing. */
+struct beam {
+	const struct chip *chip;
+	bool on, paused;
+	uint32_t speed;        /* clocks a second; 0 follows the guided pace */
+	struct beam_time time; /* commands move it at once, and beam_advance() brings the probe */
 	bool started, was_moving, changed;
 	struct probe probe;
 	struct beam_view view;
 };
 
-/* Switching it on starts at the top of a frame, at a guided pace that slows down and speeds up. */
+/* Returns 0, or -EINVAL if the command names a place that is not in this chip's frame. */
+int beam_check(const struct chip *chip, const struct beam_command *command,
+	       struct problem *problem);
+
+/*
+ * Takes a command that beam_check() accepts. Switching it on starts at the top of a frame, at a
+ * guided pace that slows down and speeds up.
+ */
 void beam_take(struct beam *beam, const struct beam_command *command);
 
 /* Also forgets any pause or speed. */
@@ -27,13 +38,16 @@ void beam_switch_off(struct beam *beam);
 
 /* Call when the scene has changed or the chip was reset, to take a fresh copy at the next
  * beam_advance(). */
-void beam_restart(struct beam *beam);
+void beam_restart(struct beam *beam, const struct chip *chip);
 
 /*
  * Runs the copy for this much real time, or by the steps asked for. Returns
  * whether beam_draw() would draw something new.
  */
 bool beam_advance(struct beam *beam, const struct beam_subject *subject, uint64_t elapsed_ns);
+
+/* How many calls of that, each `elapsed_ns` after the last, go round one frame; `most` if more. */
+uint64_t beam_advances_in_frame(const struct beam *beam, uint64_t elapsed_ns, uint64_t most);
 
 /* Whether it is on and not paused. */
 bool beam_is_moving(const struct beam *beam);

@@ -73,7 +73,7 @@ void stage_reload_scene(struct stage *stage, struct scene scene, struct chip_opt
 	scene.type->chip->load(stage_chip_state(stage), scene.rom, options);
 	if (is_new_maze)
 		go_to_start(stage);
-	beam_restart(&stage->beam);
+	beam_restart(&stage->beam, stage->scene.type->chip);
 }
 
 void stage_set_scene(struct stage *stage, struct scene scene, struct chip_options options)
@@ -91,7 +91,7 @@ void stage_reset(struct stage *stage)
 		go_to_start(stage);
 	if (!stage->scene.type->steerable)
 		stage->scene.type->chip->reset(&stage->other_chip);
-	beam_restart(&stage->beam);
+	beam_restart(&stage->beam, stage->scene.type->chip);
 }
 
 void stage_skip(struct stage *stage, struct raybox_inputs inputs, uint64_t frames)

@@ -33,6 +33,25 @@ def test_steps_walk_the_ray_caster_through_its_raster():
         assert beam["vertical"] == "sync pulse" and beam["pins"]["vsync_n"] == 0
 
 
+@pytest.mark.parametrize("scene, line", [("silicon", 800), ("nyancat", 832)])
+def test_going_back_over_a_frame_and_on_again_changes_nothing(scene, line):
+    with Daemon("--scene", scene) as daemon:
+        there, picture = after(daemon, "sync", "beam goto 400,250"), daemon.frame()
+        assert (there["x"], there["y"], there["paused"]) == (400, 250, True)
+        daemon.ctl("beam", "step", "line", "-251")
+        assert after(daemon)["clocks"] == 400 - line and daemon.frame() != picture
+        assert after(daemon, "sky 3", "beam step line 251") == there
+        assert daemon.frame() == picture
+
+
+def test_goto_is_held_to_the_chip_on_show():
+    with Daemon("--scene", "raybox") as daemon:
+        assert "0..799,0..524" in daemon.reply("beam goto 831,0")
+        assert not after(daemon)["on"]
+        assert after(daemon, "scene nyancat", "beam goto 831,0")["x"] == 831
+        assert "0..831,0..519" in daemon.reply("beam goto 0,520")
+
+
 def test_an_address_reaches_nyancats_pins_two_clocks_later():
     with Daemon("--scene", "nyancat") as daemon:
         steps = [after(daemon, "beam step line 48", "beam step clock 256")]
@@ -93,6 +112,9 @@ def test_keys_work_it_in_a_terminal():
         press(b"", lambda beam: not beam["on"])
         press(b".", lambda beam: beam.get("y") == 1 and beam["paused"])
         press(b",", lambda beam: beam["x"] == 1)
+        press(b"k", lambda beam: beam["clocks"] == 800)
+        press(b"l", lambda beam: beam["clocks"] == 0)
+        press(b";", lambda beam: beam["clocks"] == -420000)
         press(b" ", lambda beam: not beam["paused"])
         press(b"b", lambda beam: not beam["on"])
     os.close(ours)

@@ -149,6 +149,26 @@ def test_the_tour_as_a_gif(render):
     assert run[0][0] != rgb(render("raybox", "--tour", *options[:-1], 4, name="a.png"))
 
 
+@pytest.mark.parametrize("scene", ["silicon", "nyancat"])
+def test_the_beam_as_a_gif_at_a_chosen_speed(render, scene):
+    options = ["--beam", "330,290", "--speed", 20, "--fps", 10, "--frames", 4]
+    run = pictures(render(scene, *options, name="a.gif"))
+    assert [ms for _, ms in run] == [100] * 4
+    # The heading differs, as it gives the speed.
+    below = (0, 25, 640, 480)
+    for at, (picture, _) in enumerate(run):
+        still = rgb(render(scene, "--beam", f"{330 + 2 * at},290", name="a.png"))
+        assert picture.crop(below).tobytes() == still.crop(below).tobytes()
+
+
+@pytest.mark.parametrize(
+    "options, seconds", [("", 22), ("--speed 105000", 4), ("--speed 1 --layout exhibit", 30)]
+)
+def test_the_beam_as_a_gif_lasts_one_frame_or_half_a_minute(render, options, seconds):
+    gif = render("raybox", "--beam", "0,0", "--fps", 0.5, *options.split(), name="a.gif")
+    assert sum(ms for _, ms in pictures(gif)) == 1000 * seconds
+
+
 def test_a_repeated_picture_lengthens_the_one_before(render, animation):
     where = animation([0, 0, 0, 1, 2, 2])
     assert [ms for _, ms in pictures(render("mine", *where, name="a.gif"))] == [270, 90, 180]
@@ -229,6 +249,10 @@ def test_a_waveform_of_nyancat(render):
         ("--scene nyancat --frame -1 -o a.png", "0..1000000000000"),
         ("--scene nyancat --frames 601 -o a.vcd", "1..600"),
         ("--scene raybox --beam 800,0 -o a.png", "0..799,0..524"),
+        ("--scene raybox --beam 80 -o a.gif", "CLOCK,LINE"),
+        ("--scene raybox --speed 5 -o a.gif", "goes with --beam"),
+        ("--scene raybox --beam 0,0 --speed 5 -o a.png", "--speed does not apply to a .png"),
+        ("--scene raybox --beam 0,0 --seed 5 -o a.gif", "goes with --tour"),
     ],
 )
 def test_wrong_usage_is_refused_with_its_cause(tmp_path, words, cause):

@@ -113,7 +113,7 @@ struct bench_run *bench_run_new(const struct workload *workload, const struct vi
 	scene_load(NULL, &workload->scene, &scene, &problem);
 	stage_set_scene(&bench_run->stage, scene, (struct chip_options){0});
 	if (workload->beam)
-		beam_take(&bench_run->stage.beam, &(struct beam_command){BEAM_ON, 0});
+		beam_take(&bench_run->stage.beam, &(struct beam_command){.action = BEAM_ON});
 	stage_run(&bench_run->stage, RAYBOX_INPUTS_IDLE, 0);
 	for (int i = 0; i < 2; i++) {
 		/* On a page boundary, as a dumb buffer is. */

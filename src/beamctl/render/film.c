@@ -2,6 +2,14 @@
 
 #include "base/clock.h"
 
+static void start_beam(struct beam *beam, const struct render_request *request)
+{
+	beam_take(beam, &(struct beam_command){BEAM_GOTO, .place = request->beam_place});
+	if (request->type == FILE_GIF)
+		beam_take(beam, &(struct beam_command){request->speed ? BEAM_SPEED : BEAM_RUN,
+						       .amount = request->speed});
+}
+
 int film_open(struct film *film, const struct render_request *request, struct problem *problem)
 {
 	struct stage *stage = &film->own_stage;
@@ -19,8 +27,7 @@ int film_open(struct film *film, const struct render_request *request, struct pr
 	if (request->tour)
 		tour_start(&film->tour, stage->raybox.rom, request->seed, &start);
 	if (request->beam)
-		beam_take(&stage->beam,
-			  &(struct beam_command){BEAM_STEP_CLOCKS, request->beam_clocks});
+		start_beam(&stage->beam, request);
 	return request->script ? script_player_open(&film->script, request, problem) : 0;
 }
 
@@ -63,6 +70,7 @@ void film_seek(struct film *film, uint64_t ns)
 	uint64_t frame = request->first_frame +
 			 (clocks + vga_frame_clocks(timing) - 1) / vga_frame_clocks(timing);
 
+	film->sought_ns = ns;
 	if (request->script) {
 		play_script_to(&film->script, ns);
 	} else if (frame > film->next_frame) {
@@ -94,7 +102,8 @@ struct layout film_shoot(struct film *film)
 	};
 
 	if (!request->script)
-		stage_run(film->stage, film->inputs, 0);
+		stage_run(film->stage, film->inputs, film->sought_ns - film->shot_ns);
+	film->shot_ns = film->sought_ns;
 	film->next_frame++;
 	return compositor_layout(&film->compositor, film->stage, &setup);
 }

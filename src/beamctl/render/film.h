@@ -12,7 +12,7 @@ struct film {
 	/* Without a script. */
 	struct raybox_inputs inputs;
 	struct tour tour;
-	uint64_t toured_ns;
+	uint64_t toured_ns, sought_ns, shot_ns;
 	uint64_t next_frame; /* since reset */
 	struct stage own_stage;
 	struct compositor compositor;

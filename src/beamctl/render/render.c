@@ -14,6 +14,7 @@
 enum {
 	TOUR_PICTURES = 250,
 	TOUR_PICTURE_MS = 40,
+	BEAM_SECONDS = 30, /* the guided pace goes round a frame within that */
 };
 
 static void paint_at(struct film *film, uint64_t ns, const struct surface *surface)
@@ -24,13 +25,13 @@ static void paint_at(struct film *film, uint64_t ns, const struct surface *surfa
 	paint_layout(surface, 0, &layout);
 }
 
-/* By default, a GIF has one loop of an animation, or ten seconds of the tour. */
+/* By default, a GIF has one loop of an animation or the beam, or ten seconds of the tour. */
 static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
 {
 	const struct render_request *request = film->request;
 	const struct chip *chip = request->scene.type->chip;
 	int image_ms = TOUR_PICTURE_MS;
-	int images = chip->images && !request->script
+	int images = chip->images && !request->script && !request->beam
 			     ? chip->images(stage_chip_state(film->stage), &image_ms)
 			     : 1;
 	uint64_t image_ns = (uint64_t)image_ms * NS_PER_MS;
@@ -48,6 +49,10 @@ static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
 	}
 	if (request->count)
 		return (uint64_t)request->count;
+	if (request->beam)
+		return beam_advances_in_frame(&film->stage->beam, *apart_ns,
+					      (BEAM_SECONDS * NS_PER_S + *apart_ns - 1) /
+						      *apart_ns);
 	return request->tour ? TOUR_PICTURES
 			     : ((uint64_t)images * image_ns + *apart_ns - 1) / *apart_ns;
 }

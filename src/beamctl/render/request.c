@@ -41,7 +41,8 @@ static const char help[] =
 	"  --size WxH          or as a screen of this size shows it\n"
 	"  --layout exhibit    upright and with the placard, at 640x480 unless --size says\n"
 	"  --controls KIND     as if it had a stick, gamepad, keyboard or touch screen (touch)\n"
-	"  --beam CLOCK,LINE   the beam view, with the beam there\n"
+	"  --beam CLOCK,LINE   the beam view, with the beam there; a GIF goes on for a frame\n"
+	"  --speed N           its clocks a second in a GIF (slowing down for the middle)\n"
 	"  --no-clock          leave clk out of a VCD, for a file a tenth of the size\n";
 
 static int parse_size(const struct field *field, const char *text, void *member,
@@ -52,6 +53,14 @@ static int parse_size(const struct field *field, const char *text, void *member,
 	if (!text_to_size(text, SURFACE_SIDE_MAX, &size.x, &size.y))
 		return field_refuse(field, text, "WIDTHxHEIGHT, each at most 8192", problem);
 	*(struct point *)member = size;
+	return 0;
+}
+
+static int parse_place(const struct field *field, const char *text, void *member,
+		       struct problem *problem)
+{
+	if (!beam_place_parse(text, member))
+		return field_refuse(field, text, "CLOCK,LINE, such as 320,240", problem);
 	return 0;
 }
 
@@ -73,7 +82,9 @@ static const struct field options[] = {
 	 CHOICES("chip", "exhibit")},
 	{"--controls", field_choice, MEMBER(struct render_request, controls),
 	 CHOICES("none", "stick", "gamepad", "keyboard", "touch")},
-	{"--beam", field_string, MEMBER(struct render_request, beam)},
+	{"--beam", parse_place, MEMBER(struct render_request, beam_place)},
+	{"--speed", field_integer, MEMBER(struct render_request, speed), .low = 1,
+	 .high = BEAM_SPEED_MAX},
 	{"--no-clock", field_flag, MEMBER(struct render_request, no_clock)},
 	{0},
 };
@@ -104,7 +115,8 @@ static const struct {
 	{"--scale", 0, PICTURES},
 	{"--size", 0, PICTURES},
 	{"--layout", 0, PICTURES},
-	{"--beam", ONE_CHIP, STILL},
+	{"--beam", ONE_CHIP, PICTURES},
+	{"--speed", ONE_CHIP, 1 << FILE_GIF},
 	{"--no-clock", 0, 1 << FILE_VCD},
 };
 
@@ -128,8 +140,9 @@ static int check_limits(const struct cli *cli, const struct render_request *requ
 		if (!(limits[i].files & 1U << request->type))
 			return problem_set(problem, -EINVAL, "%s does not apply to a %s file",
 					   option, file_type_ending(request->type));
-		/* A waveform of several frames alike is still worth having. */
-		if (lacks && !(request->type == FILE_VCD && limits[i].needs == MOVING))
+		/* The pins and the beam move, even though the view does not. */
+		if (lacks &&
+		    !((request->type == FILE_VCD || request->beam) && limits[i].needs == MOVING))
 			return problem_set(problem, -EINVAL,
 					   "%s does not apply to one view of the maze, which "
 					   "stands still; it goes with --tour",
@@ -161,25 +174,10 @@ static int check_together(const struct render_request *request, struct problem *
 		return problem_set(problem, -EINVAL, "give --scale or --size, not both");
 	if (request->controls && !request->is_exhibit)
 		return problem_set(problem, -EINVAL, "--controls goes with --layout exhibit");
+	if (request->speed && !request->beam)
+		return problem_set(problem, -EINVAL, "--speed goes with --beam");
 	if (request->beam && request->map)
 		return problem_set(problem, -EINVAL, "give --beam or --map, not both");
-	return 0;
-}
-
-static int read_beam(struct render_request *request, struct problem *problem)
-{
-	const struct vga_timing *timing = request->scene.type->chip->timing;
-	int last_x = timing->horizontal.total - 1, last_y = timing->vertical.total - 1;
-	char copy[64], *line = copy;
-	long long x, y;
-
-	snprintf(copy, sizeof(copy), "%s", request->beam);
-	char *clock = strsep(&line, ",");
-	if (!line || !text_to_integer(text_trim(clock), 0, last_x, &x) ||
-	    !text_to_integer(text_trim(line), 0, last_y, &y))
-		return problem_set(problem, -EINVAL, "--beam takes CLOCK,LINE within 0..%d,0..%d",
-				   last_x, last_y);
-	request->beam_clocks = (uint32_t)(y * timing->horizontal.total + x);
 	return 0;
 }
 
@@ -196,8 +194,9 @@ static int complete(const struct cli *cli, struct render_request *request, struc
 {
 	const struct scene_type *type = request->scene.type;
 
+	request->beam = cli_has(cli, "--beam");
 	request->tour |= request->type == FILE_GIF && type->steerable && !request->script &&
-			 !view_options_have_pov(&request->view);
+			 !request->beam && !view_options_have_pov(&request->view);
 	/* Everything but a sideways chip's own picture stands up already. */
 	request->upright &= type->chip->frame->sideways && !type->twin && !request->beam &&
 			    !request->is_exhibit;
@@ -207,7 +206,8 @@ static int complete(const struct cli *cli, struct render_request *request, struc
 		return -EINVAL;
 	if (!request->size.x)
 		request->size = scaled_size(request);
-	return request->beam ? read_beam(request, problem) : 0;
+	return beam_check(type->chip,
+			  &(struct beam_command){BEAM_GOTO, .place = request->beam_place}, problem);
 }
 
 int render_request_parse(int argc, char **argv, struct render_request *request)

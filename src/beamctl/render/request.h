@@ -23,8 +23,9 @@ struct render_request {
 	bool is_exhibit;
 	int controls; /* 0 for none, or the place of a kind among the choices of --controls */
 	bool upright, no_clock;
-	const char *beam;     /* NULL, or where the beam view's beam is to be */
-	uint32_t beam_clocks; /* the same, from the frame's start */
+	bool beam;
+	struct point beam_place;
+	int speed; /* of the beam in a GIF; 0 is the guided pace */
 };
 
 /* Returns as cli_parse() does. With CLI_RUN, it has loaded the scene. */

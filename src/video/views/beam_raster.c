@@ -179,8 +179,8 @@ void beam_raster_update(struct beam_view *view, const struct probe *probe)
 {
 	const struct vga_timing *timing = probe->chip->timing;
 	int bottom = TOP + whole_raster(probe->chip).height;
-	/* Once it has been round to the top, all that was bright is dim. */
-	bool wrapped = probe->beam.y < view->line ||
+	/* Once it has been round to the top, or has gone back, any line may have to change. */
+	bool wrapped = probe->beam.y < view->line || probe->clocks < view->clocks ||
 		       probe->clocks - view->clocks >
 			       vga_frame_clocks(timing) - (uint32_t)timing->horizontal.total;
 	int from = wrapped ? TOP : TOP + view->line / PROBE_SHRINK;

@@ -29,7 +29,7 @@ static void draw_map(struct beam_view *view, const struct probe *probe)
 /* The clock at which this line began, as the map changes only between lines. */
 static uint64_t line_start(const struct probe *probe)
 {
-	return probe->clocks - (uint64_t)probe->beam.x;
+	return (uint64_t)(probe->clocks - probe->beam.x);
 }
 
 static int fact(struct beam_view *view, int row, const char *name)

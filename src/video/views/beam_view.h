@@ -16,7 +16,8 @@ struct beam_view {
 
 	bool is_drawn; /* clear it when the probe restarts, or something else has been drawn */
 	uint32_t speed;
-	uint64_t clocks, figure_key;
+	int64_t clocks;
+	uint64_t figure_key;
 	int line;
 };
 

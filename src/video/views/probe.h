@@ -10,6 +10,7 @@ enum {
 	PROBE_RASTER_WIDTH = CHIP_LINE_CLOCKS_MAX / PROBE_SHRINK,
 	PROBE_RASTER_HEIGHT = CHIP_LINES_MAX / PROBE_SHRINK,
 	PROBE_HISTORY = 4096, /* clocks: four lines and a bit */
+	PROBE_CHANGES = 64,
 };
 
 struct beam_view;
@@ -46,6 +47,13 @@ enum zone {
 	ZONE_BACK_PORCH,
 };
 
+/* The copy as it was just after it took other pins or registers from its subject. */
+struct probe_change {
+	struct chip_state state;
+	int64_t clocks;
+	uint32_t inputs;
+};
+
 /* Anyone may read the fields. They include the clock that the beam is in. */
 struct probe {
 	const struct chip *chip;
@@ -53,19 +61,27 @@ struct probe {
 	struct chip_state state;
 	struct point marks[CHIP_LINES_MAX];
 	struct point beam; /* by the chip's own counters */
-	uint64_t clocks;   /* since probe_start() */
+	int64_t clocks;    /* since probe_start(), and negative before it */
 	uint16_t history[PROBE_HISTORY];
 	uint8_t raster[PROBE_RASTER_HEIGHT][PROBE_RASTER_WIDTH];
+
+	int64_t furthest; /* the latest clock that the beam has been in */
+	int change_count;
+	struct probe_change changes[PROBE_CHANGES]; /* the newest, in order */
 };
 
 /* Copies the subject at the start of its next frame, with one frame already on the raster. */
 void probe_start(struct probe *probe, const struct beam_subject *subject);
 
 /*
- * The copy takes the subject's pins at once, and its registers after the last visible line. A
- * longer run than two frames costs no more than two.
+ * Moves the beam either way, at the cost of one frame at most. Clocks that it has been in never
+ * change. In new ones the copy takes the subject's pins at once, and its registers after the last
+ * visible line.
  */
-void probe_run(struct probe *probe, const struct beam_subject *subject, uint64_t clocks);
+void probe_run(struct probe *probe, const struct beam_subject *subject, int64_t clocks);
+
+/* How far into a frame the beam is, that many clocks after or before the start of one. */
+int clocks_into_frame(const struct chip *chip, int64_t clocks);
 
 /* The outputs of `ago` clocks before the beam's, 0..PROBE_HISTORY - 1. */
 uint16_t probe_pins(const struct probe *probe, int ago);

@@ -26,12 +26,17 @@ static int parse(const char *line, struct beam_command *command)
 	return beam_command_parse(count, words, command, &problem);
 }
 
-static bool say(const char *line)
+static void send(const char *line)
 {
 	struct beam_command command;
 
 	assert_int_equal(parse(line, &command), 0);
 	beam_take(&beam, &command);
+}
+
+static bool say(const char *line)
+{
+	send(line);
 	return beam_advance(&beam, &subject, FRAME_NS);
 }
 
@@ -60,15 +65,36 @@ static int start(void **state)
 {
 	memset(&beam, 0, sizeof(beam));
 	subject = raybox_subject(&raybox, RAYBOX_DESIGN);
+	beam_restart(&beam, subject.chip);
 	return 0;
 }
 
 static void bad_words_are_refused(void **state)
 {
-	static const char *const lines[] = {
-		"",         "up",       "on off",          "step 0",       "step -1",
-		"step 1 2", "step 1.5", "step line frame", "step 1000001", "step pixel",
-		"speed",    "speed 0",  "speed 31500001",  "speed 1 2",    "speed nan"};
+	static const char *const lines[] = {"",
+					    "up",
+					    "on off",
+					    "step 0",
+					    "step -1 -1",
+					    "step 1 2",
+					    "step 1.5",
+					    "step line frame",
+					    "step 1000001",
+					    "step pixel",
+					    "speed",
+					    "speed 0",
+					    "speed 31500001",
+					    "speed 1 2",
+					    "speed nan",
+					    "step -1000001",
+					    "goto",
+					    "goto 1",
+					    "goto 1,",
+					    "goto 1,2,3",
+					    "goto -1,0",
+					    "goto 1 2 3",
+					    "goto 1,2 3",
+					    "goto 1.5,2"};
 	struct beam_command command;
 
 	for (size_t i = 0; i < COUNT_OF(lines); i++)
@@ -86,6 +112,45 @@ static void steps_add_up_and_then_cost_nothing(void **state)
 	assert_int_equal(reported("clocks"), 1000000LL * RAYBOX_FRAME_CLOCKS + 8005);
 	assert_false(beam_is_moving(&beam));
 	assert_int_equal(wait_frames(100), 0);
+}
+
+static void assert_at(int frame, int x, int y)
+{
+	assert_int_equal(reported("x"), x);
+	assert_int_equal(reported("y"), y);
+	assert_int_equal(reported("clocks"),
+			 frame * RAYBOX_FRAME_CLOCKS + y * RAYBOX_LINE_CLOCKS + x);
+}
+
+static void goto_stays_in_the_frame_and_steps_leave_it(void **state)
+{
+	say("step -1");
+	assert_at(-1, 799, 524);
+	say("goto 320,240");
+	assert_at(-1, 320, 240);
+	say("step 3 frames");
+	say("GOTO 7, 2");
+	assert_at(2, 7, 2);
+	say("step line -3");
+	assert_at(1, 7, 524);
+	say("run");
+	say("goto 0 0");
+	assert_at(1, 0, 0);
+	assert_int_equal(wait_frames(10), 0);
+}
+
+static void commands_within_one_frame_keep_their_order(void **state)
+{
+	send("goto 799,524");
+	send("step 2");
+	send("goto 320,240");
+	say("step line -1");
+	assert_at(1, 320, 239);
+	/* From the guided pace of the new place, which is 10. */
+	send("goto 320,240");
+	say("faster");
+	assert_int_equal(reported("speed"), 30);
+	assert_at(1, 320, 240);
 }
 
 static void a_speed_is_kept_exactly(void **state)
@@ -153,6 +218,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(bad_words_are_refused),
 		cmocka_unit_test_setup(steps_add_up_and_then_cost_nothing, start),
+		cmocka_unit_test_setup(goto_stays_in_the_frame_and_steps_leave_it, start),
+		cmocka_unit_test_setup(commands_within_one_frame_keep_their_order, start),
 		cmocka_unit_test_setup(a_speed_is_kept_exactly, start),
 		cmocka_unit_test_setup(a_pause_is_not_made_up_for, start),
 		cmocka_unit_test_setup(faster_and_slower_stop_at_the_ends, start),

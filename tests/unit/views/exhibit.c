@@ -54,7 +54,7 @@ static void set_scene(const char *text, bool beam)
 	assert_int_equal(scene_name_parse(text, &name, &problem), 0);
 	assert_int_equal(scene_load(NULL, &name, &scene, &problem), 0);
 	stage_set_scene(&stage, scene, (struct chip_options){0});
-	beam_take(&stage.beam, &(struct beam_command){beam ? BEAM_ON : BEAM_OFF, 0});
+	beam_take(&stage.beam, &(struct beam_command){.action = beam ? BEAM_ON : BEAM_OFF});
 }
 
 static void walk(void)
@@ -307,7 +307,7 @@ static void someone_who_works_the_beam_gets_its_details_back(void **state)
 	set_scene("raybox", true);
 	setup.is_borrowed = true;
 	assert_int_equal(next_layout().count, 3);
-	beam_take(&stage.beam, &(struct beam_command){BEAM_PAUSE, 0});
+	beam_take(&stage.beam, &(struct beam_command){.action = BEAM_PAUSE});
 
 	struct layout layout = next_layout();
 	assert_int_equal(layout.count, 1);

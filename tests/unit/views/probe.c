@@ -44,7 +44,7 @@ static void the_history_is_what_the_chip_records(void **state)
 {
 	struct beam_subject subject = nyancat_subject(&nyancat, &nyancat_stock_rom);
 	static uint16_t outputs[PROBE_HISTORY];
-	uint64_t clocks = 7 * NYANCAT_FRAME_CLOCKS + 290 * NYANCAT_LINE_CLOCKS + 540;
+	int64_t clocks = 7 * NYANCAT_FRAME_CLOCKS + 290 * NYANCAT_LINE_CLOCKS + 540;
 
 	probe_start(&probe, &subject);
 	probe_run(&probe, &subject, clocks);
@@ -59,6 +59,20 @@ static void the_history_is_what_the_chip_records(void **state)
 	assert_int_equal(pipeline.image, 1);
 }
 
+static void assert_probes_alike(void)
+{
+	json_t *facts = probe.panel->report(&probe), *other_facts = other.panel->report(&other);
+
+	assert_true(json_equal(facts, other_facts));
+	json_decref(facts);
+	json_decref(other_facts);
+	assert_int_equal(probe.clocks, other.clocks);
+	assert_memory_equal(&probe.beam, &other.beam, sizeof(probe.beam));
+	assert_memory_equal(probe.history, other.history, sizeof(probe.history));
+	assert_true(memcmp(probe.raster, other.raster, sizeof(probe.raster)) == 0);
+	assert_memory_equal(probe.marks, other.marks, sizeof(probe.marks));
+}
+
 /* The long run skips frames, which must not show. */
 static void any_split_of_a_run_leaves_the_same(void **state)
 {
@@ -68,7 +82,7 @@ static void any_split_of_a_run_leaves_the_same(void **state)
 
 	for (int round = 0; round < 6; round++) {
 		const struct beam_subject *subject = &subjects[round % 2];
-		uint64_t clocks = 0;
+		int64_t clocks = 0;
 
 		probe_start(&probe, subject);
 		probe_start(&other, subject);
@@ -80,10 +94,88 @@ static void any_split_of_a_run_leaves_the_same(void **state)
 			clocks += part;
 		}
 		probe_run(&other, subject, clocks);
-		assert_memory_equal(&probe.beam, &other.beam, sizeof(probe.beam));
-		assert_memory_equal(probe.history, other.history, sizeof(probe.history));
-		assert_memory_equal(probe.raster, other.raster, sizeof(probe.raster));
+		assert_probes_alike();
 	}
+}
+
+static int64_t random_clocks(uint64_t *seed)
+{
+	return 1 + random_below(seed, 1U << random_below(seed, 22));
+}
+
+static void disturb(struct beam_subject *subject, uint64_t *seed)
+{
+	if (random_below(seed, 2))
+		raybox.registers.pov = raybox_pov_look(9.5, 11.5, random_below(seed, 360), 1);
+	if (subject->state == &raybox && random_below(seed, 3) == 0)
+		subject->inputs ^= raybox_inputs_to_word((struct raybox_inputs){
+			.ui_in = random_below(seed, 2) ? RAYBOX_UI_DEBUG : RAYBOX_UI_REG});
+}
+
+/* `other` never goes back. There are enough rounds for the oldest changes to be dropped. */
+static void going_back_and_forward_leaves_no_trace(void **state)
+{
+	struct beam_subject subjects[] = {raybox_subject(&raybox, RAYBOX_SILICON),
+					  nyancat_subject(&nyancat, &nyancat_stock_rom)};
+	uint64_t seed = 11;
+
+	for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+		struct beam_subject *subject = &subjects[i];
+
+		probe_start(&probe, subject);
+		probe_start(&other, subject);
+		for (int round = 0; round < (i ? 40 : 200); round++) {
+			int64_t back = random_clocks(&seed), on = random_clocks(&seed);
+			int64_t part = random_below(&seed, (uint32_t)back);
+
+			probe_run(&probe, subject, -back);
+			disturb(subject, &seed);
+			probe_run(&probe, subject, part);
+			if (round % 2) {
+				probe_run(&probe, subject, back - part);
+				assert_probes_alike();
+			}
+			probe_run(&other, subject, on);
+			probe_run(&probe, subject, other.clocks - probe.clocks);
+			assert_probes_alike();
+		}
+		assert_int_equal(probe.change_count, i ? 1 : PROBE_CHANGES);
+	}
+}
+
+static void going_back_shows_what_was_there(void **state)
+{
+	struct beam_subject subjects[] = {raybox_subject(&raybox, RAYBOX_DESIGN),
+					  nyancat_subject(&nyancat, &nyancat_stock_rom)};
+	uint64_t seed = 5;
+
+	for (int round = 0; round < 40; round++) {
+		struct beam_subject *subject = &subjects[round / 20];
+
+		if (round % 10 == 0)
+			probe_start(&probe, subject);
+		other = probe;
+		for (int i = 0; i < 3; i++) {
+			disturb(subject, &seed);
+			probe_run(&probe, subject, random_clocks(&seed));
+		}
+		probe_run(&probe, subject, other.clocks - probe.clocks);
+		assert_probes_alike();
+		probe_run(&probe, subject, probe.furthest - probe.clocks);
+	}
+}
+
+static void the_frames_that_a_long_step_skips_have_the_new_view(void **state)
+{
+	struct beam_subject subject = raybox_subject(&raybox, RAYBOX_DESIGN);
+
+	probe_start(&probe, &subject);
+	raybox.registers.pov = raybox_pov_look(3.5, 9.5, 1, 1);
+	probe_run(&probe, &subject, INT64_C(100) * RAYBOX_FRAME_CLOCKS);
+	probe_run(&probe, &subject, INT64_C(-99) * RAYBOX_FRAME_CLOCKS);
+	assert_true(raybox_registers_equal(&copy->registers, &raybox.registers));
+	probe_run(&probe, &subject, -RAYBOX_FRAME_CLOCKS);
+	assert_true(raybox_registers_equal(&copy->registers, &raybox_reset_registers));
 }
 
 static void registers_are_taken_at_the_latch_clock(void **state)
@@ -155,6 +247,9 @@ int main(void)
 		cmocka_unit_test(the_raster_starts_with_the_chips_picture),
 		cmocka_unit_test(the_history_is_what_the_chip_records),
 		cmocka_unit_test(any_split_of_a_run_leaves_the_same),
+		cmocka_unit_test(going_back_and_forward_leaves_no_trace),
+		cmocka_unit_test(going_back_shows_what_was_there),
+		cmocka_unit_test(the_frames_that_a_long_step_skips_have_the_new_view),
 		cmocka_unit_test(registers_are_taken_at_the_latch_clock),
 		cmocka_unit_test(a_held_reset_keeps_the_beam_home),
 		cmocka_unit_test(each_ray_ends_at_a_wall),

@@ -156,7 +156,8 @@ static void a_third_chip_has_a_place_in_the_exhibit(void **state)
 
 static void a_third_chip_has_a_beam_view(void **state)
 {
-	beam_take(&stage.beam, &(struct beam_command){BEAM_STEP_CLOCKS, 100 * TOY_LINE + 665});
+	beam_take(&stage.beam,
+		  &(struct beam_command){BEAM_STEP_CLOCKS, .amount = 100 * TOY_LINE + 665});
 	stage_run(&stage, RAYBOX_INPUTS_IDLE, 0);
 
 	json_t *report = beam_report(&stage.beam);
@@ -209,7 +210,7 @@ static void a_rom_lasts_for_as_long_as_it_shows(void **state)
 
 	stage_set_scene(&stage, (struct scene){&type, {"shown"}, &shown, &shown},
 			(struct chip_options){0});
-	beam_take(&stage.beam, &(struct beam_command){BEAM_STEP_LINES, 100});
+	beam_take(&stage.beam, &(struct beam_command){BEAM_STEP_LINES, .amount = 100});
 	stage_run(&stage, RAYBOX_INPUTS_IDLE, 0);
 	before = *stage_screenshot(&stage);
 	stage_set_scene(&stage, (struct scene){&type, {"unseen"}, &unseen, &unseen},

@@ -153,8 +153,8 @@ static void an_updated_beam_view_equals_a_fresh_one(void **state)
 			uint32_t clocks = random_below(&seed, 1U << round % 17);
 
 			randomise_view(&seed);
-			probe_run(&probe, &subjects[i],
-				  round % 29 ? clocks : frame - clocks % 3 * 400);
+			clocks = round % 29 ? clocks : frame - clocks % 3 * 400;
+			probe_run(&probe, &subjects[i], round % 7 ? clocks : -(int64_t)clocks);
 			beam_view_draw(&view, &probe, speed);
 			draw_afresh(&other_drawing, speed);
 			if (memcmp(&canvas, &other, sizeof(canvas)) != 0)
