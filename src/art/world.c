@@ -58,7 +58,7 @@ struct maze_hit world_look(const struct world *world, struct world_place place)
 {
 	struct maze_ray ray = maze_ray(place.degrees * M_PI / 180);
 
-	return maze_cast(&world->rom, (float)place.x + 0.5F, (float)place.y + 0.5F, &ray,
+	return maze_cast(world->rom.map, (float)place.x + 0.5F, (float)place.y + 0.5F, &ray,
 			 RAYBOX_MAP_SIZE);
 }
 

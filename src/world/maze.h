@@ -41,7 +41,7 @@ struct maze_ray maze_ray(double heading);
 
 /* The first wall, from a place that is not negative. From inside a wall, that wall at distance 0.
  */
-static inline struct maze_hit maze_cast(const struct raybox_rom *rom, float x, float y,
+static inline struct maze_hit maze_cast(const uint32_t map[RAYBOX_MAP_SIZE], float x, float y,
 					const struct maze_ray *ray, float limit)
 {
 	int column = (int)x, row = (int)y;
@@ -50,7 +50,7 @@ static inline struct maze_hit maze_cast(const struct raybox_rom *rom, float x, f
 	float next_y = (ray->step[1] > 0 ? (float)row + 1 - y : y - (float)row) * ray->spacing[1];
 	struct maze_hit hit = {0};
 
-	while (!(hit.wall = raybox_map_cell(rom, column, row))) {
+	while (!(hit.wall = raybox_cell_in(map, column, row))) {
 		hit.distance = next_x < next_y ? next_x : next_y;
 		if (hit.distance >= limit)
 			break;

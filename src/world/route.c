@@ -16,6 +16,7 @@
 #include "base/util.h"
 
 #define PORTRAIT_ZOOM 1.12
+#define SEARCH_SHARE 0.25 /* of the first beat: what the survey leaves, at a step a frame */
 
 enum {
 	WALL_TYPES = 3,
@@ -133,13 +134,18 @@ static void run_search(struct route *route, int steps)
 
 void route_plan_ahead(struct route *route, double beats)
 {
-	run_search(route, (int)ceil(SEARCH_STEPS * beats / (route->leg_length + 1)));
+	/* The first beat needs neither a survey nor a leg, and has to make both. */
+	double beats_left = route->leg_length + SEARCH_SHARE;
+
+	if (survey_continue(&route->survey, (int)ceil(SURVEY_STEPS * beats)))
+		run_search(route, (int)ceil(SEARCH_STEPS * beats / beats_left));
 }
 
 static void start_leg(struct route *route)
 {
 	const struct route_search *search = &route->search;
 
+	survey_continue(&route->survey, SURVEY_STEPS);
 	run_search(route, INT_MAX);
 	route->leg_length = 0;
 	for (int shot = search->goal; shot != search->start; shot = search->previous[shot]) {
@@ -178,9 +184,10 @@ static int nearest_good_shot(const struct survey *survey, int from)
 void route_start(struct route *route, const struct raybox_rom *rom, uint64_t seed,
 		 struct pose *start)
 {
-	survey_make(&route->survey, rom, start);
+	survey_start(&route->survey, rom, start);
 	route->shot = shot_near(start);
 	if (!maze_part_has(&route->survey.part, (int)start->x, (int)start->y)) {
+		survey_continue(&route->survey, SURVEY_STEPS);
 		route->shot = nearest_good_shot(&route->survey, route->shot);
 		*start = shot_pose(route->shot);
 	}

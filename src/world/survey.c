@@ -18,14 +18,8 @@ enum {
 	TURN_MAX = 2,       /* headings in a beat */
 	SLANT_MAX = 3,      /* headings between where the camera looks and where it goes */
 	UGLY_SLANT_MAX = 2, /* the same, with a wall too close */
-	HALVES = 2 * RAYBOX_MAP_SIZE,
-	FAN = 4 * SHOT_HEADINGS, /* rays cast all round from each place */
-	HALF_VIEW = 4,           /* of those, from the middle of a picture to its edge */
-};
-
-/* Positions and headings both in half steps, for the middles of moves. A bit a heading. */
-struct clear_views {
-	uint32_t at[HALVES][HALVES];
+	FAN = SURVEY_FAN,
+	HALF_VIEW = 4, /* rays from the middle of a picture to its edge */
 };
 
 int shot_near(const struct pose *pose)
@@ -89,30 +83,21 @@ static bool is_walked(const struct maze_part *part, int x, int y)
 	       maze_part_has(part, (x + 1) / 2, (y + 1) / 2);
 }
 
-static void look_around(struct survey *survey, const struct raybox_rom *rom,
-			struct clear_views *clear)
+/* From a place that is given in half steps. */
+static void look_around(struct survey *survey, int x, int y)
 {
-	struct maze_ray rays[FAN];
+	struct shot *shots = &survey->shots[(y / 2 * RAYBOX_MAP_SIZE + x / 2) * SHOT_HEADINGS];
+	bool is_middle = x % 2 == 0 && y % 2 == 0;
 	struct maze_hit fan[FAN];
 
+	if (!is_walked(&survey->part, x, y))
+		return;
 	for (int at = 0; at < FAN; at++)
-		rays[at] = maze_ray(at * 2 * M_PI / FAN);
-	for (int y = 0; y < HALVES; y++) {
-		for (int x = 0; x < HALVES; x++) {
-			bool is_middle = x % 2 == 0 && y % 2 == 0;
-			struct shot *shots =
-				&survey->shots[(y / 2 * RAYBOX_MAP_SIZE + x / 2) * SHOT_HEADINGS];
-
-			if (!is_walked(&survey->part, x, y))
-				continue;
-			for (int at = 0; at < FAN; at++)
-				fan[at] = maze_cast(rom, (float)(x + 1) / 2, (float)(y + 1) / 2,
-						    &rays[at], is_middle ? HALVES : CLEAR_AHEAD);
-			clear->at[y][x] = find_clear_headings(fan);
-			for (int heading = 0; heading < SHOT_HEADINGS && is_middle; heading++)
-				judge(&shots[heading], fan, heading * FAN / SHOT_HEADINGS);
-		}
-	}
+		fan[at] = maze_cast(survey->map, (float)(x + 1) / 2, (float)(y + 1) / 2,
+				    &survey->rays[at], is_middle ? SURVEY_HALVES : CLEAR_AHEAD);
+	survey->clear_headings[y][x] = find_clear_headings(fan);
+	for (int heading = 0; heading < SHOT_HEADINGS && is_middle; heading++)
+		judge(&shots[heading], fan, heading * FAN / SHOT_HEADINGS);
 }
 
 /* Turns on the spot, and steps to the eight neighbours that are within a slant of the heading. */
@@ -150,16 +135,15 @@ static int list_moves(struct shot_move *moves, int heading)
 }
 
 /* The map's edge is all wall, so no move leaves it. */
-static void find_moves(struct survey *survey, const struct clear_views *clear, int x, int y,
-		       int heading, int count)
+static void find_moves(struct survey *survey, int x, int y, int heading, int count)
 {
 	struct shot *shot = &survey->shots[(y * RAYBOX_MAP_SIZE + x) * SHOT_HEADINGS + heading];
 
 	for (int i = 0; i < count; i++) {
 		const struct shot_move *move = &survey->moves[heading][i];
-		uint32_t half_way = clear->at[2 * y + move->dy][2 * x + move->dx] >>
+		uint32_t half_way = survey->clear_headings[2 * y + move->dy][2 * x + move->dx] >>
 				    ((2 * heading + move->turn) & 31);
-		uint32_t at_end = clear->at[2 * (y + move->dy)][2 * (x + move->dx)] >>
+		uint32_t at_end = survey->clear_headings[2 * (y + move->dy)][2 * (x + move->dx)] >>
 				  (2 * (heading + move->turn) & 31);
 
 		if (half_way & at_end & 1)
@@ -246,30 +230,52 @@ bool survey_is_of(const struct survey *survey, const struct raybox_rom *rom)
 	return memcmp(survey->map, rom->map, sizeof(survey->map)) == 0;
 }
 
-void survey_make(struct survey *survey, const struct raybox_rom *rom, const struct pose *from)
+void survey_start(struct survey *survey, const struct raybox_rom *rom, const struct pose *from)
 {
 	struct maze_part part = maze_part(rom, (int)from->x, (int)from->y),
 			 largest = maze_largest_part(rom);
-	struct clear_views clear = {0};
 
 	if (2 * part.size < largest.size)
 		part = largest;
-	if (survey_is_of(survey, rom) && memcmp(&part, &survey->part, sizeof(part)) == 0)
-		return;
-	memset(survey, 0, sizeof(*survey));
-	memcpy(survey->map, rom->map, sizeof(survey->map));
-	survey->part = part;
-	look_around(survey, rom, &clear);
-	for (int heading = 0; heading < SHOT_HEADINGS; heading++) {
-		int count = list_moves(survey->moves[heading], heading);
-
-		for (int y = 0; y < RAYBOX_MAP_SIZE; y++)
-			for (int x = 0; x < RAYBOX_MAP_SIZE; x++)
-				if (maze_part_has(&part, x, y))
-					find_moves(survey, &clear, x, y, heading, count);
+	if (!survey_is_of(survey, rom) || memcmp(&part, &survey->part, sizeof(part)) != 0) {
+		memset(survey, 0, sizeof(*survey));
+		memcpy(survey->map, rom->map, sizeof(survey->map));
+		survey->part = part;
+		for (int at = 0; at < FAN; at++)
+			survey->rays[at] = maze_ray(at * 2 * M_PI / FAN);
 	}
+	look_around(survey, 2 * (int)from->x, 2 * (int)from->y);
+}
 
-	int hub = find_hub(survey);
-	find_shots_that_lead_on(survey, hub);
-	survey->is_cramped = 3 * count_cells_in_reach(survey, hub) < 2 * part.size;
+static void find_all_moves(struct survey *survey, int heading)
+{
+	int count = list_moves(survey->moves[heading], heading);
+
+	for (int y = 0; y < RAYBOX_MAP_SIZE; y++)
+		for (int x = 0; x < RAYBOX_MAP_SIZE; x++)
+			if (maze_part_has(&survey->part, x, y))
+				find_moves(survey, x, y, heading, count);
+}
+
+static void take_step(struct survey *survey, int step)
+{
+	if (step < SURVEY_HALVES)
+		for (int x = 0; x < SURVEY_HALVES; x++)
+			look_around(survey, x, step);
+	else if (step < SURVEY_HALVES + SHOT_HEADINGS)
+		find_all_moves(survey, step - SURVEY_HALVES);
+	else if (step == SURVEY_STEPS - 3)
+		survey->hub = find_hub(survey);
+	else if (step == SURVEY_STEPS - 2)
+		find_shots_that_lead_on(survey, survey->hub);
+	else
+		survey->is_cramped =
+			3 * count_cells_in_reach(survey, survey->hub) < 2 * survey->part.size;
+}
+
+bool survey_continue(struct survey *survey, int steps)
+{
+	for (; steps > 0 && survey->steps_done < SURVEY_STEPS; steps--)
+		take_step(survey, survey->steps_done++);
+	return survey->steps_done == SURVEY_STEPS;
 }

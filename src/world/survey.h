@@ -11,6 +11,9 @@ enum {
 	SHOT_HEADINGS = 16,
 	SHOTS = RAYBOX_MAP_SIZE * RAYBOX_MAP_SIZE * SHOT_HEADINGS,
 	SHOT_MOVES_MAX = 25,
+	SURVEY_HALVES = 2 * RAYBOX_MAP_SIZE, /* half steps, for the middles of moves */
+	SURVEY_FAN = 4 * SHOT_HEADINGS,      /* rays cast all round from each place */
+	SURVEY_STEPS = SURVEY_HALVES + SHOT_HEADINGS + 3,
 };
 
 struct shot {
@@ -34,15 +37,25 @@ struct survey {
 	bool is_cramped;       /* clear moves alone would show too little of it */
 	struct shot_move moves[SHOT_HEADINGS][SHOT_MOVES_MAX];
 	struct shot shots[SHOTS];
+
+	/* While it is being made. */
+	int steps_done, hub;
+	struct maze_ray rays[SURVEY_FAN];
+	uint32_t clear_headings[SURVEY_HALVES][SURVEY_HALVES]; /* a bit for each half step */
 };
 
 bool survey_is_of(const struct survey *survey, const struct raybox_rom *rom);
 
 /*
- * Looks over the part of the maze that `from` is in, unless it has done so already. It takes the
+ * Starts on the part of the maze that `from` is in, unless it has done so already. It takes the
  * largest part instead if that is more than twice the size. The map must have some floor.
+ * It leaves `part` ready, and the `subject` of each shot in that cell.
  */
-void survey_make(struct survey *survey, const struct raybox_rom *rom, const struct pose *from);
+void survey_start(struct survey *survey, const struct raybox_rom *rom, const struct pose *from);
+
+/* Takes up to so many of its SURVEY_STEPS, each less work than a frame. Returns whether it is
+ * whole. */
+bool survey_continue(struct survey *survey, int steps);
 
 /* The shot in the same cell of the map that faces most nearly the same way. */
 int shot_near(const struct pose *pose);

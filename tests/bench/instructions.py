@@ -118,13 +118,15 @@ def print_workload(
 
 def print_playlist(target: Target, seconds: int) -> None:
     lines = emulate(target, False, "tests/bench-playlist", target.lanes, seconds)
-    scenes = [line.split()[1] for line in lines if line.startswith("frame ")]
+    shown = [line.split()[1:] for line in lines if line.startswith("frame ")]
     marks = [int(line.split()[1]) for line in lines if line.startswith("mark ")]
     costs = defaultdict(list)
-    for frame, (start, end) in enumerate(pairwise(marks), 1):
+    drawn = [shown[0][0]]
+    for (scene, state), (start, end) in zip(shown[1:], pairwise(marks)):
         # A new scene is drawn in full on each of the two buffers.
-        is_settled = frame >= 2 and scenes[frame - 2] == scenes[frame]
-        costs[scenes[frame] if is_settled else "changes of scene"].append(end - start)
+        kind = scene if drawn[-2:] == [scene, scene] else "changes of scene"
+        costs[kind if state == "drawn" else "nothing to draw"].append(end - start)
+        drawn += [scene] if state == "drawn" else []
     print(f"{target.title + ', thousands':32}", *(f"{t:>11}" for t in ("Median", "Mean", "Worst")))
     print_row("start to the first picture", marks[:1], 1)
     for scene, frames in costs.items():

@@ -26,13 +26,14 @@ static void show(void)
 	struct screen_setup setup = {true, .width = VGA_WIDTH, .height = VGA_HEIGHT,
 				     .controls = &stick};
 	struct layout layout = compositor_layout(&compositor, &kiosk.stage, &setup);
+	bool changes = !rect_is_empty(painter_damage(&painters[front], 0, &layout));
 
-	if (!rect_is_empty(painter_damage(&painters[front], 0, &layout))) {
+	if (changes) {
 		front = !front;
 		painter_draw(&painters[front], 0, &layout);
 	}
-	printf("frame %s%s\n", kiosk.stage.shown.scene.type->name,
-	       kiosk.stage.shown.beam ? "_beam" : "");
+	printf("frame %s%s %s\n", kiosk.stage.shown.scene.type->name,
+	       kiosk.stage.shown.beam ? "_beam" : "", changes ? "drawn" : "still");
 	count_mark();
 }
 

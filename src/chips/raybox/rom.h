@@ -27,7 +27,12 @@ struct raybox_rom {
 extern struct raybox_rom raybox_stock_rom;
 
 /* 0 for an empty cell, else the wall type, 1..3. The map repeats in both directions. */
+static inline int raybox_cell_in(const uint32_t map[RAYBOX_MAP_SIZE], int x, int y)
+{
+	return (int)(map[y & 15] << 2 * (x & 15) >> 30);
+}
+
 static inline int raybox_map_cell(const struct raybox_rom *rom, int x, int y)
 {
-	return (int)(rom->map[y & 15] << 2 * (x & 15) >> 30);
+	return raybox_cell_in(rom->map, x, y);
 }

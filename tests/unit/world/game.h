@@ -43,5 +43,5 @@ static inline double distance_to_wall(const struct raybox_rom *rom, double x, do
 {
 	struct maze_ray ray = maze_ray(heading);
 
-	return maze_cast(rom, (float)x, (float)y, &ray, INFINITY).distance;
+	return maze_cast(rom->map, (float)x, (float)y, &ray, INFINITY).distance;
 }

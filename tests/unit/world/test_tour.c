@@ -269,13 +269,16 @@ static void it_keeps_moving_clear_of_the_walls_of_any_maze_and_sees_most_of_it(v
 static void the_stock_maze_has_room(void **state)
 {
 	tour_start(&tour, &raybox_stock_rom, 1, &raybox_reset_registers.pov);
+	survey_continue(&tour.route.survey, SURVEY_STEPS);
 	assert_false(tour.route.survey.is_cramped);
 }
 
-/* Else the frame in which a leg starts would have to finish the search. */
+/* Else the frame in which a leg starts would have to finish the survey or the search. */
 static void each_leg_is_planned_before_it_is_due(void **state)
 {
+	memset(&tour, 0, sizeof(tour));
 	tour_start(&tour, &raybox_stock_rom, 9, &raybox_reset_registers.pov);
+	assert_int_equal(tour.route.survey.steps_done, 0);
 	for (int frame = 0; frame < 600 * 60; frame++) {
 		int leg_length = tour.route.leg_length, rated = tour.route.search.rated;
 
