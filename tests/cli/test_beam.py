@@ -44,6 +44,15 @@ def test_going_back_over_a_frame_and_on_again_changes_nothing(scene, line):
         assert daemon.frame() == picture
 
 
+def test_status_has_the_designed_column_beside_the_wrong_one():
+    with Daemon("--scene", "raybox") as daemon:
+        right = after(daemon, "sync", "beam goto 0,100")
+        wrong = after(daemon, "scene silicon", "beam goto 0,100")
+        assert wrong["designed"].items() < right.items() and "fault" not in right
+        assert wrong["distance"] != right["distance"] and wrong["fault"] in ("reciprocal", "both")
+        assert wrong["fault"] in daemon.ctl("status").stdout
+
+
 def test_goto_is_held_to_the_chip_on_show():
     with Daemon("--scene", "raybox") as daemon:
         assert "0..799,0..524" in daemon.reply("beam goto 831,0")

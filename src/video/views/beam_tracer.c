@@ -1,11 +1,50 @@
 /* Inside the ray caster: this line's ray on the map, and the column that it gave. */
+#include <stdio.h>
+#include <string.h>
+
 #include "video/views/beam_parts.h"
 #include "video/views/map_view.h"
 
 enum {
-	COLUMN_TOP = BEAM_DETAILS_TOP + 7 * BEAM_TEXT_PITCH + 8,
+	FACTS_HEIGHT = 9 * BEAM_TEXT_PITCH + 4,
+	COLUMN_TOP = BEAM_DETAILS_TOP + FACTS_HEIGHT + 4,
+	DESIGNED_RIGHT = BEAM_PANEL_RIGHT - 60,
+	VALUE_SIZE = 16,
+	TEXEL = 8192, /* in a column's v0 */
 	FAN_STEP = 3, /* lines from one drawn ray to the next; more would only overlap */
 };
+
+/* What the silicon's faults did to this line. */
+struct verdict {
+	bool is_known;
+	struct raybox_column designed;
+	bool reciprocal, multiplier;
+};
+
+static bool columns_differ(struct raybox_column a, struct raybox_column b)
+{
+	return memcmp(&a, &b, sizeof(a)) != 0;
+}
+
+/*
+ * The multiplier works on what the reciprocal gives. So the reciprocal has struck if it changes the
+ * column by itself, and the multiplier if it then changes that column further.
+ */
+static struct verdict judge(const struct raybox *chip)
+{
+	/* In vsync or after a reset, the column is not the result of a trace. */
+	if (chip->variant == RAYBOX_DESIGN ||
+	    columns_differ(chip->column, raybox_current_column(chip, chip->variant)))
+		return (struct verdict){0};
+
+	struct raybox_column designed = raybox_current_column(chip, RAYBOX_DESIGN);
+	if (!columns_differ(chip->column, designed))
+		return (struct verdict){true, .designed = designed};
+
+	struct raybox_column halfway = raybox_current_column(chip, RAYBOX_FAULTY_RECIPROCAL);
+	return (struct verdict){true, designed, columns_differ(designed, halfway),
+				columns_differ(halfway, chip->column)};
+}
 
 static void draw_map(struct beam_view *view, const struct probe *probe)
 {
@@ -26,10 +65,10 @@ static void draw_map(struct beam_view *view, const struct probe *probe)
 	map_view_draw_mark(&map, (struct point){0, 0}, 5, INK_WHITE);
 }
 
-/* The clock at which this line began, as the map changes only between lines. */
-static uint64_t line_start(const struct probe *probe)
+/* The column changes as a line begins, and two clocks into the line in which vsync clears it. */
+static uint64_t column_key(const struct probe *probe)
 {
-	return (uint64_t)(probe->clocks - probe->beam.x);
+	return 2 * (uint64_t)(probe->clocks - probe->beam.x) + (probe->beam.x >= 2);
 }
 
 static int fact(struct beam_view *view, int row, const char *name)
@@ -40,10 +79,63 @@ static int fact(struct beam_view *view, int row, const char *name)
 	return y;
 }
 
+static const char *const value_names[] = {"distance", "half height", "wall type", "texture column",
+					  "texture start"};
+
+/* A wall has the digit of its kind in a map, as each world has other pictures. */
+static void format_values(const struct raybox_column *column, char values[][VALUE_SIZE])
+{
+	snprintf(values[0], VALUE_SIZE, "%.3f", (double)column->dist / MAP_VIEW_ONE);
+	snprintf(values[1], VALUE_SIZE, "%d", column->size);
+	if (column->wall_side / 2)
+		snprintf(values[2], VALUE_SIZE, "%d, %s", column->wall_side / 2,
+			 column->wall_side % 2 ? "lit" : "dark");
+	else
+		snprintf(values[2], VALUE_SIZE, "none");
+	snprintf(values[3], VALUE_SIZE, "%d", column->u);
+	snprintf(values[4], VALUE_SIZE, "%.2f", (double)column->v0 / TEXEL);
+}
+
+static void draw_verdict(struct beam_view *view, int row, const struct verdict *verdict)
+{
+	static const char *const names[2][2] = {{"neither", "multiplier"},
+						{"reciprocal", "reciprocal and multiplier"}};
+	bool struck = verdict->reciprocal || verdict->multiplier;
+
+	beam_print(view, BEAM_PANEL_RIGHT, fact(view, row, "fault"),
+		   STYLE_SMALL(struck ? INK_ORANGE : INK_GREEN, TEXT_RIGHT), "%s",
+		   names[verdict->reciprocal][verdict->multiplier]);
+}
+
+static void draw_values(struct beam_view *view, int row, const struct raybox *chip)
+{
+	char values[COUNT_OF(value_names)][VALUE_SIZE], designed[COUNT_OF(value_names)][VALUE_SIZE];
+	struct verdict verdict = judge(chip);
+
+	format_values(&chip->column, values);
+	if (verdict.is_known) {
+		int y = BEAM_DETAILS_TOP + row * BEAM_TEXT_PITCH;
+		struct beam_style heading = STYLE_SMALL(INK_CYAN, TEXT_RIGHT);
+
+		format_values(&verdict.designed, designed);
+		beam_print(view, DESIGNED_RIGHT, y, heading, "designed");
+		beam_print(view, BEAM_PANEL_RIGHT, y, heading, "fabricated");
+		draw_verdict(view, row + 1 + (int)COUNT_OF(values), &verdict);
+	}
+	for (size_t i = 0; i < COUNT_OF(values); i++) {
+		int y = fact(view, ++row, value_names[i]);
+		bool is_wrong = verdict.is_known && strcmp(values[i], designed[i]) != 0;
+
+		if (verdict.is_known)
+			beam_print(view, DESIGNED_RIGHT, y, STYLE_VALUE, "%s", designed[i]);
+		beam_print(view, BEAM_PANEL_RIGHT, y,
+			   STYLE_SMALL(is_wrong ? INK_ORANGE : INK_WHITE, TEXT_RIGHT), "%s",
+			   values[i]);
+	}
+}
+
 static void draw_facts(struct beam_view *view, const struct raybox *chip)
 {
-	static const char *const walls[] = {"none", "pattern", "bricks", "panels"};
-	const struct raybox_column *column = &chip->column;
 	const struct raybox_pov *pov = &chip->registers.pov;
 	int x = BEAM_PANEL_RIGHT;
 	int32_t ray[2];
@@ -53,12 +145,13 @@ static void draw_facts(struct beam_view *view, const struct raybox *chip)
 		   (double)pov->player_x / RAYBOX_POV_ONE, (double)pov->player_y / RAYBOX_POV_ONE);
 	beam_print(view, x, fact(view, 1, "direction"), STYLE_VALUE, "%+.3f, %+.3f",
 		   (double)ray[0] / MAP_VIEW_ONE, (double)ray[1] / MAP_VIEW_ONE);
-	beam_print(view, x, fact(view, 2, "distance"), STYLE_VALUE, "%.3f",
-		   (double)column->dist / MAP_VIEW_ONE);
-	beam_print(view, x, fact(view, 3, "wall"), STYLE_VALUE, "%s, %s side",
-		   walls[column->wall_side / 2], column->wall_side % 2 ? "lit" : "dark");
-	beam_print(view, x, fact(view, 4, "texture column"), STYLE_VALUE, "%d", column->u);
-	beam_print(view, x, fact(view, 5, "half height"), STYLE_VALUE, "%d clocks", column->size);
+	draw_values(view, 2, chip);
+}
+
+static void draw_figure(struct beam_view *view, const struct probe *probe)
+{
+	draw_map(view, probe);
+	draw_facts(view, (const void *)&probe->state);
 }
 
 /* As much of this line as is drawn, as a bar. */
@@ -83,21 +176,28 @@ static void draw_column(struct beam_view *view, const struct probe *probe)
 	beam_print(view, bar.x, under + 29, STYLE_LABEL, "so the view lies on its side.");
 }
 
-static void draw_details(struct beam_view *view, const struct probe *probe)
+static json_t *report_column(const struct raybox_column *column)
 {
-	draw_facts(view, (const void *)&probe->state);
-	draw_column(view, probe);
+	return json_pack("{si si si si si si}", "distance", (int)column->dist, "wall",
+			 column->wall_side / 2, "side", column->wall_side % 2, "size", column->size,
+			 "u", column->u, "v0", (int)column->v0);
 }
 
 static json_t *report(const struct probe *probe)
 {
+	static const char *const faults[2][2] = {{"neither", "multiplier"}, {"reciprocal", "both"}};
 	const struct raybox *chip = (const void *)&probe->state;
-	const struct raybox_column *column = &chip->column;
+	struct verdict verdict = judge(chip);
+	json_t *facts = report_column(&chip->column);
 	int32_t ray[2];
 
 	raybox_current_ray(chip, ray);
-	return json_pack("{s[ii] si si si}", "ray", (int)ray[0], (int)ray[1], "distance",
-			 (int)column->dist, "wall", column->wall_side / 2, "size", column->size);
+	json_object_set_new(facts, "ray", json_pack("[ii]", (int)ray[0], (int)ray[1]));
+	if (verdict.is_known)
+		json_object_update_new(
+			facts, json_pack("{so ss}", "designed", report_column(&verdict.designed),
+					 "fault", faults[verdict.reciprocal][verdict.multiplier]));
+	return facts;
 }
 
 /* From the player to the wall, along this line's ray. */
@@ -112,4 +212,5 @@ static struct point mark_ray(const void *state)
 			      (int)(ray[1] * dist / MAP_VIEW_ONE)};
 }
 
-const struct beam_panel raybox_panel = {draw_map, line_start, draw_details, report, mark_ray};
+const struct beam_panel raybox_panel = {draw_figure, column_key, draw_column,
+					report,      mark_ray,   FACTS_HEIGHT};

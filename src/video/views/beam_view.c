@@ -86,16 +86,16 @@ static void draw_panel(struct beam_view *view, const struct probe *probe)
 {
 	const struct beam_panel *panel = probe->panel;
 	struct rect figure = rect_grown(BEAM_FIGURE_RECT, 1);
+	int split = BEAM_DETAILS_TOP - 2 + panel->facts_height;
 	uint64_t key = panel->figure_key(probe);
 
 	if (!view->is_drawn || key != view->figure_key) {
-		draw_begin(view->drawing,
-			   rect_union(figure, (struct rect){figure.x, BEAM_PANEL_TOP - 2, 1, 1}));
+		draw_begin(view->drawing, (struct rect){figure.x, BEAM_PANEL_TOP - 2, figure.width,
+							split - (BEAM_PANEL_TOP - 2)});
 		panel->draw_figure(view, probe);
 	}
 	view->figure_key = key;
-	draw_begin(view->drawing, (struct rect){figure.x, BEAM_DETAILS_TOP - 2, figure.width,
-						VGA_HEIGHT - BEAM_DETAILS_TOP + 2});
+	draw_begin(view->drawing, (struct rect){figure.x, split, figure.width, VGA_HEIGHT - split});
 	panel->draw_details(view, probe);
 }
 

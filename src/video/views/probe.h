@@ -27,6 +27,8 @@ struct beam_panel {
 	json_t *(*report)(const struct probe *probe);
 	/* May be NULL. Gives a point that the probe keeps for the line that the chip is on. */
 	struct point (*mark_line)(const void *state);
+	/* So much of the details changes only with the key, and draw_figure() draws it too. */
+	int facts_height;
 };
 
 extern const struct beam_panel raybox_panel, nyancat_panel;

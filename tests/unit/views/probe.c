@@ -106,7 +106,8 @@ static int64_t random_clocks(uint64_t *seed)
 static void disturb(struct beam_subject *subject, uint64_t *seed)
 {
 	if (random_below(seed, 2))
-		raybox.registers.pov = raybox_pov_look(9.5, 11.5, random_below(seed, 360), 1);
+		raybox.registers.pov =
+			raybox_pov_look(9.5, 11.5, random_below(seed, 628) / 100.0, 1);
 	if (subject->state == &raybox && random_below(seed, 3) == 0)
 		subject->inputs ^= raybox_inputs_to_word((struct raybox_inputs){
 			.ui_in = random_below(seed, 2) ? RAYBOX_UI_DEBUG : RAYBOX_UI_REG});

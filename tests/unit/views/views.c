@@ -163,6 +163,22 @@ static void an_updated_beam_view_equals_a_fresh_one(void **state)
 	}
 }
 
+/* Vsync clears the tracer's column in the middle of a line. */
+static void the_panel_is_redrawn_as_vsync_begins(void **state)
+{
+	struct beam_subject subject = raybox_subject(&raybox, RAYBOX_SILICON);
+	struct beam_view view = {&drawing, .font = font};
+
+	probe_start(&probe, &subject);
+	probe_run(&probe, &subject, raybox_timing.vertical.sync_start * RAYBOX_LINE_CLOCKS - 1);
+	for (int i = 0; i < 5; i++) {
+		beam_view_draw(&view, &probe, 0);
+		draw_afresh(&other_drawing, 0);
+		assert_true(memcmp(&canvas, &other, sizeof(canvas)) == 0);
+		probe_run(&probe, &subject, 1);
+	}
+}
+
 /* Not by the counters alone: the raster or the pins must show it, if anything is there to move. */
 static void a_step_of_one_clock_shows(void **state)
 {
@@ -225,6 +241,7 @@ int main(void)
 		cmocka_unit_test(the_map_is_the_maze_with_the_player_on_it),
 		cmocka_unit_test(a_moved_player_leaves_no_trace),
 		cmocka_unit_test(an_updated_beam_view_equals_a_fresh_one),
+		cmocka_unit_test(the_panel_is_redrawn_as_vsync_begins),
 		cmocka_unit_test(a_step_of_one_clock_shows),
 		cmocka_unit_test(fresh_lines_are_bright_and_old_ones_dim),
 		cmocka_unit_test(any_state_draws_every_pixel_as_a_colour),
