@@ -171,6 +171,14 @@ DIALECTS = {
     "only the colours named": wires([*NAMES[:6], "a", "b"]),
     "only the syncs named": wires(["hsync", "vsync", *"cdefij"], RAYBOX_ORDER),
     "Tiny VGA's, with its syncs named": wires([*"cde", "vs", *"fij", "hs"], [1, 3, 5, 7, 0, 2, 4, 6]),
+    "letters, of which B and G are no colours": wires("ABCDEFGH", RAYBOX_ORDER),
+    "two ports, of which B is no colour": wires("A0 A1 A2 A3 B0 B1 B2 B3".split(), RAYBOX_ORDER),
+    "red alone named": wires(["hs", "vs", "red0", "red1", *"cdef"], RAYBOX_ORDER),
+    "the ray caster's names": wires(
+        ["hsync_n", "vsync_n", *(f"rgb{bit}" for bit in range(6))], RAYBOX_ORDER
+    ),
+    "uo_out from 7 down": wires([f"uo_out [{7 - at}]" for at in range(8)], RAYBOX_ORDER[::-1]),
+    "Tiny VGA's, backwards": wires("cdefijkl", [6, 4, 2, 0, 7, 5, 3, 1]),
     "the cat's order": wires([f"D{bit}" for bit in range(8)], [4, 5, 2, 3, 0, 1, 6, 7]),
 }
 
@@ -179,6 +187,21 @@ DIALECTS = {
 def test_dialects_of_vcd(dialect):
     frame = rendered("raybox")
     assert frame_of(vcd(scan(frame), *DIALECTS[dialect])) == frame
+
+
+def test_a_simulation_that_counts_in_steps_is_exact_and_has_no_odd_rates():
+    path = vcd(scan(rendered("raybox")), *DIALECTS["verilator"])
+    assert report(path)["samples_per_pixel"] is None
+    text = words(path)
+    assert "pixel clock 5e+05 MHz 25.175 MHz lines" in text and "samples" not in text
+
+
+def test_a_counter_after_the_syncs_is_not_taken_for_the_colours():
+    def values(value):
+        return f"{value >> 6 & 1}h {value >> 7}v b{value:b} x"
+
+    path = vcd(scan(rendered("raybox")), f"{SYNCS} $var reg 10 x x[9:0] $end", values)
+    assert "which signals are the colours" in words(path, status=2)
 
 
 def test_one_bit_a_colour():
@@ -351,6 +374,19 @@ def test_syncs_that_stop():
     assert "line 490 of frame 1, at 16.836 ms: the vsync pulse is missing" in words(saleae(lines))
 
 
+def test_a_chip_that_loses_power_still_shows_its_pins():
+    frame = rendered("raybox")
+    path = saleae([*scan(frame), bytes(80000)], UNNAMED, RAYBOX_ORDER)
+    assert frame_of(path) == frame and "hsync stops" in words(path)
+
+
+def test_two_long_lines_are_not_blamed_on_their_neighbours():
+    lines = scan(rendered("raybox"))
+    for y in 100, 101:
+        edit(lines, y, lambda line: line[:650] + line[641:])
+    assert report(saleae(lines))["departure"]["line"] == 100
+
+
 def test_pictures():
     frames = [rendered("raybox"), rendered("raybox", *VIEW), rendered("silicon", *VIEW)]
     path = saleae(scan(*frames))
@@ -501,6 +537,7 @@ def test_what_is_wrong_with_a_file_is_named(icarus, session):
         "line 3: '#REF!' is not a time": "Time [s],a,b\n0,0,1\n#REF!,0,1\n",
         "longer than 1048576 bytes": "a" * 1300000,
         "vsync never pulses": Path(saleae(lines[10:525])).read_text(),
+        "no signal pulses like vsync in 515": Path(saleae(lines[10:525], UNNAMED)).read_text(),
         "not 640x480: a frame has 628 lines": Path(saleae((lines[:525] + lines[:1] * 103) * 3)).read_text(),
     }
     for cause, content in cases.items():

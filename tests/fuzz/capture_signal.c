@@ -7,14 +7,23 @@
 #include "beamctl/capture/report.h"
 #include "fuzz.h"
 
+static void check_frame(void *user, struct frame *frame)
+{
+	const struct monitor *monitor = user;
+
+	assert(monitor->frames > 0);
+}
+
 static void read_capture(const char *path)
 {
 	struct capture *capture = calloc(1, sizeof(*capture));
 	struct problem problem = {0};
-	int result = capture_open(capture, path, NULL, NULL, &problem);
 
-	while (result >= 0 && (result = capture_next_frame(capture, &problem)) > 0)
-		assert(capture->monitor.frames > 0);
+	capture->monitor.take_frame = check_frame;
+	capture->monitor.user = &capture->monitor;
+	capture->monitor.frames_to_read = 1;
+
+	int result = capture_read(capture, path, &problem);
 	fuzz_check_refusal(result, &problem);
 	if (result == 0) {
 		json_t *report = report_make(capture, NULL);
@@ -22,7 +31,7 @@ static void read_capture(const char *path)
 		assert(report);
 		json_decref(report);
 	}
-	capture_close(capture);
+	capture_finish(capture);
 	free(capture);
 }
 

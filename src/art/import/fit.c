@@ -12,20 +12,9 @@ struct cover {
 	int block_length;
 };
 
-static int common_divisor(int a, int b)
-{
-	while (b != 0) {
-		int rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return a;
-}
-
 int fit_find_block(const struct bitmap *frame, int block)
 {
-	block = common_divisor(block, common_divisor(frame->width, frame->height));
+	block = (int)common_divisor(block, common_divisor(frame->width, frame->height));
 	for (int y = 0; y < frame->height && block > 1; y++) {
 		const struct rgba *row = bitmap_row(frame, y);
 		const struct rgba *above = y > 0 ? row - frame->pitch : NULL;
@@ -34,9 +23,9 @@ int fit_find_block(const struct bitmap *frame, int block)
 			continue;
 		for (int x = 0; x < frame->width; x++) {
 			if (x > 0 && !rgba_look_alike(row[x], row[x - 1]))
-				block = common_divisor(x, block);
+				block = (int)common_divisor(x, block);
 			if (above && !rgba_look_alike(row[x], above[x]))
-				block = common_divisor(y, block);
+				block = (int)common_divisor(y, block);
 		}
 	}
 	return block;

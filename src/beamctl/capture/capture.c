@@ -15,96 +15,111 @@ static const struct chip *chip_with_mode(const struct mode *mode)
 	return NULL;
 }
 
-/* The colours aside, which may be a bus of any name. */
-static bool has_pin_names(const struct reader *reader, const struct chip *chip)
+/* Settles what depends on which chip it is, if anything says so. Returns its syncs' delay. */
+static int recognise_chip(struct capture *capture, const struct mode *mode)
 {
-	for (int pin = COLOUR_WIRES; pin < chip->output_count; pin++) {
-		int i = 0;
+	struct wiring *wiring = &capture->wiring;
+	const char *hsync = reader_signal_of(&capture->reader, wiring->channel[WIRE_HSYNC])->name;
+	const struct chip *expected = capture->chip;
+	const struct chip *chip = capture->chip = expected ? expected : chip_with_mode(mode);
+	bool is_chip = chip && (expected || wiring->red_end == RED_AS_CHIP ||
+				strcasestr(hsync, chip->pins[WIRE_HSYNC].name));
+	bool is_red_lowest = is_chip && chip->colour_order == ORDER_BBGGRR;
 
-		while (i < reader->signal_count &&
-		       !strcasestr(reader->signals[i].name, chip->pins[pin].name))
-			i++;
-		if (i == reader->signal_count)
-			return false;
+	if (!expected &&
+	    (wiring->red_end == RED_UNKNOWN || (wiring->red_end == RED_AS_CHIP && !chip)))
+		capture->assumed_order = is_red_lowest ? "BBGGRR, red" : "RRGGBB, blue";
+	for (int bit = 0; bit < 2 && wiring->red_end != RED_KNOWN && !is_red_lowest; bit++) {
+		int red = wiring->channel[WIRE_RED0 + bit];
+
+		wiring->channel[WIRE_RED0 + bit] = wiring->channel[WIRE_BLUE0 + bit];
+		wiring->channel[WIRE_BLUE0 + bit] = red;
 	}
-	return true;
+	return is_chip ? chip->sync_delay : 0;
 }
 
-/* That a file is cut short comes first, as it is likely to be why anything else is missing. */
-static int with_cause(const struct reader *reader, int error, struct problem *problem)
+static int show_change(struct capture *capture, struct change change)
 {
-	if (error >= 0 || !*reader->cut_short.text)
-		return error;
-	return problem_set(problem, -ENODATA, "it is cut short (%s); %s", reader->cut_short.text,
-			   problem->text);
+	const struct wiring *wiring = &capture->wiring;
+
+	if (capture->tracker)
+		view_tracker_take(capture->tracker, change);
+	return monitor_take(&capture->monitor, change.time,
+			    wiring_levels(wiring, change.levels, WIRE_RED0, VIDEO_WIRES),
+			    capture->reader.problem);
 }
 
-int capture_open(struct capture *capture, const char *path, const char *pins,
-		 const struct chip *chip, struct problem *problem)
+static int refuse_keeping(const struct capture *capture)
+{
+	return problem_set(capture->reader.problem, -EIO, "cannot keep its start in /tmp: %s",
+			   strerror(errno));
+}
+
+static int end_survey(struct capture *capture)
+{
+	FILE *file = capture->first_changes;
+	struct change change;
+	struct syncs syncs;
+	int error = survey_conclude(&capture->survey, &syncs);
+
+	if (error < 0)
+		return error;
+	monitor_init(&capture->monitor, &syncs, recognise_chip(capture, syncs.mode));
+	if (fseek(file, 0, SEEK_SET) < 0)
+		return refuse_keeping(capture);
+	while (error == 0 && fread_unlocked(&change, sizeof(change), 1, file) == 1)
+		error = show_change(capture, change);
+	if (ferror(file))
+		return refuse_keeping(capture);
+	fclose(file);
+	capture->first_changes = NULL;
+	return error;
+}
+
+static int take_change(void *user, struct change change)
+{
+	struct capture *capture = user;
+
+	if (!capture->first_changes)
+		return show_change(capture, change);
+	if (fwrite_unlocked(&change, sizeof(change), 1, capture->first_changes) != 1)
+		return refuse_keeping(capture);
+	return survey_add(&capture->survey, change) ? end_survey(capture) : 0;
+}
+
+static int select_signals(void *user)
+{
+	struct capture *capture = user;
+
+	if (capture->reader.signal_count == 0)
+		return problem_set(capture->reader.problem, -ENODATA, "it has no logic signals");
+	if (!(capture->first_changes = tmpfile()))
+		return refuse_keeping(capture);
+	return wiring_from_names(&capture->wiring, &capture->reader, capture->pins);
+}
+
+int capture_read(struct capture *capture, const char *path, struct problem *problem)
 {
 	struct reader *reader = &capture->reader;
-	struct wiring *wiring = &capture->wiring;
-	int error = reader_open(reader, path, problem);
 
-	if (error == 0 && reader->signal_count == 0)
-		error = problem_set(problem, -ENODATA, "it has no logic signals");
-	if (error < 0 || (error = wiring_from_names(wiring, reader, pins, problem)) < 0)
-		return error;
-	if ((error = survey_take(&capture->survey, reader, wiring, problem)) < 0)
-		return with_cause(reader, error, problem);
+	*reader = (struct reader){select_signals, take_change, capture, .problem = problem};
+	capture->survey = (struct survey){reader, .wiring = &capture->wiring};
 
-	capture->chip = chip ? chip : chip_with_mode(capture->survey.syncs.mode);
-	if (!chip && capture->chip &&
-	    (wiring->order == ORDER_AS_CHIP || has_pin_names(reader, capture->chip)))
-		chip = capture->chip;
-	wiring_set_order(wiring, chip ? chip->colour_order : ORDER_RRGGBB);
-	capture->order_is_assumed = !chip && wiring->order != ORDER_KNOWN;
-	monitor_init(&capture->monitor, &capture->survey.syncs, chip ? chip->sync_delay : 0);
-	return 0;
+	int error = reader_read(reader, path);
+	if (error == 0 && capture->first_changes)
+		error = end_survey(capture);
+	if (error == 0)
+		error = monitor_end(&capture->monitor, reader->last.time, problem);
+	/* That a file is cut short comes first, as it is likely to be why anything is missing. */
+	if (error < 0 && *reader->cut_short.text)
+		return problem_set(problem, -ENODATA, "it is cut short (%s); %s",
+				   reader->cut_short.text, problem->text);
+	return error;
 }
 
-void capture_close(struct capture *capture)
+void capture_finish(struct capture *capture)
 {
-	survey_finish(&capture->survey);
-	reader_close(&capture->reader);
-}
-
-static int take_change(struct capture *capture, struct change change, struct problem *problem)
-{
-	if (capture->tracker) {
-		unsigned inputs =
-			wiring_levels(&capture->wiring, change.levels, VIDEO_WIRES, WIRES);
-
-		if (inputs != capture->inputs || !capture->started)
-			view_tracker_take(capture->tracker, change.time, inputs);
-		capture->inputs = inputs;
-	}
-	if (!capture->started)
-		capture->start = change.time;
-	capture->started = true;
-	capture->end = change.time;
-	return monitor_take(&capture->monitor, change.time,
-			    wiring_levels(&capture->wiring, change.levels, WIRE_RED0, VIDEO_WIRES),
-			    problem);
-}
-
-int capture_next_frame(struct capture *capture, struct problem *problem)
-{
-	int result = 0;
-
-	while (result == 0 && !capture->ended) {
-		if (capture->next < capture->count) {
-			result = take_change(capture, capture->changes[capture->next++], problem);
-			continue;
-		}
-		capture->next = 0;
-		capture->count =
-			survey_read(&capture->survey, capture->changes, CAPTURE_BATCH, problem);
-		capture->ended = capture->count <= 0;
-		if (capture->count < 0)
-			return capture->count;
-		if (capture->ended)
-			result = monitor_end(&capture->monitor, capture->end, problem);
-	}
-	return with_cause(&capture->reader, result, problem);
+	if (capture->first_changes)
+		fclose(capture->first_changes);
+	reader_finish(&capture->reader);
 }

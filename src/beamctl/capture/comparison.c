@@ -20,7 +20,7 @@ void comparison_init(struct comparison *comparison, const struct expectation *ex
 {
 	const struct scene_type *asked = expected->scene.type, *type;
 
-	view_tracker_init(&comparison->tracker, wiring);
+	view_tracker_init(&comparison->tracker, wiring, &expected->view.registers);
 	add_variant(comparison, expected, asked, expected->scene.name.text);
 	for (size_t i = 0; (type = scene_type_at(i)) && comparison->variant_count < VARIANTS_MAX;
 	     i++)
@@ -76,43 +76,42 @@ void comparison_add(struct comparison *comparison, const struct frame *frame)
 	memcpy(comparison->sample.shows, asked->shows, sizeof(asked->shows));
 }
 
-static bool level_with(enum wire_fault fault, int source, int colour)
+static int level_of(struct wire_state state, int colour)
 {
-	if (fault == WIRE_STUCK_LOW || fault == WIRE_STUCK_HIGH)
-		return fault == WIRE_STUCK_HIGH;
-	return (colour >> source & 1) != (fault == WIRE_INVERTED);
+	return (colour >> state.source & 1) ^ state.inverted;
 }
 
-/* In how many pixels a wire was not what it would be with this fault. */
-static long count_against(const struct variant *variant, int wire, enum wire_fault fault,
-			  int source)
+/* In how many pixels a wire was not what it would be in this state. */
+static long count_against(const struct variant *variant, int wire, struct wire_state state)
 {
 	long count = 0;
 
 	for (int emulated = 0; emulated < VGA_COLOURS; emulated++)
 		for (int captured = 0; captured < VGA_COLOURS; captured++)
-			if ((captured >> wire & 1) != level_with(fault, source, emulated))
+			if ((captured >> wire & 1) != level_of(state, emulated))
 				count += variant->seen_as[emulated][captured];
 	return count;
 }
 
 /* A fault is named only if it explains nine tenths of what is wrong on the wire. */
-static void diagnose_wire(const struct variant *variant, int wire, struct diagnosis *diagnosis)
+static struct wire_state diagnose_wire(const struct variant *variant, int wire)
 {
-	long least = (count_against(variant, wire, WIRE_SOUND, wire) + 9) / 10;
+	struct wire_state best = {wire, false};
+	struct wire_state faults[3 + COLOUR_WIRES] = {
+		{COLOUR_WIRES, false}, {COLOUR_WIRES, true}, {wire, true}};
+	long least = (count_against(variant, wire, best) + 9) / 10;
 
-	diagnosis->wires[wire].source = wire;
-	for (int i = WIRE_STUCK_LOW; i < WIRE_MISPLACED + COLOUR_WIRES; i++) {
-		enum wire_fault fault = (enum wire_fault)int_min(i, WIRE_MISPLACED);
-		int source = i < WIRE_MISPLACED ? wire : i - WIRE_MISPLACED;
-		long count = count_against(variant, wire, fault, source);
+	for (int source = 0; source < COLOUR_WIRES; source++)
+		faults[3 + source].source = source;
+	for (size_t i = 0; i < COUNT_OF(faults); i++) {
+		long count = count_against(variant, wire, faults[i]);
 
 		if (count < least) {
 			least = count;
-			diagnosis->wires[wire].fault = fault;
-			diagnosis->wires[wire].source = source;
+			best = faults[i];
 		}
 	}
+	return best;
 }
 
 static struct diagnosis diagnose_variant(const struct variant *variant)
@@ -120,14 +119,12 @@ static struct diagnosis diagnose_variant(const struct variant *variant)
 	struct diagnosis diagnosis = {.nearest = variant};
 
 	for (int wire = 0; wire < COLOUR_WIRES; wire++)
-		diagnose_wire(variant, wire, &diagnosis);
+		diagnosis.wires[wire] = diagnose_wire(variant, wire);
 	for (int emulated = 0; emulated < VGA_COLOURS; emulated++) {
 		int faulty = 0;
 
 		for (int wire = 0; wire < COLOUR_WIRES; wire++)
-			faulty |= level_with(diagnosis.wires[wire].fault,
-					     diagnosis.wires[wire].source, emulated)
-				  << wire;
+			faulty |= level_of(diagnosis.wires[wire], emulated) << wire;
 		for (int captured = 0; captured < VGA_COLOURS; captured++)
 			diagnosis.unexplained +=
 				captured == faulty ? 0 : variant->seen_as[emulated][captured];
@@ -179,8 +176,8 @@ static void add_panel(struct sheet *sheet, int panel, const struct canvas *canva
 static void mark_differences(struct canvas *marks, const struct canvas *a, const struct canvas *b)
 {
 	for (int y = 0; y < VGA_HEIGHT; y++) {
-		uint8_t rest =
-			count_differing(a->colour[y], b->colour[y]) ? INK(0, 0, 2) : INK_DARK;
+		uint8_t rest = count_differing(a->colour[y], b->colour[y], VGA_WIDTH) ? INK(0, 0, 2)
+										      : INK_DARK;
 
 		for (int x = 0; x < VGA_WIDTH; x++)
 			marks->colour[y][x] =

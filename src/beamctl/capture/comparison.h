@@ -33,22 +33,17 @@ struct comparison {
 	} sample;
 };
 
-enum wire_fault {
-	WIRE_SOUND,
-	WIRE_STUCK_LOW,
-	WIRE_STUCK_HIGH,
-	WIRE_INVERTED,
-	WIRE_MISPLACED, /* it has the signal of `source` */
+/* What a colour wire carries. A sound one is its own source, and not inverted. */
+struct wire_state {
+	int source; /* a wire, or COLOUR_WIRES for a steady 0 */
+	bool inverted;
 };
 
 struct diagnosis {
 	const struct variant *nearest;
 	bool variants_agree; /* in these frames, so they don't tell one from another */
 	long unexplained;    /* pixels that differ from it even with the wires' faults */
-	struct {
-		enum wire_fault fault;
-		int source;
-	} wires[COLOUR_WIRES];
+	struct wire_state wires[COLOUR_WIRES];
 };
 
 /* `comparison` must be all zero. It borrows `expected`. */
@@ -57,7 +52,6 @@ void comparison_init(struct comparison *comparison, const struct expectation *ex
 void comparison_add(struct comparison *comparison, const struct frame *frame);
 struct diagnosis comparison_diagnose(const struct comparison *comparison);
 
-/* The sample as captured, as emulated, and with what differs marked. Returns 0 or a negative errno.
- */
+/* The sample as captured, as emulated, and with what differs marked. */
 int comparison_write_picture(const struct comparison *comparison, const char *path,
 			     struct problem *problem);

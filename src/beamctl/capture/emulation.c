@@ -36,18 +36,19 @@ static const struct canvas *next_frame(struct emulation *emulation, bool debug)
 	return stage_screenshot(&emulation->stage);
 }
 
-/* Keeps a picture if it is clearly nearer to the captured one than those before it. */
+/* Keeps a picture if fewer pixels than `limit` differ from the captured one. */
 static bool offer(struct emulation *emulation, const struct frame *frame,
-		  const struct canvas *canvas)
+		  const struct canvas *canvas, long limit)
 {
 	long differing = 0;
 
-	for (int y = 0; y < VGA_HEIGHT; y++)
-		differing += count_differing(frame->canvas.colour[y], canvas->colour[y]);
-	if (differing > emulation->differing / 4 * 3)
+	for (int y = 0; y < VGA_HEIGHT && differing < limit; y++)
+		differing += count_differing(frame->canvas.colour[y], canvas->colour[y], VGA_WIDTH);
+	if (differing >= limit)
 		return false;
 	emulation->differing = differing;
-	memmove(&emulation->canvas, canvas, sizeof(*canvas));
+	if (canvas != &emulation->canvas)
+		emulation->canvas = *canvas;
 	return true;
 }
 
@@ -55,23 +56,21 @@ static bool offer(struct emulation *emulation, const struct frame *frame,
 static void offer_view(struct emulation *emulation, const struct frame *frame,
 		       const struct raybox_registers *registers, bool debug, const char *source)
 {
-	const struct expectation *expected = emulation->expected;
 	struct raybox *chip = &emulation->stage.raybox;
-	struct raybox_registers wanted = registers ? *registers : raybox_reset_registers;
 
 	if (emulation->differing == 0)
 		return;
-	for (int i = 0; i < RAYBOX_REGISTERS; i++)
-		if (expected->has_register[i])
-			wanted.value[i] = expected->view.registers.value[i];
 	stage_reset(&emulation->stage);
 	if (registers) {
 		raybox_run_frame(chip, RAYBOX_INPUTS_IDLE, NULL);
-		raybox_write_registers(chip, &wanted);
+		raybox_write_registers(chip, registers);
 	}
-	if (offer(emulation, frame, next_frame(emulation, debug)))
+	/* A less likely view has to be clearly nearer. */
+	if (offer(emulation, frame, next_frame(emulation, debug), emulation->differing / 4 * 3 + 1))
 		snprintf(emulation->shows, sizeof(emulation->shows), "view %s, %s",
-			 raybox_pov_hex(&wanted.pov).text, source);
+			 raybox_pov_hex(&(registers ? registers : &raybox_reset_registers)->pov)
+				 .text,
+			 source);
 }
 
 static void draw_maze(struct emulation *emulation, const struct frame *frame,
@@ -82,8 +81,8 @@ static void draw_maze(struct emulation *emulation, const struct frame *frame,
 	struct raybox_registers registers = view->registers;
 	struct raybox_pov shown;
 	bool has_overlay = view_read_overlay(&frame->canvas, &shown);
-	bool debug = options->debug ||
-		     (tracker->has_debug_pin ? view_input(view, WIRE_DEBUG) : has_overlay);
+	bool has_debug_pin = tracker->wiring->channel[WIRE_DEBUG] != NO_CHANNEL;
+	bool debug = options->debug || (has_debug_pin ? view_input(view, WIRE_DEBUG) : has_overlay);
 	const char *source = view->spi.pov_ready ? "from the SPI words" : "as after a reset";
 
 	emulation->is_guess = false;
@@ -119,76 +118,54 @@ static const struct canvas *draw_image(struct emulation *emulation, int image)
 	return next_frame(emulation, false);
 }
 
-/* Which image the frame starts with, if the next one may take over in any line. */
-static int find_image(struct emulation *emulation, const struct frame *frame, int count)
+/* The pixel within `range` from which on `second` suits the frame best, in steps of `step`. */
+static inline int find_tear(const uint8_t *frame, const uint8_t *first, const uint8_t *second,
+			    struct span range, int step)
 {
-	int above[2][VGA_HEIGHT + 1] = {0}; /* differing pixels, for this image and the last */
-	int best = 0, least = INT_MAX;
+	int tear = range.from, lead = 0, most = 0;
 
-	for (int image = 0; image <= count; image++) {
-		const struct canvas *canvas = draw_image(emulation, image % count);
-		int *now = above[image % 2], *last = above[1 - image % 2];
-
-		for (int y = 0; y < VGA_HEIGHT; y++)
-			now[y + 1] = now[y] +
-				     count_differing(frame->canvas.colour[y], canvas->colour[y]);
-		for (int tear = 0; tear < VGA_HEIGHT && image > 0; tear++) {
-			int differing = last[tear] + now[VGA_HEIGHT] - now[tear + 1];
-
-			if (differing < least) {
-				least = differing;
-				best = image - 1;
-			}
-		}
-	}
-	return best;
-}
-
-/* The pixel from which on `second` suits the frame better than `first` does. */
-static int find_tear(const uint8_t *frame, const uint8_t *first, const uint8_t *second,
-		     bool may_tear)
-{
-	int tear = 0, lead = 0, most = 0;
-
-	for (int i = 0; i < VGA_PIXELS; i++) {
-		lead += (frame[i] == first[i]) - (frame[i] == second[i]);
+	for (int i = range.from; i < range.to; i += step) {
+		lead += count_differing(frame + i, second + i, step) -
+			count_differing(frame + i, first + i, step);
 		if (lead > most || (lead == most && tear > 0)) {
 			most = lead;
-			tear = i + 1;
+			tear = i + step;
 		}
 	}
-	return may_tear ? tear : lead > 0 ? VGA_PIXELS : 0;
+	return tear;
 }
 
-static void search_animation(struct emulation *emulation, const struct frame *frame)
+/* An image, and the next one from wherever that suits the frame better. */
+static void offer_image(struct emulation *emulation, const struct frame *frame, int image, int next)
 {
-	struct stage *stage = &emulation->stage;
-	int image_ms, count = stage->scene.type->chip->images(stage_chip_state(stage), &image_ms);
-	int image = find_image(emulation, frame, count), next = (image + 1) % count;
-	uint8_t *pixels = (uint8_t *)&emulation->canvas;
-
-	emulation->canvas = *draw_image(emulation, image);
-
+	const uint8_t *captured = (const uint8_t *)&frame->canvas;
+	uint8_t *first = memcpy(&emulation->torn, draw_image(emulation, image), VGA_PIXELS);
 	const uint8_t *second = (const uint8_t *)draw_image(emulation, next);
-	int tear = find_tear((const uint8_t *)&frame->canvas, pixels, second,
-			     !emulation->expected->view.chip.no_tear);
+	int tear = find_tear(captured, first, second, (struct span){0, VGA_PIXELS}, VGA_WIDTH);
 
+	tear = find_tear(
+		captured, first, second,
+		(struct span){int_max(tear - VGA_WIDTH, 0), int_min(tear + VGA_WIDTH, VGA_PIXELS)},
+		1);
+	memcpy(first + tear, second + tear, (size_t)(VGA_PIXELS - tear));
+	if (!offer(emulation, frame, &emulation->torn, emulation->differing))
+		return;
 	emulation->image = tear < VGA_PIXELS ? next : image;
-	memcpy(pixels + tear, second + tear, (size_t)(VGA_PIXELS - tear));
-	offer(emulation, frame, &emulation->canvas);
 	snprintf(emulation->shows, sizeof(emulation->shows),
 		 tear % VGA_PIXELS ? "image %d, then %d" : "image %d", tear ? image : next, next);
 }
 
-/* An image lasts for several frames, so the last one is the likeliest. */
+/* An image lasts for several frames, so the search starts with the last frame and its image. */
 static void draw_animation(struct emulation *emulation, const struct frame *frame)
 {
-	offer(emulation, frame, draw_image(emulation, emulation->image));
-	snprintf(emulation->shows, sizeof(emulation->shows), "image %d", emulation->image);
-	if (emulation->differing == 0)
-		return;
-	emulation->differing = LONG_MAX;
-	search_animation(emulation, frame);
+	struct stage *stage = &emulation->stage;
+	int image_ms, count = stage->scene.type->chip->images(stage_chip_state(stage), &image_ms);
+	int step = emulation->expected->view.chip.no_tear ? 0 : 1, last = emulation->image;
+
+	if (*emulation->shows)
+		offer(emulation, frame, &emulation->canvas, 1);
+	for (int i = last; i < last + count && emulation->differing > 0; i++)
+		offer_image(emulation, frame, i % count, (i + step) % count);
 }
 
 void emulation_draw(struct emulation *emulation, const struct frame *frame,
@@ -202,7 +179,7 @@ void emulation_draw(struct emulation *emulation, const struct frame *frame,
 	} else if (type->chip->images && emulation->expected->first_frame == ANY_FRAME) {
 		draw_animation(emulation, frame);
 	} else {
-		offer(emulation, frame, next_frame(emulation, false));
+		offer(emulation, frame, next_frame(emulation, false), LONG_MAX);
 		snprintf(emulation->shows, sizeof(emulation->shows), "the frame as given");
 	}
 }

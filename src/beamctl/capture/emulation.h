@@ -1,6 +1,8 @@
 /* What a scene's chip would have drawn in a captured frame, which doesn't say what it shows. */
 #pragma once
 
+#include <string.h>
+
 #include "beamctl/capture/view.h"
 #include "beamctl/render/view_options.h"
 #include "scene/stage.h"
@@ -13,7 +15,6 @@ enum {
 struct expectation {
 	struct scene scene;
 	struct view_options view;
-	bool has_register[RAYBOX_REGISTERS];
 	int64_t first_frame; /* of an animation, or ANY_FRAME */
 };
 
@@ -27,6 +28,8 @@ struct emulation {
 	bool is_guess;   /* nothing said what the view was */
 	int image;       /* of an animation, at the frame's end */
 	long differing;  /* pixels */
+
+	struct canvas torn; /* room to join two images */
 };
 
 /* `emulation` must be all zero. `type` is the expected scene's, or a variant of it. */
@@ -37,11 +40,12 @@ void emulation_init(struct emulation *emulation, const struct expectation *expec
 void emulation_draw(struct emulation *emulation, const struct frame *frame,
 		    const struct view_tracker *tracker);
 
-static inline int count_differing(const uint8_t a[VGA_WIDTH], const uint8_t b[VGA_WIDTH])
+static inline int count_differing(const uint8_t *a, const uint8_t *b, int pixels)
 {
 	int count = 0;
 
-	for (int x = 0; x < VGA_WIDTH; x++)
-		count += a[x] != b[x];
+	if (memcmp(a, b, (size_t)pixels) != 0)
+		for (int x = 0; x < pixels; x++)
+			count += a[x] != b[x];
 	return count;
 }

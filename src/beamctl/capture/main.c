@@ -30,13 +30,20 @@ static const char help[] =
 	"  --sky COLOUR, --floor COLOUR, --leak N, --debug\n"
 	"  --frame N, --no-tear, --all-rows, --animations DIR\n";
 
-struct request {
-	const char *path, *output, *diff, *pins;
+/* What is asked for, and all that it takes. Only the parts that a file needs are ever touched. */
+struct job {
+	const char *output, *diff;
 	int gif_frames;
 	bool json;
 	struct scene_name against;
 	struct view_options view;
-	int64_t first_frame;
+
+	struct expectation expected;
+	struct capture capture;
+	struct comparison comparison;
+	struct canvas first_frame;
+	struct gif_file *gif;
+	struct problem gif_problem; /* empty while there is none */
 };
 
 enum {
@@ -44,63 +51,48 @@ enum {
 };
 
 static const struct field options[] = {
-	{"--output", field_string, MEMBER(struct request, output), .letter = 'o'},
-	{"--frames", field_integer, MEMBER(struct request, gif_frames), .low = 1, .high = 100000},
-	{"--pins", field_string, MEMBER(struct request, pins)},
-	{"--json", field_flag, MEMBER(struct request, json)},
-	{"--against", field_scene_name, MEMBER(struct request, against)},
-	[FIRST_OPTION_OF_AGAINST] = {"--diff", field_string, MEMBER(struct request, diff)},
-	{"--frame", field_integer, MEMBER(struct request, first_frame), .high = 1e12},
-	VIEW_OPTION_ROWS(struct request),
+	{"--output", field_string, MEMBER(struct job, output), .letter = 'o'},
+	{"--frames", field_integer, MEMBER(struct job, gif_frames), .low = 1, .high = 100000},
+	{"--pins", field_string, MEMBER(struct job, capture.pins)},
+	{"--json", field_flag, MEMBER(struct job, json)},
+	{"--against", field_scene_name, MEMBER(struct job, against)},
+	[FIRST_OPTION_OF_AGAINST] = {"--diff", field_string, MEMBER(struct job, diff)},
+	{"--frame", field_integer, MEMBER(struct job, expected.first_frame), .high = 1e12},
+	VIEW_OPTION_ROWS(struct job),
 	{0},
 };
 
-/* Static, since it is large. Only the parts that a file needs are ever touched. */
-static struct job {
-	struct request request;
-	struct expectation expected;
-	struct capture capture;
-	struct comparison comparison;
-	struct canvas first_frame;
-	struct gif_file *gif;
-} the_job;
-
-static int check_request(const struct cli *cli, const struct request *request)
+static int check_options(const struct cli *cli, const struct job *job)
 {
-	enum file_type type = request->output ? file_type_of(request->output) : FILE_PNG;
+	enum file_type type = job->output ? file_type_of(job->output) : FILE_PNG;
 
 	if (cli->operand_count != 1)
 		return cli_refuse(cli, "capture needs the name of one file");
 	if (type != FILE_PNG && type != FILE_RAW && type != FILE_GIF)
 		return cli_refuse(cli, "the name %.200s must end in .png, .raw or .gif",
-				  request->output);
+				  job->output);
 	if (type != FILE_GIF && cli_has(cli, "--frames"))
 		return cli_refuse(cli, "--frames goes with -o FILE.gif");
-	if (request->diff && file_type_of(request->diff) != FILE_PNG)
-		return cli_refuse(cli, "the name %.200s must end in .png", request->diff);
-	if (request->diff && request->output && strcmp(request->diff, request->output) == 0)
+	if (job->diff && file_type_of(job->diff) != FILE_PNG)
+		return cli_refuse(cli, "the name %.200s must end in .png", job->diff);
+	if (job->diff && job->output && strcmp(job->diff, job->output) == 0)
 		return cli_refuse(cli, "-o and --diff need a file each");
-	for (int i = FIRST_OPTION_OF_AGAINST; options[i].name && !*request->against.text; i++)
+	for (int i = FIRST_OPTION_OF_AGAINST; options[i].name && !*job->against.text; i++)
 		if (cli->given[i])
 			return cli_refuse(cli, "%s goes with --against SCENE", options[i].name);
 	return CLI_RUN;
 }
 
-static int load_expectation(const struct cli *cli, const struct request *request,
-			    struct expectation *expected)
+static int load_expectation(const struct cli *cli, struct job *job)
 {
-	static const char *const registers[] = {
-		[RAYBOX_SKY] = "--sky", [RAYBOX_FLOOR] = "--floor", [RAYBOX_LEAK] = "--leak"};
+	struct expectation *expected = &job->expected;
 	struct problem problem;
 
-	expected->view = request->view;
-	expected->first_frame = request->first_frame;
-	for (int i = 0; i < RAYBOX_REGISTERS; i++)
-		expected->has_register[i] = cli_has(cli, registers[i]);
+	expected->view = job->view;
 	if (view_options_finish(&expected->view, &problem) < 0)
 		return cli_fail(EXIT_USAGE, &problem);
 
-	int error = scene_load(request->view.folder, &request->against, &expected->scene, &problem);
+	int error = scene_load(job->view.folder, &job->against, &expected->scene, &problem);
 	if (error < 0)
 		return cli_fail(error == -ENOENT ? EXIT_USAGE : EXIT_FAILURE, &problem);
 
@@ -108,98 +100,80 @@ static int load_expectation(const struct cli *cli, const struct request *request
 	if (type->twin)
 		return cli_refuse(cli, "a capture is of one chip: use --against raybox or silicon");
 	if (!type->chip->images && cli_has(cli, "--frame"))
-		return cli_refuse(cli, "--frame does not apply to the scene %s",
-				  request->against.text);
+		return cli_refuse(cli, "--frame does not apply to the scene %s", job->against.text);
 	if (view_options_check(cli, &expected->scene, &problem) < 0)
 		return cli_fail(EXIT_USAGE, &problem);
+	comparison_init(&job->comparison, expected, &job->capture.wiring);
+	job->capture.chip = type->chip;
+	job->capture.tracker = type->steerable ? &job->comparison.tracker : NULL;
 	return CLI_RUN;
 }
 
-static int take_frame(struct job *job, struct problem *problem)
+static void take_frame(void *user, struct frame *frame)
 {
-	struct monitor *monitor = &job->capture.monitor;
-	struct surface surface = canvas_surface(&monitor->frame.canvas);
+	struct job *job = user;
+	struct surface surface = canvas_surface(&frame->canvas);
+	long number = job->capture.monitor.frames;
 
-	if (monitor->frames == 1)
-		job->first_frame = monitor->frame.canvas;
+	if (number == 1)
+		job->first_frame = frame->canvas;
 	if (job->expected.scene.type)
-		comparison_add(&job->comparison, &monitor->frame);
+		comparison_add(&job->comparison, frame);
 	/* A GIF can't go as fast as a chip, so it shows every frame a little longer. */
-	if (job->gif && monitor->frames <= job->request.gif_frames)
-		return gif_file_add(job->gif, &surface, GIF_FRAME_NS_MIN, problem);
-	return 0;
-}
-
-static int read_frames(struct job *job, struct problem *problem)
-{
-	const struct request *request = &job->request;
-	const struct scene_type *type = job->expected.scene.type;
-	struct capture *capture = &job->capture;
-	int result = capture_open(capture, request->path, request->pins, type ? type->chip : NULL,
-				  problem);
-
-	if (result == 0 && job->gif)
-		capture->monitor.frames_to_read = request->gif_frames;
-	if (result == 0 && type) {
-		comparison_init(&job->comparison, &job->expected, &capture->wiring);
-		capture->tracker = &job->comparison.tracker;
-		capture->monitor.frames_to_read = LONG_MAX;
-	}
-	while (result >= 0 && (result = capture_next_frame(capture, problem)) > 0)
-		if (take_frame(job, problem) < 0)
-			return -EIO;
-	if (result < 0)
-		problem_set(problem, result, "%.150s: %s",
-			    strcmp(request->path, "-") ? request->path : "standard input",
-			    problem->text);
-	return result;
+	if (job->gif && number <= job->gif_frames && !*job->gif_problem.text)
+		gif_file_add(job->gif, &surface, GIF_FRAME_NS_MIN, &job->gif_problem);
 }
 
 static int write_pictures(struct job *job, struct problem *problem)
 {
-	const struct request *request = &job->request;
 	const struct chip *chip = job->capture.chip;
 	struct surface surface = canvas_surface(&job->first_frame);
 	int error = 0;
 
-	if (job->gif)
+	if (*job->gif_problem.text)
+		error = problem_set(problem, -EIO, "%s", job->gif_problem.text);
+	else if (job->gif)
 		error = gif_file_commit(job->gif, problem);
-	else if (request->output)
-		error = still_file_write(request->output, &surface,
+	else if (job->output)
+		error = still_file_write(job->output, &surface,
 					 chip ? chip->colour_order : ORDER_BBGGRR, problem);
-	if (error == 0 && request->diff)
-		error = comparison_write_picture(&job->comparison, request->diff, problem);
+	if (error == 0 && job->diff)
+		error = comparison_write_picture(&job->comparison, job->diff, problem);
 	return error;
 }
 
-static int run(struct job *job)
+static int run(struct job *job, const char *path)
 {
-	const struct request *request = &job->request;
 	const struct comparison *comparison = job->expected.scene.type ? &job->comparison : NULL;
+	struct monitor *monitor = &job->capture.monitor;
 	struct problem problem;
 
-	if (request->output && file_type_of(request->output) == FILE_GIF &&
-	    gif_file_open(request->output, VGA_WIDTH, VGA_HEIGHT, &job->gif, &problem) < 0)
+	if (job->output && file_type_of(job->output) == FILE_GIF &&
+	    gif_file_open(job->output, VGA_WIDTH, VGA_HEIGHT, &job->gif, &problem) < 0)
 		return cli_fail(EXIT_FAILURE, &problem);
+	monitor->take_frame = take_frame;
+	monitor->user = job;
+	monitor->frames_to_read = comparison ? LONG_MAX : job->gif ? job->gif_frames : 1;
 
-	int error = read_frames(job, &problem);
-	if (error == -ENOENT) {
-		cli_fail(EXIT_USAGE, &problem);
-		report_ask_for_pins(&job->capture.reader, stderr);
-		return EXIT_USAGE;
+	int error = capture_read(&job->capture, path, &problem);
+	if (error < 0) {
+		problem_set(&problem, error, "%.150s: %s",
+			    strcmp(path, "-") ? path : "standard input", problem.text);
+		cli_fail(EXIT_FAILURE, &problem);
+		if (error == -ENOENT)
+			report_ask_for_pins(&job->capture.reader, stderr);
+		return error == -ENOENT ? EXIT_USAGE : EXIT_FAILURE;
 	}
-	if (error < 0)
-		return cli_fail(EXIT_FAILURE, &problem);
 
 	json_t *report = report_make(&job->capture, comparison);
 	bool differs = comparison && comparison->differing_frames > 0;
 
-	if (request->json) {
+	if (job->json) {
 		json_dumpf(report, stdout, JSON_REAL_PRECISION(9));
 		putchar('\n');
 	} else {
 		report_print(report);
-		if (differs && !request->diff)
+		if (differs && !job->diff)
 			puts("Add --diff FILE.png to see where.");
 	}
 	json_decref(report);
@@ -210,23 +184,22 @@ static int run(struct job *job)
 
 int capture_main(int argc, char **argv)
 {
+	static struct job job; /* too large for the stack */
 	struct cli cli = {"beamctl capture", help, options, .operands_max = 1};
-	struct job *job = &the_job;
 
-	job->request = (struct request){
-		.gif_frames = 250, .view = VIEW_OPTIONS_DEFAULT, .first_frame = ANY_FRAME};
+	job.gif_frames = 250;
+	job.view = VIEW_OPTIONS_DEFAULT;
+	job.expected.first_frame = ANY_FRAME;
 
-	int status = cli_parse(&cli, argc, argv, &job->request);
+	int status = cli_parse(&cli, argc, argv, &job);
 	if (status == CLI_RUN)
-		status = check_request(&cli, &job->request);
-	if (status == CLI_RUN && *job->request.against.text)
-		status = load_expectation(&cli, &job->request, &job->expected);
-	if (status == CLI_RUN) {
-		job->request.path = cli.operands[0];
-		status = run(job);
-	}
-	gif_file_destroy(job->gif);
-	capture_close(&job->capture);
-	scene_unload(&job->expected.scene);
+		status = check_options(&cli, &job);
+	if (status == CLI_RUN && *job.against.text)
+		status = load_expectation(&cli, &job);
+	if (status == CLI_RUN)
+		status = run(&job, cli.operands[0]);
+	gif_file_destroy(job.gif);
+	capture_finish(&job.capture);
+	scene_unload(&job.expected.scene);
 	return status;
 }

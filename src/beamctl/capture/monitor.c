@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-	SWEEP_LINES_MIN = 4,
 	SHIFT_MAX = 200, /* of the picture from its usual place, in clocks or lines */
 };
 
@@ -15,19 +14,6 @@ struct porches porches_of(const struct vga_axis *axis)
 {
 	return (struct porches){axis->sync_start - axis->visible, axis->sync_end - axis->sync_start,
 				axis->total - axis->sync_end, axis->total};
-}
-
-void monitor_init(struct monitor *monitor, const struct syncs *syncs, int early)
-{
-	const struct vga_timing *standard = &syncs->mode->timing;
-
-	monitor->separator.syncs = *syncs;
-	pixel_clock_init(&monitor->clock, syncs);
-	monitor->left = standard->horizontal.total - standard->horizontal.sync_start - early;
-	monitor->top = standard->vertical.total - standard->vertical.sync_start;
-	monitor->vertical =
-		(struct porches){NOT_MEASURED, NOT_MEASURED, NOT_MEASURED, NOT_MEASURED};
-	monitor->frames_to_read = 1;
 }
 
 /* `before[i]` counts what is lit before place i, of `count`. */
@@ -197,13 +183,11 @@ static void measure(struct monitor *monitor, const struct sweep *sweep, int top)
 	const struct vsync *before = &sweep->before, *after = &sweep->after;
 	struct porches *vertical = &monitor->vertical;
 	int clocks = monitor->clock.line_clocks;
-	double line_ticks = 0, pulse = 0;
+	const struct line *first = &sweep->lines[top + 1], *last = first + VGA_HEIGHT - 2;
+	double line_ticks = (last->start - first->start) / (VGA_HEIGHT - 2), pulse = 0;
 
-	for (const struct line *line = &sweep->lines[top + 1];
-	     line < &sweep->lines[top + VGA_HEIGHT]; line++) {
-		line_ticks += line->pixel * clocks / (VGA_HEIGHT - 1);
+	for (const struct line *line = first; line <= last; line++)
 		pulse += line->pulse / line->pixel / (VGA_HEIGHT - 1);
-	}
 	monitor->frame.line_ticks = line_ticks;
 	monitor->line_ticks += (line_ticks - monitor->line_ticks) / (double)monitor->frames;
 
@@ -236,19 +220,25 @@ static void read_frame(struct monitor *monitor, const struct sweep *sweep, int t
 	}
 	if (monitor->frames == 1)
 		monitor->tally = tally;
+	monitor->take_frame(monitor->user, frame);
 }
 
-static int take_sweep(struct monitor *monitor, struct sweep *sweep)
+static void take_sweep(void *user, struct sweep *sweep)
 {
+	struct monitor *monitor = user;
 	const struct syncs *syncs = &monitor->separator.syncs;
 	bool reads = monitor->frames < monitor->frames_to_read;
+	int clocks = monitor->clock.line_clocks;
 
 	monitor->lines += sweep->line_count;
-	if (sweep->line_count < SWEEP_LINES_MIN || !(sweep->before.seen || sweep->after.seen))
-		return 0;
+	if (sweep->line_count < TIMED_LINES_MIN || !(sweep->before.seen || sweep->after.seen))
+		return;
 	pixel_clock_time_lines(&monitor->clock, syncs, sweep);
 	if (sweep->line_count >= VGA_HEIGHT && (reads || !monitor->clock.is_calibrated))
 		pixel_clock_calibrate(&monitor->clock, syncs, sweep);
+	/* Earlier lines were measured in the wrong clocks. */
+	if (monitor->clock.line_clocks != clocks)
+		*monitor->departure.what = '\0';
 
 	int top = find_top(monitor, sweep);
 	if (top >= 0 && top + VGA_HEIGHT <= sweep->line_count)
@@ -269,16 +259,27 @@ static int take_sweep(struct monitor *monitor, struct sweep *sweep)
 				   is_whole});
 	if (is_whole && reads)
 		read_frame(monitor, sweep, top);
-	return is_whole && reads;
+}
+
+void monitor_init(struct monitor *monitor, const struct syncs *syncs, int early)
+{
+	const struct vga_timing *standard = &syncs->mode->timing;
+
+	monitor->separator.syncs = *syncs;
+	monitor->separator.take_sweep = take_sweep;
+	monitor->separator.user = monitor;
+	pixel_clock_init(&monitor->clock, syncs);
+	monitor->left = standard->horizontal.total - standard->horizontal.sync_start - early;
+	monitor->top = standard->vertical.total - standard->vertical.sync_start;
+	monitor->vertical =
+		(struct porches){NOT_MEASURED, NOT_MEASURED, NOT_MEASURED, NOT_MEASURED};
 }
 
 int monitor_take(struct monitor *monitor, int64_t time, unsigned levels, struct problem *problem)
 {
-	int ended = separator_take(&monitor->separator, time, levels, problem);
-
 	monitor->ever[0] |= ~levels;
 	monitor->ever[1] |= levels;
-	return ended <= 0 ? ended : take_sweep(monitor, &monitor->separator.sweep);
+	return separator_take(&monitor->separator, time, levels, problem);
 }
 
 int monitor_end(struct monitor *monitor, int64_t time, struct problem *problem)
@@ -286,10 +287,8 @@ int monitor_end(struct monitor *monitor, int64_t time, struct problem *problem)
 	const struct span *part = &monitor->best_part;
 
 	separator_end(&monitor->separator, time);
-
-	int result = take_sweep(monitor, &monitor->separator.sweep);
 	if (monitor->frames > 0)
-		return result;
+		return 0;
 	if (part->to <= part->from)
 		return problem_set(problem, -ENODATA,
 				   "no whole frame: none of its %ld lines is in a picture",

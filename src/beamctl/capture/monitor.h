@@ -1,5 +1,4 @@
-/* A VGA monitor: it finds the picture in each sweep, and measures the timing against the standard.
- */
+/* A VGA monitor: it finds the picture in each sweep, and holds the timing to the standard. */
 #pragma once
 
 #include "beamctl/capture/pixel_clock.h"
@@ -29,13 +28,15 @@ struct frame {
 	struct canvas canvas;
 };
 
-/* It is large, so allocate it. Anyone may read the fields. */
+/* It is large, so allocate it. It starts as all zero but for the first three. */
 struct monitor {
+	void (*take_frame)(void *user, struct frame *frame);
+	void *user;
+	long frames_to_read; /* of later ones, only the timing is checked */
+
 	struct separator separator;
 	struct pixel_clock clock;
-	int left, top;       /* of the picture, after the starts of the sync pulses */
-	long frames_to_read; /* the caller's; of later ones, only the timing is checked */
-
+	int left, top; /* of the picture, after the starts of the sync pulses */
 	long frames, lines;
 	struct porches horizontal, vertical;
 	double line_ticks;       /* the mean */
@@ -47,11 +48,10 @@ struct monitor {
 	struct frame frame;    /* the latest that was read */
 };
 
-/* `monitor` must be all zero. The picture is looked for `early` clocks before the standard's place.
- */
+/* The picture is looked for `early` clocks before the standard's place. */
 void monitor_init(struct monitor *monitor, const struct syncs *syncs, int early);
 
-/* Both return 1 if there is a new `frame`, else 0 or a negative errno. */
+/* Both return 0 or a negative errno. */
 int monitor_take(struct monitor *monitor, int64_t time, unsigned levels, struct problem *problem);
 int monitor_end(struct monitor *monitor, int64_t time, struct problem *problem);
 

@@ -2,9 +2,10 @@
  * A line is so many pixels from one hsync pulse to the next, which follows any drift. Reading the
  * colour in the middle of each would fail at three samples a pixel: both hsync and the colour are
  * seen up to a sample late, so an edge seems up to a third of a pixel out, and a little skew takes
- * it past the middle. So each wire's skew is measured first, as the mean phase of its edges against
- * the pixels, and each edge then goes to the boundary nearest to it, less that skew and less what
- * the line's edges share.
+ * it past the middle. So a line's pixels take their length from several lines, and are centred
+ * between its pulses. Each wire's skew is measured, as the mean phase of its edges against the
+ * pixels. Each edge then goes to the boundary nearest to it, less that skew and less what the
+ * line's edges share.
  *
  * With hsync at sample 0 and the next at 2400, red rising at sample 500 is at pixel 166.67. If
  * red's edges fall at .33 on average, it rose at pixel 166, not 167.
@@ -17,10 +18,11 @@
 #include <string.h>
 
 enum {
-	NEIGHBOURS = 5,       /* lines, of which the median says how long a line should be */
-	CLOCKS_SEARCHED = 24, /* to each side of the standard */
-	EDGES_WANTED = 6000,  /* to calibrate on */
-	EDGES_MIN = 16,       /* of a wire, to have a skew of its own */
+	NEIGHBOURS =
+		TIMED_LINES_MIN - 2, /* lines, which say how long the one among them should be */
+	CLOCKS_SEARCHED = 80,        /* to each side of the standard */
+	EDGES_WANTED = 6000,         /* to calibrate on */
+	EDGES_MIN = 16,              /* of a wire, to have a skew of its own */
 	PHASES = 64,
 };
 
@@ -55,21 +57,26 @@ static struct span whole_lines(const struct sweep *sweep)
 	return (struct span){sweep->is_first, sweep->line_count - sweep->is_last};
 }
 
+/* The mean of the lines around this one, without the extremes and any a pixel from the median. */
 static double usual_length(const struct sweep *sweep, int line)
 {
 	struct span whole = whole_lines(sweep);
-	int count = int_min(NEIGHBOURS, whole.to - whole.from);
-	int first = int_clamp(line - NEIGHBOURS / 2, whole.from, whole.to - count);
-	double sorted[NEIGHBOURS] = {0};
+	int first = int_clamp(line - NEIGHBOURS / 2, whole.from, whole.to - NEIGHBOURS), count = 0;
+	double sorted[NEIGHBOURS], sum = 0;
 
-	for (int i = 0, at; i < count; i++) {
+	for (int i = 0, at; i < NEIGHBOURS; i++) {
 		double length = length_of(sweep, first + i);
 
 		for (at = i; at > 0 && sorted[at - 1] > length; at--)
 			sorted[at] = sorted[at - 1];
 		sorted[at] = length;
 	}
-	return sorted[count / 2];
+	for (int i = 1; i < NEIGHBOURS - 1; i++)
+		if (fabs(sorted[i] - sorted[NEIGHBOURS / 2]) <= sorted[i] / 1000) {
+			sum += sorted[i];
+			count++;
+		}
+	return sum / count;
 }
 
 /* By how many pixels sampling makes lines differ from their neighbours, faults aside. */
@@ -100,20 +107,6 @@ static void set_tolerance(struct pixel_clock *clock, const struct syncs *syncs,
 	clock->blur = slip > 0.3 ? (int)ceil(clock->tolerance) : 0;
 }
 
-/* Noise on one edge of a pulse can lengthen a line too, but a clock too many moves both edges. */
-static bool has_usual_length(const struct pixel_clock *clock, const struct sweep *sweep, int i,
-			     double usual)
-{
-	const struct line *line = &sweep->lines[i];
-	double excess = length_of(sweep, i) - usual,
-	       limit = clock->tolerance * usual / clock->line_clocks;
-
-	if (fabs(excess) < limit)
-		return true;
-	return fabs(excess) < 1.5 * limit && i + 1 < sweep->line_count &&
-	       fabs(excess + line[1].pulse - line->pulse) < limit;
-}
-
 static int first_edge_from(const struct sweep *sweep, int low, double time)
 {
 	for (int high = sweep->edge_count; low < high;) {
@@ -141,9 +134,10 @@ void pixel_clock_time_lines(struct pixel_clock *clock, const struct syncs *syncs
 		struct line *line = &sweep->lines[i];
 		double usual = usual_length(sweep, i),
 		       length = i < whole.to ? length_of(sweep, i) : usual;
-		bool is_usual = i >= whole.to || has_usual_length(clock, sweep, i, usual);
+		bool is_usual = fabs(length / usual - 1) * clock->line_clocks < clock->tolerance;
 
-		line->pixel = (is_usual ? length : usual) / clock->line_clocks;
+		line->pixel = usual / clock->line_clocks;
+		line->origin = line->start + (is_usual ? (length - usual) / 2 : 0);
 		line->clocks = is_usual ? clock->line_clocks : length / line->pixel;
 		line->first_edge = edge = first_edge_from(sweep, edge, line->start);
 	}
@@ -176,8 +170,8 @@ static struct phases measure_phases(const struct pixel_clock *clock, const struc
 		double scale = clocks / (line->pixel * clock->line_clocks);
 
 		for (int edge = line->first_edge; edge < line[1].first_edge; edge++) {
-			double at = (sweep->edge_times[edge] - line->start) * scale;
-			float complex vector = unit_vector(at < clocks ? at : 0);
+			double at = (sweep->edge_times[edge] - line->origin) * scale;
+			float complex vector = unit_vector(at < clocks && at > 0 ? at : 0);
 
 			for (unsigned changed = sweep->colours[edge] ^ sweep->colours[edge - 1];
 			     changed; changed &= changed - 1) {
@@ -203,14 +197,15 @@ static double agreement(struct phases phases)
 
 /*
  * A design that counts to 800, not 799, has syncs that look right, but its colours then change
- * between the pixels of a line of 801. Wide bars suit several lengths, so the nearest one wins.
+ * between the pixels of a line of 801. Wide bars suit several lengths, so the nearest one wins,
+ * and one that is more than two clocks off is tried only if the edges agree with none so far.
  */
 static int count_line_clocks(const struct pixel_clock *clock, const struct sweep *sweep)
 {
 	int best = clock->line_clocks;
 	double most = agreement(measure_phases(clock, sweep, best));
 
-	for (int i = 2; i < 2 * CLOCKS_SEARCHED + 2 && most < 0.9; i++) {
+	for (int i = 2; i < 2 * CLOCKS_SEARCHED + 2 && most < (i < 6 ? 0.9 : 0.55); i++) {
 		int clocks = clock->line_clocks + (i % 2 ? -i / 2 : i / 2);
 		double found = agreement(measure_phases(clock, sweep, clocks));
 
@@ -314,7 +309,7 @@ static int first_wire_of(const struct sweep *sweep, int edge)
 static double position_of(const struct pixel_clock *clock, const struct sweep *sweep,
 			  const struct line *line, int edge, int wire)
 {
-	double at = (sweep->edge_times[edge] - line->start) / line->pixel - clock->skew[wire];
+	double at = (sweep->edge_times[edge] - line->origin) / line->pixel - clock->skew[wire];
 
 	return at < 0 ? 0 : at > clock->line_clocks ? clock->line_clocks : at;
 }

@@ -6,14 +6,14 @@
 #include "beamctl/capture/sweep.h"
 
 enum {
-	LINE_CLOCKS_MAX = 900
+	LINE_CLOCKS_MAX = 928,
+	TIMED_LINES_MIN = 7,
 };
 
 struct pixel_clock {
 	int line_clocks;
-	double tolerance; /* in pixels: a length further than this from a number is not that number
-			   */
-	int blur;         /* how many pixels a single edge may be out */
+	double tolerance;          /* in pixels: by how much a length may be mismeasured */
+	int blur;                  /* how many pixels a single edge may be out */
 	double skew[COLOUR_WIRES]; /* how many pixels each wire changes after hsync would */
 	double mean_skew;
 	bool is_calibrated;
@@ -35,7 +35,7 @@ static inline bool is_whole_number(double ratio)
 
 void pixel_clock_init(struct pixel_clock *clock, const struct syncs *syncs);
 
-/* Gives each line its `pixel`, `clocks` and `first_edge`. The sweep needs four lines or more. */
+/* Fills in the rest of each line. The sweep needs TIMED_LINES_MIN. */
 void pixel_clock_time_lines(struct pixel_clock *clock, const struct syncs *syncs,
 			    struct sweep *sweep);
 
@@ -43,8 +43,7 @@ void pixel_clock_time_lines(struct pixel_clock *clock, const struct syncs *syncs
 void pixel_clock_calibrate(struct pixel_clock *clock, const struct syncs *syncs,
 			   struct sweep *sweep);
 
-/* From the line's first change of colour to its last, in clocks after its start. It may be empty.
- */
+/* From the line's first change of colour to its last, in clocks after its start. */
 struct span pixel_clock_changes(const struct pixel_clock *clock, const struct sweep *sweep,
 				int line);
 

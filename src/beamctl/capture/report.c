@@ -47,13 +47,16 @@ static json_t *pins_report(const struct capture *capture)
 {
 	json_t *pins = json_object();
 
-	for (int wire = 0; wire < WIRES; wire++) {
+	for (int wire = 0; wire < (capture->tracker ? WIRES : VIDEO_WIRES); wire++) {
 		int channel = capture->wiring.channel[wire];
 
-		if (channel != NO_CHANNEL)
-			json_object_set_new(
-				pins, wire_names[wire],
-				json_string(channel_name(&capture->reader, channel).text));
+		if (channel == NO_CHANNEL)
+			continue;
+
+		const struct signal *signal = reader_signal_of(&capture->reader, channel);
+		json_object_set_new(
+			pins, wire_names[wire],
+			json_string(signal_name(signal, channel - signal->channel).text));
 	}
 	return pins;
 }
@@ -72,14 +75,13 @@ static json_t *departure_report(const struct capture *capture)
 			 "what", departure->what);
 }
 
-/* It is infinite where times are finer than a pixel and yet fall on the pixels, as a simulator's
- * do. */
+/* It is infinite where the changes fall exactly on the pixels, as a simulator's do. */
 static double samples_per_pixel(const struct capture *capture)
 {
 	double pixel = capture->monitor.line_ticks / capture->monitor.horizontal.total;
-	double sample = capture->survey.syncs.sample_ticks;
+	double sample = capture->monitor.separator.syncs.sample_ticks;
 
-	if (capture->reader.sample_ticks == 0 && pixel >= 3 && is_whole_number(sample / pixel) &&
+	if (capture->reader.sample_ticks == 0 && is_whole_number(sample / pixel) &&
 	    capture->monitor.tally.off_grid == 0)
 		return INFINITY;
 	return pixel / sample;
@@ -139,9 +141,11 @@ static void add_notes(json_t *notes, const struct capture *capture)
 		add_line(notes, "The file is cut short: %s.", reader->cut_short.text);
 	if (reader->tick == 0)
 		add_line(notes, "The file doesn't give its sample rate, so the rates are unknown.");
-	if (capture->order_is_assumed)
-		add_line(notes, "The colour bits are taken as RRGGBB, blue lowest. If the colours "
-				"look wrong, name them with --pins.");
+	if (capture->assumed_order)
+		add_line(notes,
+			 "The colour bits are taken as %s lowest. If the colours "
+			 "look wrong, name them with --pins.",
+			 capture->assumed_order);
 	if (!monitor->is_placed)
 		add_line(notes, "The picture is dark at its sides, so the horizontal porches are "
 				"partly assumed.");
@@ -156,22 +160,24 @@ static void add_notes(json_t *notes, const struct capture *capture)
 
 static json_t *wires_report(const struct diagnosis *diagnosis)
 {
-	static const char *const faults[] = {[WIRE_STUCK_LOW] = "stuck low",
-					     [WIRE_STUCK_HIGH] = "stuck high",
-					     [WIRE_INVERTED] = "inverted",
-					     [WIRE_MISPLACED] = "a copy"};
 	json_t *wires = json_array();
 
 	for (int wire = 0; wire < COLOUR_WIRES; wire++) {
-		enum wire_fault fault = diagnosis->wires[wire].fault;
-		int source = diagnosis->wires[wire].source;
-		bool is_swap = source != wire && diagnosis->wires[source].source == wire;
+		struct wire_state state = diagnosis->wires[wire];
+		const char *fault = state.inverted ? "inverted" : NULL, *other = NULL;
 
-		if (fault != WIRE_SOUND && !(is_swap && source < wire))
-			json_array_append_new(
-				wires, json_pack("{ss ss ss*}", "wire", wire_names[wire], "fault",
-						 is_swap ? "swapped" : faults[fault], "other",
-						 source != wire ? wire_names[source] : NULL));
+		if (state.source == COLOUR_WIRES) {
+			fault = state.inverted ? "stuck high" : "stuck low";
+		} else if (state.source != wire) {
+			bool is_swap = diagnosis->wires[state.source].source == wire;
+
+			fault = !is_swap ? "a copy" : wire < state.source ? "swapped" : NULL;
+			other = wire_names[state.source];
+		}
+		if (fault)
+			json_array_append_new(wires,
+					      json_pack("{ss ss ss*}", "wire", wire_names[wire],
+							"fault", fault, "other", other));
 	}
 	return wires;
 }
@@ -224,7 +230,7 @@ static json_t *comparison_report(const struct comparison *comparison, json_t *no
 
 	for (int y = 0; y < VGA_HEIGHT; y++)
 		if (count_differing(comparison->sample.captured.colour[y],
-				    comparison->sample.emulated.colour[y]))
+				    comparison->sample.emulated.colour[y], VGA_WIDTH))
 			json_array_append_new(lines, json_integer(y));
 	for (int i = 0; i < comparison->variant_count; i++)
 		json_object_set_new(variants, comparison->variants[i].name,
@@ -245,7 +251,7 @@ static json_t *comparison_report(const struct comparison *comparison, json_t *no
 json_t *report_make(const struct capture *capture, const struct comparison *comparison)
 {
 	const struct monitor *monitor = &capture->monitor;
-	const struct syncs *syncs = &capture->survey.syncs;
+	const struct syncs *syncs = &capture->monitor.separator.syncs;
 	const struct vga_timing *standard = &syncs->mode->timing;
 	double tick = capture->reader.tick;
 	json_t *notes = json_array();
@@ -257,7 +263,9 @@ json_t *report_make(const struct capture *capture, const struct comparison *comp
 	add_notes(notes, capture);
 	return json_pack("{ss so sI so sb ss so ss so so so so* so}", "format",
 			 capture->reader.format, "seconds",
-			 measured_real(((double)capture->end - (double)capture->start) * tick),
+			 measured_real(((double)capture->reader.last.time -
+					(double)capture->reader.first.time) *
+				       tick),
 			 "frames", (json_int_t)monitor->frames, "samples_per_pixel",
 			 measured_real(samples_per_pixel(capture)), "exact", is_exact, "pins_found",
 			 capture->wiring.found, "pins", pins_report(capture), "mode",

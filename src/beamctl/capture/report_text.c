@@ -89,16 +89,16 @@ static void print_rate(const json_t *report, const char *heading, const char *ke
 {
 	double measured = number_of(json_object_get(report, "measured"), key);
 	double standard = number_of(json_object_get(report, "standard"), key);
+	double excess = measured / standard - 1;
+	char cell[20] = "?";
 
-	printf("%*s%-12s", INDENT, "", heading);
+	/* A simulation may run at any rate, where decimals and percentages would say nothing. */
 	if (measured > 0)
-		printf("%9.3f %-3s", measured / unit, unit_name);
-	else
-		printf("%9s    ", "?");
-	printf(" %9.3f %s", standard / unit, unit_name);
-	if (measured > 0 && fabs(measured / standard - 1) >= 0.0005)
-		printf("%*s%+.1f%%", 6 - (int)strlen(unit_name), "",
-		       100 * (measured / standard - 1));
+		snprintf(cell, sizeof(cell), fabs(excess) < 0.5 ? "%.3f" : "%.4g", measured / unit);
+	printf("%*s%-12s%9s %-3s %9.3f %s", INDENT, "", heading, cell,
+	       measured > 0 ? unit_name : "", standard / unit, unit_name);
+	if (fabs(excess) >= 0.0005 && fabs(excess) < 0.5)
+		printf("%*s%+.1f%%", 6 - (int)strlen(unit_name), "", 100 * excess);
 	putchar('\n');
 }
 
@@ -198,12 +198,12 @@ static void print_verdict(const json_t *against)
 						    : " of ",
 		    other ? other : "");
 	}
-	if (fits && json_is_true(json_object_get(against, "variants_agree")))
-		say("Verdict", "%s fits%s, but the variants don't differ in this view.", fits,
-		    json_array_size(wires) ? " apart from that" : "");
-	else if (fits)
-		say("Verdict", "%s fits%s.", fits,
-		    json_array_size(wires) ? " apart from that" : "");
+	if (fits)
+		say("Verdict", "%s fits%s%s.", fits,
+		    json_array_size(wires) ? " apart from that" : "",
+		    json_is_true(json_object_get(against, "variants_agree"))
+			    ? ", but the variants don't differ in this view"
+			    : "");
 	if (fits || json_object_size(variants) == 1)
 		return;
 
@@ -240,7 +240,7 @@ void report_print(const json_t *report)
 	size_t i;
 
 	if (number_of(report, "seconds") > 0)
-		snprintf(length, sizeof(length), " of %.1f ms", number_of(report, "seconds") * 1e3);
+		snprintf(length, sizeof(length), " of %.4g ms", number_of(report, "seconds") * 1e3);
 	if (samples > 0)
 		snprintf(rate, sizeof(rate), ", %.1f samples a pixel", samples);
 	say("File", "%s%s, %.0f whole frame%s%s", text_of(report, "format"), length, frames,

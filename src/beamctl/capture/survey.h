@@ -1,12 +1,7 @@
-/*
- * A first look at a capture: its syncs, its mode, and the pins that names did not give. A pipe can
- * be read only once, so the changes that it looked at are kept in a temporary file to be read
- * again.
- */
+/* A first look at a capture: its syncs, its mode, and the pins that names did not give. */
 #pragma once
 
-#include <stdio.h>
-
+#include "beamctl/capture/time_step.h"
 #include "beamctl/capture/wiring.h"
 
 struct mode {
@@ -21,19 +16,32 @@ struct syncs {
 	double sample_ticks; /* as the file says, or else the step that its times keep to */
 };
 
-struct survey {
-	struct syncs syncs;
-	struct reader *reader;
-	FILE *kept;
+/* How one channel has behaved. The arrays go by level, and hold how long it was held. */
+struct activity {
+	int edges;
+	int64_t first_edge, last_edge;
+	int64_t latest[2], longest[2]; /* between two edges */
+	int64_t cycle[2];              /* up to the last rise */
+	int steady;                    /* cycles like the one before */
+	int run, longest_run;          /* of those */
+	int64_t typical[2];            /* a cycle of the longest run */
 };
 
-/*
- * Completes `wiring`. Returns 0, -ENOENT if it can't tell which signals are the pins, or another
- * negative errno. Even on failure, finish it.
- */
-int survey_take(struct survey *survey, struct reader *reader, struct wiring *wiring,
-		struct problem *problem);
-void survey_finish(struct survey *survey);
+/* Starts as all zero but for the first two, which it borrows. */
+struct survey {
+	const struct reader *reader;
+	struct wiring *wiring;
+	struct activity channels[CHANNELS_MAX];
+	struct change last;
+	long changes;
+	struct time_step step;
+};
 
-/* As reader_read(), from the capture's start. */
-int survey_read(struct survey *survey, struct change *changes, int room, struct problem *problem);
+/* Returns whether it has seen enough. */
+bool survey_add(struct survey *survey, struct change change);
+
+/*
+ * Completes the wiring. Returns 0, -ENOENT if it can't tell which signals are the pins, or another
+ * negative errno.
+ */
+int survey_conclude(const struct survey *survey, struct syncs *syncs);

@@ -22,7 +22,6 @@ static void start_sweep(struct separator *separator, int64_t time, double pulse)
 	sweep->colours[0] = separator->levels & COLOUR_MASK;
 	sweep->line_count = sweep->edge_count = 1;
 	separator->started = true;
-	separator->is_done = false;
 }
 
 /*
@@ -84,11 +83,13 @@ static void end_hsync(struct separator *separator, int64_t time)
 	add_missing_lines(separator, start);
 	if (separator->vsync == VSYNC_ENDED)
 		place_vsync(separator, start);
-	separator->is_done = sweep->after.seen || sweep->line_count == SWEEP_LINES_MAX;
-	separator->next_pulse = pulse;
 	sweep->end = start;
-	if (!separator->is_done)
+	if (sweep->after.seen || sweep->line_count == SWEEP_LINES_MAX) {
+		separator->take_sweep(separator->user, sweep);
+		start_sweep(separator, separator->hsync_start, pulse);
+	} else {
 		sweep->lines[sweep->line_count++] = (struct line){.start = start, .pulse = pulse};
+	}
 }
 
 static void change_vsync(struct separator *separator, int64_t time, bool in_pulse)
@@ -105,34 +106,18 @@ static void change_vsync(struct separator *separator, int64_t time, bool in_puls
 	}
 }
 
-static void change_syncs(struct separator *separator, int64_t time, unsigned levels,
-			 unsigned changed)
-{
-	if (changed >> WIRE_VSYNC & 1)
-		change_vsync(separator, time,
-			     (levels >> WIRE_VSYNC & 1) == separator->syncs.vsync_level);
-	if (!(changed >> WIRE_HSYNC & 1))
-		return;
-	if ((levels >> WIRE_HSYNC & 1) == separator->syncs.hsync_level)
-		separator->hsync_start = time;
-	else if (separator->hsync_start > separator->sweep.origin)
-		end_hsync(separator, time);
-}
-
 int separator_take(struct separator *separator, int64_t time, unsigned levels,
 		   struct problem *problem)
 {
 	struct sweep *sweep = &separator->sweep;
+	bool in_vsync = (levels >> WIRE_VSYNC & 1) == separator->syncs.vsync_level;
 
 	if (!separator->started) {
 		separator->levels = levels;
 		separator->hsync_start = separator->vsync_start = time;
-		separator->began_in_vsync =
-			(levels >> WIRE_VSYNC & 1) == separator->syncs.vsync_level;
-		separator->vsync = separator->began_in_vsync ? VSYNC_IN_PULSE : VSYNC_IDLE;
+		separator->began_in_vsync = in_vsync;
+		separator->vsync = in_vsync ? VSYNC_IN_PULSE : VSYNC_IDLE;
 		start_sweep(separator, time, 0);
-	} else if (separator->is_done) {
-		start_sweep(separator, separator->hsync_start, separator->next_pulse);
 	}
 
 	unsigned changed = levels ^ separator->levels;
@@ -146,20 +131,23 @@ int separator_take(struct separator *separator, int64_t time, unsigned levels,
 		sweep->edge_times[sweep->edge_count] = (double)(time - sweep->origin);
 		sweep->colours[sweep->edge_count++] = levels & COLOUR_MASK;
 	}
-	if (changed & ~(unsigned)COLOUR_MASK)
-		change_syncs(separator, time, levels, changed);
-	return separator->is_done;
+	if (changed >> WIRE_VSYNC & 1)
+		change_vsync(separator, time, in_vsync);
+	if (changed >> WIRE_HSYNC & 1 && (levels >> WIRE_HSYNC & 1) == separator->syncs.hsync_level)
+		separator->hsync_start = time;
+	else if (changed >> WIRE_HSYNC & 1 && separator->hsync_start > sweep->origin)
+		end_hsync(separator, time);
+	return 0;
 }
 
 void separator_end(struct separator *separator, int64_t time)
 {
 	struct sweep *sweep = &separator->sweep;
 
-	if (separator->is_done)
-		start_sweep(separator, separator->hsync_start, separator->next_pulse);
 	sweep->is_last = true;
 	sweep->end = (double)(time - sweep->origin);
 	if (separator->vsync != VSYNC_IDLE)
 		place_vsync(separator, sweep->lines[sweep->line_count - 1].start +
 					       separator->syncs.line_ticks);
+	separator->take_sweep(separator->user, sweep);
 }

@@ -19,6 +19,7 @@ struct line {
 	bool has_stray_pulse;
 
 	/* From the pixel clock. */
+	double origin; /* where its first clock starts, without the error of sampling */
 	double pixel;  /* how long one lasts */
 	double clocks; /* how many pixels the line lasts */
 	int first_edge;
@@ -44,14 +45,16 @@ struct sweep {
 	uint8_t colours[SWEEP_EDGES_MAX];
 };
 
-/* The sync separator. It starts as all zero but for `syncs`. */
+/* The sync separator. It starts as all zero but for the first three. */
 struct separator {
 	struct syncs syncs;
+	void (*take_sweep)(void *user, struct sweep *sweep);
+	void *user;
+
 	struct sweep sweep;
-	bool started, is_done;
+	bool started;
 	unsigned levels;
 	int64_t hsync_start, vsync_start, vsync_end;
-	double next_pulse;
 	enum {
 		VSYNC_IDLE,
 		VSYNC_IN_PULSE,
@@ -60,10 +63,7 @@ struct separator {
 	bool began_in_vsync;
 };
 
-/*
- * Takes the levels of the VIDEO_WIRES. Returns 1 if that ended the sweep, which lasts until the
- * next call; else 0 or a negative errno.
- */
+/* Takes the levels of the VIDEO_WIRES. Returns 0 or a negative errno. */
 int separator_take(struct separator *separator, int64_t time, unsigned levels,
 		   struct problem *problem);
 

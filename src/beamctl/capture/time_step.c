@@ -7,25 +7,15 @@
 
 #include <math.h>
 
+#include "base/util.h"
+
 enum {
 	FRACTIONS = 8,
 	MULTIPLES_MIN = 8, /* among the gaps; the few of a flat picture keep to many a step */
 	ROUNDINGS_MIN = 6, /* in a step; with fewer, any gaps would keep to it */
 };
 
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-	while (b != 0) {
-		int64_t rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return a;
-}
-
-/* Returns the step, made more precise by the gaps up to `longest`, or 0 if they don't keep to it.
- */
+/* Returns the step, refined by the gaps up to `longest`, or 0 if they don't keep to it. */
 static double try_step(const int64_t *gaps, size_t count, double step, double longest,
 		       double rounding)
 {

@@ -8,8 +8,7 @@ enum {
 	TIME_STEP_GAPS = 4096
 };
 
-/* Starts as all zero. It keeps the latest gaps, as a simulation's start need not keep to its clock.
- */
+/* Starts as all zero. It keeps the latest gaps, as a simulation may start out of step. */
 struct time_step {
 	size_t count;
 	int64_t gaps[TIME_STEP_GAPS];

@@ -5,14 +5,12 @@
 
 #define INPUT(wire) (1U << ((wire)-WIRE_POV_SCLK))
 
-void view_tracker_init(struct view_tracker *tracker, const struct wiring *wiring)
+void view_tracker_init(struct view_tracker *tracker, const struct wiring *wiring,
+		       const struct raybox_registers *registers)
 {
-	unsigned present = wiring_levels(wiring, UINT64_MAX, WIRE_POV_SCLK, WIRES);
-
-	tracker->absent =
-		(INPUT(WIRE_POV_SS_N) | INPUT(WIRE_REG_SS_N) | INPUT(WIRE_RST_N)) & ~present;
-	tracker->has_debug_pin = present & INPUT(WIRE_DEBUG);
-	tracker->view.registers = raybox_reset_registers;
+	tracker->wiring = wiring;
+	tracker->latest = UINT64_MAX;
+	tracker->view.registers = tracker->view.after_reset = *registers;
 }
 
 /* The chip's own receivers read the words, given the clocks that their synchronisers take. */
@@ -30,7 +28,7 @@ static void apply(struct view *view, unsigned inputs)
 	for (int clock = 0; clock < 4; clock++)
 		raybox_spi_edge(&view->spi, pins, in_reset, false);
 	if (in_reset) {
-		view->registers = raybox_reset_registers;
+		view->registers = view->after_reset;
 		view->knows_pov = view->was_reset = true;
 	}
 	view->inputs = inputs;
@@ -43,12 +41,20 @@ static void apply_oldest(struct view_tracker *tracker)
 	tracker->count--;
 }
 
-void view_tracker_take(struct view_tracker *tracker, int64_t time, unsigned inputs)
+void view_tracker_take(struct view_tracker *tracker, struct change change)
 {
+	/* These idle high, so that is how they count if the capture lacks them. */
+	const unsigned active_low = INPUT(WIRE_POV_SS_N) | INPUT(WIRE_REG_SS_N) | INPUT(WIRE_RST_N);
+	unsigned inputs = wiring_levels(tracker->wiring, change.levels, VIDEO_WIRES, WIRES);
+
+	if (inputs == tracker->latest)
+		return;
+	tracker->latest = inputs;
+	inputs |= active_low & ~wiring_levels(tracker->wiring, UINT64_MAX, VIDEO_WIRES, WIRES);
 	if (tracker->count == VIEW_QUEUE)
 		apply_oldest(tracker);
 	tracker->queue[(tracker->first + tracker->count++) % VIEW_QUEUE] =
-		(struct change){time, inputs | tracker->absent};
+		(struct change){change.time, inputs};
 }
 
 static void apply_until(struct view_tracker *tracker, int64_t time)

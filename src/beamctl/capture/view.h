@@ -11,7 +11,7 @@ enum {
 /* The chip's registers, as far as its inputs show them. */
 struct view {
 	struct raybox_spi spi;
-	struct raybox_registers registers;
+	struct raybox_registers registers, after_reset;
 	unsigned inputs; /* a bit for each wire from WIRE_POV_SCLK on */
 	bool was_idle[RAYBOX_PORTS];
 	bool knows_pov, was_reset;
@@ -20,14 +20,16 @@ struct view {
 /* A frame is known only some time after it began, so the inputs wait in a queue until then. */
 struct view_tracker {
 	struct view view;
-	unsigned absent; /* the levels of inputs that the capture lacks */
-	bool has_debug_pin;
+	const struct wiring *wiring;
+	uint64_t latest; /* the inputs that were queued last */
 	size_t first, count;
 	struct change queue[VIEW_QUEUE];
 };
 
-void view_tracker_init(struct view_tracker *tracker, const struct wiring *wiring);
-void view_tracker_take(struct view_tracker *tracker, int64_t time, unsigned inputs);
+/* `registers` hold until the capture shows others. It borrows the wiring. */
+void view_tracker_init(struct view_tracker *tracker, const struct wiring *wiring,
+		       const struct raybox_registers *registers);
+void view_tracker_take(struct view_tracker *tracker, struct change change);
 
 /* Brings `view` to what the chip took at the latch clock before this frame. */
 void view_tracker_advance(struct view_tracker *tracker, const struct frame *frame);

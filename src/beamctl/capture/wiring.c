@@ -11,7 +11,6 @@
 
 enum {
 	SPELLING_MAX = 40,
-	OPTION_MAX = 8192,
 	NUMBERS = 100,        /* that may end a wire's name */
 	NAMED_WIDTH_MAX = 24, /* a wider bus is no set of pins */
 	UNNAMED_WIDTH_MAX = 16,
@@ -24,43 +23,42 @@ const char *const wire_names[WIRES] = {
 };
 
 enum shape {
-	ONE_WIRE,
-	LEVEL,      /* of one colour: its top two bits count, and a single bit stands for both */
-	RED_FIRST,  /* a third of the bus each for red, green and blue, from the top */
-	BLUE_FIRST, /* the other way round */
-	COLOUR,     /* one of those two */
-	PORT,       /* eight pins, of which `count` from bit `skip` on are these wires */
-	OUTPUTS,    /* a Tiny Tapeout design's, in an order that only their behaviour tells */
+	WIRES_IN_ROW, /* `count` of them, from the bus's bit `skip` on */
+	LEVEL,        /* of one colour: its top two bits count, and a single bit stands for both */
+	RED_FIRST,    /* a third of the bus each for red, green and blue, from the top */
+	BLUE_FIRST,   /* the other way round */
+	COLOUR,       /* one of those two */
 };
 
-/* What a name means. The spellings are as plain_name() leaves them. */
+/* What a name means. The spellings are as read_name() leaves them. */
 static const struct meaning {
 	const char *spellings;
 	enum shape shape;
 	enum wire wire;
 	int skip, count;
 } meanings[] = {
-	{" hsync hs horizontalsync ", ONE_WIRE, WIRE_HSYNC, 0, 1},
-	{" vsync vs verticalsync ", ONE_WIRE, WIRE_VSYNC, 0, 1},
+	/* A Tiny Tapeout design's outputs, in an order that only their behaviour tells. */
+	{" uo uoout ", WIRES_IN_ROW, WIRE_RED0, 0, 0},
+	{" hsync hs horizontalsync ", WIRES_IN_ROW, WIRE_HSYNC, 0, 1},
+	{" vsync vs verticalsync ", WIRES_IN_ROW, WIRE_VSYNC, 0, 1},
 	{" rrggbb ", RED_FIRST, WIRE_RED0, 0, COLOUR_WIRES},
 	{" bbggrr bgr ", BLUE_FIRST, WIRE_RED0, 0, COLOUR_WIRES},
 	{" red r rr ", LEVEL, WIRE_RED0, 0, 2},
 	{" green g gg grn ", LEVEL, WIRE_GREEN0, 0, 2},
 	{" blue b bb blu ", LEVEL, WIRE_BLUE0, 0, 2},
 	{" rgb colour color ", COLOUR, WIRE_RED0, 0, COLOUR_WIRES},
-	{" uiin ", PORT, WIRE_POV_SCLK, 0, 6},
-	{" uioin ", PORT, WIRE_REG_SCLK, 2, 3},
-	{" povsclk sclk sck ", ONE_WIRE, WIRE_POV_SCLK, 0, 1},
-	{" povmosi mosi ", ONE_WIRE, WIRE_POV_MOSI, 0, 1},
-	{" povss ss cs ", ONE_WIRE, WIRE_POV_SS_N, 0, 1},
-	{" debug ", ONE_WIRE, WIRE_DEBUG, 0, 1},
-	{" incpx ", ONE_WIRE, WIRE_INC_PX, 0, 1},
-	{" incpy ", ONE_WIRE, WIRE_INC_PY, 0, 1},
-	{" regsclk ", ONE_WIRE, WIRE_REG_SCLK, 0, 1},
-	{" regmosi ", ONE_WIRE, WIRE_REG_MOSI, 0, 1},
-	{" regss ", ONE_WIRE, WIRE_REG_SS_N, 0, 1},
-	{" rstn resetn ", ONE_WIRE, WIRE_RST_N, 0, 1},
-	{" uo uoout ", OUTPUTS, WIRES, 0, 0},
+	{" uiin ", WIRES_IN_ROW, WIRE_POV_SCLK, 0, 6},
+	{" uioin ", WIRES_IN_ROW, WIRE_REG_SCLK, 2, 3},
+	{" povsclk sclk sck ", WIRES_IN_ROW, WIRE_POV_SCLK, 0, 1},
+	{" povmosi mosi ", WIRES_IN_ROW, WIRE_POV_MOSI, 0, 1},
+	{" povss ss cs ", WIRES_IN_ROW, WIRE_POV_SS_N, 0, 1},
+	{" debug ", WIRES_IN_ROW, WIRE_DEBUG, 0, 1},
+	{" incpx ", WIRES_IN_ROW, WIRE_INC_PX, 0, 1},
+	{" incpy ", WIRES_IN_ROW, WIRE_INC_PY, 0, 1},
+	{" regsclk ", WIRES_IN_ROW, WIRE_REG_SCLK, 0, 1},
+	{" regmosi ", WIRES_IN_ROW, WIRE_REG_MOSI, 0, 1},
+	{" regss ", WIRES_IN_ROW, WIRE_REG_SS_N, 0, 1},
+	{" rstn resetn ", WIRES_IN_ROW, WIRE_RST_N, 0, 1},
 };
 
 /* A bus, whether it was dumped whole or wire by wire. */
@@ -69,93 +67,70 @@ struct bus {
 	int channel[CHANNELS_MAX]; /* least significant first */
 };
 
-struct plain_name {
-	char text[SPELLING_MAX];
-	int number; /* that ended the name, or -1 */
-};
-
-/* What a signal's name says of it. */
-struct guess {
+/* What a name says of its signal. */
+struct name {
 	const struct meaning *meaning; /* may be NULL */
-	int number, depth;
+	int number;                    /* that ended the name, or -1 */
 };
 
-/* "o_VGA_Red1" is "red" and 1: letters alone, without the words that only say "this is a pin". */
-static struct plain_name plain_name(const char *name)
-{
-	static const char *const fillers[] = {"i", "o", "io", "out", "vga", "spi", "pin", "pad"};
-	struct plain_name plain = {.number = -1};
-	char copy[SPELLING_MAX], *rest, *end = plain.text;
-
-	snprintf(copy, sizeof(copy), "%s", strrchr(name, '.') ? strrchr(name, '.') + 1 : name);
-	for (char *word = strtok_r(copy, "_- []()/!~#", &rest); word;
-	     word = strtok_r(NULL, "_- []()/!~#", &rest)) {
-		if (text_find_name(word, fillers, COUNT_OF(fillers)) >= 0)
-			continue;
-		for (word += strncasecmp(word, "vga", 3) == 0 ? 3 : 0; *word; word++)
-			*end++ = (char)tolower((unsigned char)*word);
-	}
-	while (end > plain.text && isdigit((unsigned char)end[-1]))
-		end--;
-	if (*end && strlen(end) <= 2)
-		plain.number = (int)strtol(end, NULL, 10);
-	if (plain.number >= 0)
-		*end = '\0';
-	return plain;
-}
-
-/* A final n, for "active low", is the name's own affair: the polarity is measured. */
-static bool is_spelled(const char *spellings, const char *name)
+static const struct meaning *find_meaning(const char *letters, int length)
 {
 	char word[SPELLING_MAX + 2];
-	int length = snprintf(word, sizeof(word), " %s ", name);
 
-	if (strstr(spellings, word))
-		return true;
-	if (length < 5 || word[length - 2] != 'n')
-		return false;
-	memcpy(word + length - 2, " ", 2);
-	return strstr(spellings, word);
-}
-
-static int depth_of(const struct signal *signal)
-{
-	int depth = *signal->scope != '\0';
-
-	for (const char *dot = signal->scope; (dot = strchr(dot, '.')); dot++)
-		depth++;
-	return depth;
-}
-
-static struct guess guess_from(const char *name)
-{
-	struct plain_name plain = plain_name(name);
-	struct guess guess = {.number = plain.number};
-
+	snprintf(word, sizeof(word), " %.*s ", length, letters);
 	for (size_t i = 0; i < COUNT_OF(meanings); i++)
-		if (is_spelled(meanings[i].spellings, plain.text))
-			guess.meaning = &meanings[i];
-	return guess;
+		if (strcasestr(meanings[i].spellings, word))
+			return &meanings[i];
+	return NULL;
+}
+
+/* "o_VGA_Red1" is "red" and 1: letters alone, without the words that only say "this is a pin". */
+static struct name read_name(const char *text)
+{
+	static const char *const fillers[] = {"i", "o", "io", "out", "vga", "spi", "pin", "pad"};
+	static const char separators[] = "_- []()/!~#";
+	char copy[SPELLING_MAX], letters[SPELLING_MAX] = "", *rest, *end = letters;
+
+	snprintf(copy, sizeof(copy), "%s", strrchr(text, '.') ? strrchr(text, '.') + 1 : text);
+	for (char *word = strtok_r(copy, separators, &rest); word;
+	     word = strtok_r(NULL, separators, &rest))
+		if (text_find_name(word, fillers, COUNT_OF(fillers)) < 0)
+			end = stpcpy(end, word + (strncasecmp(word, "vga", 3) == 0 ? 3 : 0));
+	for (int i = 0; i < 2 && end > letters && isdigit((unsigned char)end[-1]); i++)
+		end--;
+
+	int length = (int)(end - letters);
+	struct name name = {find_meaning(letters, length), *end ? (int)strtol(end, NULL, 10) : -1};
+
+	/* A final n says "active low", which makes no difference: the polarity is measured. */
+	if (!name.meaning && length > 2 && tolower((unsigned char)end[-1]) == 'n')
+		name.meaning = find_meaning(letters, length - 1);
+	return name;
 }
 
 /* Selects a signal, and any other wires of its bus that follow in its scope. */
-static struct bus select_bus(struct reader *reader, const struct guess *guesses, int first)
+static struct bus select_bus(struct reader *reader, struct signal *first,
+			     const struct meaning *meaning)
 {
+	size_t scope_length = (size_t)(first->name - first->path);
 	int by_number[NUMBERS + NAMED_WIDTH_MAX];
 	struct bus bus = {0};
 
 	memset(by_number, NO_CHANNEL, sizeof(by_number));
-	for (int i = first; i < reader->signal_count; i++) {
-		struct signal *signal = &reader->signals[i];
-		int number = signal->indexed ? signal->low_index : int_max(guesses[i].number, 0);
-
-		if (guesses[i].meaning != guesses[first].meaning || number >= NUMBERS ||
-		    strcmp(signal->scope, reader->signals[first].scope) != 0 ||
-		    (i > first && (signal->width > 1 || reader->signals[first].width > 1)) ||
-		    by_number[number] != NO_CHANNEL || !reader_select(reader, signal))
+	for (struct signal *signal = first; signal < reader->signals + reader->signal_count;
+	     signal++) {
+		if (signal->depth != first->depth ||
+		    strncmp(signal->path, first->path, scope_length) != 0 ||
+		    (signal > first && (signal->width > 1 || first->width > 1)))
 			continue;
-		for (int bit = 0; bit < signal->width; bit++)
-			by_number[number + bit] = signal->channel + bit;
+
+		struct name name = read_name(signal->name);
+		int number = signal->indexed ? signal->low_index : int_max(name.number, 0);
+
+		if (name.meaning == meaning && number < NUMBERS &&
+		    by_number[number] == NO_CHANNEL && reader_select(reader, signal))
+			for (int bit = 0; bit < signal->width; bit++)
+				by_number[number + bit] = signal->channel + bit;
 	}
 	for (size_t number = 0; number < COUNT_OF(by_number); number++)
 		if (by_number[number] != NO_CHANNEL)
@@ -180,30 +155,21 @@ static bool connect_bus(struct wiring *wiring, const struct meaning *meaning, co
 {
 	int third = bus->width / 3;
 
-	switch (meaning->shape) {
-	case ONE_WIRE:
-	case PORT:
-		if (meaning->shape == ONE_WIRE ? bus->width != 1 : bus->width < meaning->skip + 3)
-			return false;
+	if (bus->width == 0 || (meaning->count == 1 && bus->width > 1) ||
+	    (meaning->shape >= RED_FIRST && bus->width % 3 != 0))
+		return false;
+	if (meaning->shape == COLOUR && !wiring_has_colour(wiring))
+		wiring->red_end = RED_UNKNOWN;
+	if (meaning->shape == WIRES_IN_ROW)
 		for (int i = 0; i < meaning->count && meaning->skip + i < bus->width; i++)
 			connect(wiring, (int)meaning->wire + i, bus->channel[meaning->skip + i]);
-		return true;
-	case OUTPUTS:
-		return true;
-	case LEVEL:
-		if (bus->width > 0)
-			connect_level(wiring, meaning->wire, bus->channel, bus->width);
-		return bus->width > 0;
-	default:
-		if (third == 0 || bus->width % 3 != 0)
-			return false;
-		if (meaning->shape == COLOUR && !wiring_has_colour(wiring))
-			wiring->order = ORDER_OPEN;
+	else if (meaning->shape == LEVEL)
+		connect_level(wiring, meaning->wire, bus->channel, bus->width);
+	else
 		for (int i = 0; i < 3; i++)
 			connect_level(wiring, 2 * (meaning->shape == RED_FIRST ? 2 - i : i),
 				      bus->channel + i * third, third);
-		return true;
-	}
+	return true;
 }
 
 /* Any outer scopes may be left out. */
@@ -228,7 +194,7 @@ static bool select_named(struct reader *reader, const char *wanted, struct bus *
 
 		for (int bit = -1; bit < bits; bit++)
 			if (answers_to(signal, bit, wanted) &&
-			    (!best || depth_of(signal) < depth_of(best))) {
+			    (!best || signal->depth < best->depth)) {
 				best = signal;
 				best_bit = bit;
 			}
@@ -241,110 +207,72 @@ static bool select_named(struct reader *reader, const char *wanted, struct bus *
 	return true;
 }
 
-static int take_pair(struct wiring *wiring, struct reader *reader, char *pair,
-		     struct problem *problem)
+static int take_pair(struct wiring *wiring, struct reader *reader, char *pair)
 {
 	const char *key = text_trim(strsep(&pair, "="));
-	struct guess guess = guess_from(key);
-	struct meaning meaning = guess.meaning ? *guess.meaning : (struct meaning){0};
+	struct name name = read_name(key);
+	struct meaning meaning = name.meaning ? *name.meaning : (struct meaning){0};
 	struct bus bus;
 
-	if (meaning.shape == LEVEL && (guess.number == 0 || guess.number == 1))
-		meaning = (struct meaning){"", ONE_WIRE, meaning.wire + guess.number, 0, 1};
-	else if (guess.number >= 0)
+	if (meaning.shape == LEVEL && (name.number == 0 || name.number == 1))
+		meaning = (struct meaning){"", WIRES_IN_ROW, meaning.wire + name.number, 0, 1};
+	else if (name.number >= 0)
 		meaning.spellings = NULL;
 	if (!pair || !meaning.spellings)
 		return problem_set(
-			problem, -ENOENT,
+			reader->problem, -ENOENT,
 			"--pins takes PIN=SIGNAL, where PIN is hsync, vsync, red1, red0, "
 			"green1 and so on, not '%.60s'",
 			key);
 	pair = text_trim(pair);
 	if (!select_named(reader, pair, &bus))
-		return problem_set(problem, -ENOENT,
+		return problem_set(reader->problem, -ENOENT,
 				   "it has no signal '%.100s', or that is wider than %d bits", pair,
 				   CHANNELS_MAX);
 	if (!connect_bus(wiring, &meaning, &bus))
-		return problem_set(problem, -ENOENT, "%s can't be %.100s, which has %d bits", key,
-				   pair, bus.width);
+		return problem_set(reader->problem, -ENOENT,
+				   "%s can't be %.100s, which has %d bits", key, pair, bus.width);
 	return 0;
 }
 
-static int take_option(struct wiring *wiring, struct reader *reader, const char *option,
-		       struct problem *problem)
-{
-	char copy[OPTION_MAX], *rest;
-	int error = 0;
-
-	if (snprintf(copy, sizeof(copy), "%s", option) >= OPTION_MAX)
-		return problem_set(problem, -ENOENT, "--pins is longer than %d bytes", OPTION_MAX);
-	for (char *pair = strtok_r(copy, ",", &rest); pair && error == 0;
-	     pair = strtok_r(NULL, ",", &rest))
-		error = take_pair(wiring, reader, pair, problem);
-	return error;
-}
-
-bool wiring_has_colour(const struct wiring *wiring)
-{
-	return wiring_levels(wiring, UINT64_MAX, WIRE_RED0, WIRE_HSYNC) != 0;
-}
-
-void wiring_set_order(struct wiring *wiring, enum colour_order order)
-{
-	for (int bit = 0; bit < 2 && wiring->order != ORDER_KNOWN && order == ORDER_RRGGBB; bit++) {
-		int red = wiring->channel[WIRE_RED0 + bit];
-
-		wiring->channel[WIRE_RED0 + bit] = wiring->channel[WIRE_BLUE0 + bit];
-		wiring->channel[WIRE_BLUE0 + bit] = red;
-	}
-}
-
-/* The signals at one depth. Returns whether a Tiny Tapeout design's outputs are among them. */
-static bool take_depth(struct wiring *wiring, struct reader *reader, const struct guess *guesses,
-		       int depth, bool wants_colour)
-{
-	bool has_outputs = false;
-
-	for (const struct meaning *meaning = meanings; meaning < meanings + COUNT_OF(meanings);
-	     meaning++) {
-		int i = 0;
-
-		while (i < reader->signal_count &&
-		       (guesses[i].meaning != meaning || guesses[i].depth != depth))
-			i++;
-		if (i == reader->signal_count || (meaning->wire < WIRE_HSYNC && !wants_colour) ||
-		    (meaning->count > 0 && wiring->channel[meaning->wire] != NO_CHANNEL))
-			continue;
-
-		struct bus bus = select_bus(reader, guesses, i);
-		connect_bus(wiring, meaning, &bus);
-		has_outputs |= meaning->shape == OUTPUTS;
-	}
-	return has_outputs;
-}
-
 /*
- * The nearer the top, the likelier a signal is a pin, and below uo_out none is. Returns 1 if there
- * is a uo_out, else 0 or -ENOMEM.
+ * The nearer the top, the likelier a signal is a pin, and below uo_out none is. Returns whether
+ * there is a uo_out.
  */
-static int take_names(struct wiring *wiring, struct reader *reader, struct problem *problem)
+static bool take_names(struct wiring *wiring, struct reader *reader)
 {
-	struct guess *guesses = calloc((size_t)reader->signal_count + 1, sizeof(*guesses));
-	bool wants_colour = !wiring_has_colour(wiring), has_outputs = false;
-	int deepest = 0;
+	struct signal *nearest[COUNT_OF(meanings)] = {0};
+	struct wiring given = *wiring;
 
-	if (!guesses)
-		return problem_set(problem, -ENOMEM, "out of memory");
 	for (int i = 0; i < reader->signal_count; i++) {
-		if (reader->signals[i].width <= NAMED_WIDTH_MAX)
-			guesses[i] = guess_from(reader->signals[i].name);
-		guesses[i].depth = depth_of(&reader->signals[i]);
-		deepest = int_max(deepest, guesses[i].meaning ? guesses[i].depth : 0);
+		struct signal *signal = &reader->signals[i];
+		const struct meaning *meaning = read_name(signal->name).meaning;
+		struct signal **best = meaning ? &nearest[meaning - meanings] : NULL;
+
+		if (best && signal->width <= NAMED_WIDTH_MAX &&
+		    (!*best || signal->depth < (*best)->depth))
+			*best = signal;
 	}
-	for (int depth = 0; depth <= deepest && !has_outputs; depth++)
-		has_outputs = take_depth(wiring, reader, guesses, depth, wants_colour);
-	free(guesses);
-	return has_outputs;
+	for (int depth = 0; depth <= (nearest[0] ? nearest[0]->depth : SIGNAL_NAME_MAX); depth++)
+		for (size_t i = 0; i < COUNT_OF(meanings); i++)
+			if (nearest[i] && nearest[i]->depth == depth &&
+			    (meanings[i].count == 0 ||
+			     wiring->channel[meanings[i].wire] == NO_CHANNEL)) {
+				struct bus bus = select_bus(reader, nearest[i], &meanings[i]);
+
+				connect_bus(wiring, &meanings[i], &bus);
+			}
+
+	/* Channels called A to H, or A0 to B3, have a blue but are not named for it. */
+	if (wiring_has_colour(&given) ||
+	    wiring_levels(wiring, UINT64_MAX, WIRE_RED0, WIRE_HSYNC) != VGA_COLOURS - 1) {
+		/* Beside uo_out, a bench's own hsync is a copy, and not among the colours. */
+		int count = nearest[0] && !wiring_has_colour(&given) ? VIDEO_WIRES : COLOUR_WIRES;
+
+		memcpy(wiring->channel, given.channel, (size_t)count * sizeof(*given.channel));
+		wiring->red_end = given.red_end;
+	}
+	return nearest[0];
 }
 
 /* A simulator lists a net again in each module that it enters. */
@@ -383,26 +311,27 @@ static void renumber_channels(struct wiring *wiring, struct reader *reader)
 			wiring->channel[wire] = renumbered[wiring->channel[wire]];
 }
 
-int wiring_from_names(struct wiring *wiring, struct reader *reader, const char *option,
-		      struct problem *problem)
+int wiring_from_names(struct wiring *wiring, struct reader *reader, const char *option)
 {
+	int error = 0;
+
 	*wiring = (struct wiring){.found = option ? "as given" : "by name"};
 	memset(wiring->channel, NO_CHANNEL, sizeof(wiring->channel));
+	while (option && *option && error == 0) {
+		char pair[SPELLING_MAX + sizeof(struct signal_name)];
+		size_t length = strcspn(option, ",");
 
-	int error = option ? take_option(wiring, reader, option, problem) : 0;
-	int hsync = wiring->channel[WIRE_HSYNC], vsync = wiring->channel[WIRE_VSYNC];
-	int has_outputs = error < 0 ? error : take_names(wiring, reader, problem);
-	if (has_outputs < 0)
-		return has_outputs;
-
-	if (has_outputs && !wiring_has_colour(wiring)) {
-		/* A bench's own hsync is a copy, and says nothing of where the colours are. */
-		wiring->channel[WIRE_HSYNC] = hsync;
-		wiring->channel[WIRE_VSYNC] = vsync;
-	} else if (!wiring_has_colour(wiring) || wiring->channel[WIRE_HSYNC] == NO_CHANNEL ||
-		   wiring->channel[WIRE_VSYNC] == NO_CHANNEL) {
-		select_the_rest(reader);
+		snprintf(pair, sizeof(pair), "%.*s", (int)length, option);
+		error = take_pair(wiring, reader, pair);
+		option += length + strspn(option + length, ", ");
 	}
+
+	bool has_outputs = take_names(wiring, reader);
+	bool lacks_sync = wiring->channel[WIRE_HSYNC] == NO_CHANNEL ||
+			  wiring->channel[WIRE_VSYNC] == NO_CHANNEL;
+
+	if (wiring_has_colour(wiring) ? lacks_sync : !has_outputs)
+		select_the_rest(reader);
 	renumber_channels(wiring, reader);
-	return 0;
+	return error;
 }

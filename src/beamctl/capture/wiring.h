@@ -33,31 +33,25 @@ enum wire {
 
 extern const char *const wire_names[WIRES];
 
-/* Six colour bits in a row are taken as BBGGRR, until wiring_set_order() says otherwise. */
-enum certainty {
-	ORDER_KNOWN,
-	ORDER_AS_CHIP, /* the pins lie as those of the chip that has the capture's mode */
-	ORDER_OPEN,
+/* Which end of six colour bits in a row is red. Until that is settled, they are taken as BBGGRR. */
+enum red_end {
+	RED_KNOWN,
+	RED_AS_CHIP, /* the pins lie as those of the chip that has the capture's mode */
+	RED_UNKNOWN,
 };
 
 struct wiring {
 	int channel[WIRES]; /* or NO_CHANNEL */
 	const char *found;  /* how, in words for the report */
-	enum certainty order;
+	enum red_end red_end;
 };
 
 /*
  * Takes `option` ("hsync=D7,red1=D0", or NULL) and then the signals' own names, and selects those
  * signals. If that leaves the syncs or the colours open, it selects all others that might be them.
- * Returns 0, or -ENOENT for a mistake in the option, or -ENOMEM.
+ * Returns 0, or -ENOENT for a mistake in the option.
  */
-int wiring_from_names(struct wiring *wiring, struct reader *reader, const char *option,
-		      struct problem *problem);
-
-bool wiring_has_colour(const struct wiring *wiring);
-
-/* Does nothing if the order is known. */
-void wiring_set_order(struct wiring *wiring, enum colour_order order);
+int wiring_from_names(struct wiring *wiring, struct reader *reader, const char *option);
 
 /* Bit N of the result is the level of wire `first` + N, or 0 if the capture lacks it. */
 static inline unsigned wiring_levels(const struct wiring *wiring, uint64_t levels, enum wire first,
@@ -69,4 +63,9 @@ static inline unsigned wiring_levels(const struct wiring *wiring, uint64_t level
 		if (wiring->channel[wire] != NO_CHANNEL)
 			bits |= (unsigned)(levels >> wiring->channel[wire] & 1) << (wire - first);
 	return bits;
+}
+
+static inline bool wiring_has_colour(const struct wiring *wiring)
+{
+	return wiring_levels(wiring, UINT64_MAX, WIRE_RED0, WIRE_HSYNC) != 0;
 }

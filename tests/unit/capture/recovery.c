@@ -14,7 +14,7 @@
 
 enum {
 	FRAMES = 3,
-	CLOCKS_MAX = FRAMES * 840 * 525,
+	CLOCKS_MAX = FRAMES * 864 * 525,
 	HSYNC = 1 << WIRE_HSYNC,
 	VSYNC = 1 << WIRE_VSYNC,
 };
@@ -134,7 +134,7 @@ static struct analyser random_analyser(void)
 	double rates[] = {3, between(3, 3.01), between(3, 5),
 			  usual_rates[random_below(&seed, 4)] / analyser.clock_hz};
 	analyser.samples = rates[random_below(&seed, 4)];
-	/* In step at exactly 3, jitter on both hsync and a colour can move an edge by 2 samples. */
+	/* Jitter at exactly 3 may leave pixels in doubt, so it has a test of its own. */
 	analyser.jitter = between(0, analyser.samples == 3 ? 0 : 0.03);
 	analyser.last_clock = analyser.first_clock + 2 * frame_clocks();
 	for (int wire = 0; wire < VIDEO_WIRES; wire++)
@@ -189,20 +189,27 @@ static void write_capture(FILE *file, const struct analyser *analyser)
 	write_time(file, analyser, time_of(analyser, analyser->last_clock) + offset);
 }
 
+static void count_frame(void *user, struct frame *frame)
+{
+	++*(int *)user;
+}
+
 /* Returns the report, and how many pixels of the first whole frame are wrong. */
 static json_t *read_back(const struct analyser *analyser, int *wrong)
 {
 	struct capture *capture = calloc(1, sizeof(*capture));
 	FILE *file = fdopen(memfd_create("capture", 0), "w");
-	int start = source.first_pixel;
+	int start = source.first_pixel, frames = 0;
 	struct problem problem;
 	char path[40];
 
 	write_capture(file, analyser);
 	fflush(file);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fileno(file));
-	if (capture_open(capture, path, NULL, NULL, &problem) < 0 ||
-	    capture_next_frame(capture, &problem) != 1)
+	capture->monitor.take_frame = count_frame;
+	capture->monitor.user = &frames;
+	capture->monitor.frames_to_read = 1;
+	if (capture_read(capture, path, &problem) < 0)
 		fail_msg("%s", problem.text);
 	while (start < analyser->first_clock)
 		start += frame_clocks();
@@ -212,10 +219,10 @@ static json_t *read_back(const struct analyser *analyser, int *wrong)
 			*wrong += capture->monitor.frame.canvas.colour[y][x] !=
 				  source.wires[start + y * source.timing.horizontal.total + x] %
 					  VGA_COLOURS;
-	assert_int_equal(capture_next_frame(capture, &problem), 0);
+	assert_int_equal(frames, 1);
 
 	json_t *report = report_make(capture, NULL);
-	capture_close(capture);
+	capture_finish(capture);
 	free(capture);
 	fclose(file);
 	return report;
@@ -261,6 +268,27 @@ static void three_samples_a_pixel_give_the_exact_frame(void **state)
 	assert_int_equal(failures, 0);
 }
 
+/* In step with the chip, an edge that lies on a sample is seen now before it and now after. */
+static void jitter_at_exactly_three_moves_no_pixel(void **state)
+{
+	for (uint64_t number = 1; number <= 20; number++) {
+		int wrong;
+
+		seed = number;
+		record_any();
+
+		struct analyser analyser = random_analyser();
+		analyser.samples = 3;
+		analyser.drift = 0;
+		analyser.jitter = 0.03;
+
+		json_t *report = read_back(&analyser, &wrong);
+		assert_int_equal(wrong, 0);
+		assert_true(json_is_null(json_object_get(report, "departure")));
+		json_decref(report);
+	}
+}
+
 static void with_fewer_it_bounds_what_is_wrong(void **state)
 {
 	static const double rates[] = {12e6, 24e6, 25e6, 40e6, 48e6, 50e6, 62.5e6};
@@ -289,7 +317,7 @@ static void with_fewer_it_bounds_what_is_wrong(void **state)
 
 static void a_line_of_another_length_is_counted_and_read(void **state)
 {
-	static const int totals[] = {801, 799, 794, 816};
+	static const int totals[] = {801, 799, 794, 816, 784, 864};
 
 	for (size_t i = 0; i < COUNT_OF(totals); i++) {
 		struct vga_timing timing = raybox_timing;
@@ -305,7 +333,9 @@ static void a_line_of_another_length_is_counted_and_read(void **state)
 		json_unpack(report, "{s{s{si}}}", "measured", "horizontal", "total", &total);
 		assert_int_equal(total, totals[i]);
 		assert_int_equal(wrong, 0);
-		assert_false(json_is_null(json_object_get(report, "departure")));
+		assert_non_null(strstr(json_string_value(json_object_get(
+					       json_object_get(report, "departure"), "what")),
+				       "it lasts"));
 		json_decref(report);
 	}
 }
@@ -331,6 +361,7 @@ int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(three_samples_a_pixel_give_the_exact_frame),
+		cmocka_unit_test(jitter_at_exactly_three_moves_no_pixel),
 		cmocka_unit_test(with_fewer_it_bounds_what_is_wrong),
 		cmocka_unit_test(a_line_of_another_length_is_counted_and_read),
 		cmocka_unit_test(wires_may_be_most_of_a_pixel_apart),

@@ -2,7 +2,7 @@
  * Tables of levels: sigrok's, with a row a sample or a column of times, and Saleae's, with a row
  * for each transition. The first row of levels shows how the table is laid out.
  */
-#include "beamctl/capture/read/formats.h"
+#include "beamctl/capture/read/reader.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -28,44 +28,51 @@ struct row {
 };
 
 struct csv {
-	struct text_block text;
-	unsigned long line;
-	char *waiting; /* the first row of levels, until it is read */
+	struct reader *reader;
+	struct text_input *text;
 	char separator[2];
-	int columns;
-	bool has_times, started, ended;
-	double ticks_per_unit; /* of the column of times */
-	time_t first_second;   /* where times are dates */
-	struct change now;
-	char last_row[HEADER_LINE_MAX];
-};
 
-/* What stands above the levels. */
-struct header {
+	/* What stands above the levels. */
 	char labels[HEADER_LINE_MAX];
 	char channels[HEADER_LINE_MAX]; /* from sigrok's comment */
 	double sample_period;
+
+	int columns;
+	bool has_times;
+	double ticks_per_unit; /* of the column of times */
+	time_t first_second;   /* where times are dates */
+	char last_row[HEADER_LINE_MAX];
 };
 
-/* Returns 1 and the next line that has a cell in it, 0 at the end, or a negative errno. */
-static int next_line(struct reader *reader, char **line, struct problem *problem)
+static void read_comment(struct csv *csv, const char *line)
 {
-	struct csv *csv = reader->state;
-	struct text_block *text = &csv->text;
+	const char *rate = strcasestr(line, "samplerate:"), *channels = strstr(line, "Channels (");
 
-	do {
-		if (text->at == text->end) {
-			int more = text_input_next(reader->text, text, &reader->cut_short, problem);
+	if (rate)
+		csv->sample_period = sigrok_sample_period(strchr(rate, ':') + 1);
+	if (channels && strchr(channels, ':'))
+		snprintf(csv->channels, sizeof(csv->channels), "%s", strchr(channels, ':') + 1);
+}
 
-			if (more <= 0)
-				return more;
-		}
+/* Returns 1 and the next line that has a cell in it, 0 at the end, or a negative errno. */
+static int next_line(struct csv *csv, char **line)
+{
+	struct text_input *text = csv->text;
+	int more;
+
+	while ((more = text_input_more(text)) > 0) {
 		*line = text->at;
 		text->at = memchr(text->at, '\n', (size_t)(text->end - text->at));
 		*text->at++ = '\0';
-		csv->line++;
-	} while (!isdigit((unsigned char)**line) && !(*line)[strspn(*line, " \t\r,;\"")]);
-	return 1;
+		text->line++;
+		if (isdigit((unsigned char)**line))
+			break;
+		if (**line == ';' || strncmp(*line, "META ", 5) == 0)
+			read_comment(csv, *line);
+		else if ((*line)[strspn(*line, " \t\r,;\"")])
+			break;
+	}
+	return more;
 }
 
 /* Takes spaces and quotes off each cell, and empty cells off the end. */
@@ -102,53 +109,25 @@ static bool holds_levels(const struct row *row)
 	return row->count > 1 && 2 * levels >= row->count - 1;
 }
 
-static void read_comment(const char *line, struct header *header)
+/* Stops at the first `line` of levels, and cuts a copy of it into `first`. */
+static int read_header(struct csv *csv, char **line, struct row *first)
 {
-	const char *rate = strcasestr(line, "samplerate:"), *channels = strstr(line, "Channels (");
-
-	if (rate)
-		header->sample_period = sigrok_sample_period(strchr(rate, ':') + 1);
-	if (channels && strchr(channels, ':'))
-		snprintf(header->channels, sizeof(header->channels), "%s",
-			 strchr(channels, ':') + 1);
-}
-
-static bool is_comment(const char *line)
-{
-	return *line == ';' || strncmp(line, "META ", 5) == 0;
-}
-
-/* Leaves the first row of levels in `first`, cut from a copy, and waiting. */
-static int read_header(struct reader *reader, struct header *header, struct row *first,
-		       struct problem *problem)
-{
-	struct csv *csv = reader->state;
-	char *line;
 	int more, label_count = 0;
 
-	while ((more = next_line(reader, &line, problem)) > 0 && csv->line <= HEADER_LINES_MAX) {
-		if (is_comment(line)) {
-			read_comment(line, header);
-			continue;
-		}
-		csv->separator[0] = strchr(line, ';')                          ? ';'
-				    : strchr(line, ',') && !strchr(line, '\t') ? ','
-									       : '\t';
-		snprintf(csv->last_row, sizeof(csv->last_row), "%s", line);
+	while ((more = next_line(csv, line)) > 0 && csv->text->line <= HEADER_LINES_MAX) {
+		csv->separator[0] = strchr(*line, ';') ? ';' : strchr(*line, '\t') ? '\t' : ',';
+		snprintf(csv->last_row, sizeof(csv->last_row), "%s", *line);
 		split(csv->last_row, csv->separator, first);
-		if (holds_levels(first)) {
-			csv->waiting = line;
+		if (holds_levels(first))
 			return 0;
-		}
-		/* A title has fewer cells than the labels, and a row of units below them as many.
-		 */
+		/* A title has fewer cells than the labels, and a row of units as many. */
 		if (first->count != label_count)
-			snprintf(header->labels, sizeof(header->labels), "%s", line);
+			snprintf(csv->labels, sizeof(csv->labels), "%s", *line);
 		label_count = first->count;
 	}
-	if (more == 0 || csv->line > HEADER_LINES_MAX)
+	if (more >= 0)
 		problem_set(
-			problem, 0,
+			csv->reader->problem, 0,
 			"it is not a VCD or a sigrok .sr file, and as a CSV it has no row of 0s "
 			"and 1s in its first %d lines",
 			HEADER_LINES_MAX);
@@ -173,10 +152,10 @@ static double unit_of(const char *label)
  * sigrok counts in the largest of ms, us, ns and so on that a sample fills. Release 0.5 starts at
  * one sample and adds a whole number for each, so that at 96 MHz its "10 ns" are 10.4.
  */
-static void choose_tick(struct reader *reader, const char *label, const char *first_time,
-			double sample_period)
+static void choose_tick(struct csv *csv, const char *label, const char *first_time)
 {
-	struct csv *csv = reader->state;
+	struct reader *reader = csv->reader;
+	double sample_period = csv->sample_period;
 	double unit = strchr(first_time, ':') ? 1 : unit_of(label);
 
 	if (sample_period > 0 && !strchr(first_time, '.')) {
@@ -194,23 +173,22 @@ static void choose_tick(struct reader *reader, const char *label, const char *fi
 	reader->tick = unit > 0 ? picosecond : 0;
 }
 
-static int add_columns(struct reader *reader, struct header *header, const struct row *first,
-		       struct problem *problem)
+static int add_columns(struct csv *csv, const struct row *first)
 {
-	struct csv *csv = reader->state;
+	struct reader *reader = csv->reader;
 	struct row labels, channels;
 
-	split(header->labels, csv->separator, &labels);
-	split(header->channels, ",", &channels);
+	split(csv->labels, csv->separator, &labels);
+	split(csv->channels, ",", &channels);
 	const char *label = labels.count == first->count ? labels.cells[0] : "";
 	csv->columns = first->count;
 	csv->has_times = *label ? strcasestr(label, "time") || strcasestr(label, "second") ||
 					  strcasestr(label, "sample")
 				: first->count == channels.count + 1;
 	csv->has_times |= !is_level(first->cells[0]);
-	reader->tick = header->sample_period;
+	reader->tick = csv->sample_period;
 	if (csv->has_times)
-		choose_tick(reader, label, first->cells[0], header->sample_period);
+		choose_tick(csv, label, first->cells[0]);
 	else
 		reader->sample_ticks = 1;
 
@@ -226,13 +204,12 @@ static int add_columns(struct reader *reader, struct header *header, const struc
 		else if (number < channels.count)
 			name = channels.cells[number];
 		if (unit_of(name) > 0 && strcasestr(name, "time"))
-			error = problem_set(problem, -EINVAL,
+			error = problem_set(reader->problem, -EINVAL,
 					    "its column '%.60s' has to be the first", name);
 		else if (is_level(first->cells[column]))
 			error = reader_add_signal(
-				reader,
-				(struct signal){.scope = "", .width = 1, .key = (uint64_t)column},
-				name, problem);
+				reader, (struct signal){.width = 1, .key = (uint64_t)column}, "",
+				name);
 	}
 	return error;
 }
@@ -247,7 +224,7 @@ static bool read_time(struct csv *csv, char *cell, int64_t *time)
 	if (strchr(cell, ','))
 		*strchr(cell, ',') = '.';
 	if (rest) {
-		if (!csv->started)
+		if (!csv->reader->started)
 			csv->first_second = timegm(&date);
 		value = difftime(timegm(&date), csv->first_second) + strtod(rest, NULL);
 	} else if (!text_to_real(cell, -HUGE_VAL, HUGE_VAL, &value)) {
@@ -257,24 +234,24 @@ static bool read_time(struct csv *csv, char *cell, int64_t *time)
 	if (!(fabs(value) < 1e18))
 		return false;
 	*time = llround(value);
-	return !csv->started || *time >= csv->now.time;
+	return !csv->reader->started || *time >= csv->reader->last.time;
 }
 
-static int read_row(struct reader *reader, char *line, struct change *change,
-		    struct problem *problem)
+static int take_row(struct csv *csv, char *line)
 {
-	struct csv *csv = reader->state;
+	struct reader *reader = csv->reader;
+	unsigned long number = csv->text->line;
+	struct change change = {.time = reader->last.time};
 	struct row row;
 
 	split(line, csv->separator, &row);
 	if (row.count != csv->columns || row.count == 0)
-		return problem_set(problem, -EINVAL, "line %lu has %d columns, not %d", csv->line,
-				   row.count, csv->columns);
-	if (csv->has_times && !read_time(csv, row.cells[0], &change->time))
-		return problem_set(problem, -EINVAL,
-				   "line %lu: '%.40s' is not a time after the last one", csv->line,
+		return problem_set(reader->problem, -EILSEQ, "line %lu has %d columns, not %d",
+				   number, row.count, csv->columns);
+	if (csv->has_times && !read_time(csv, row.cells[0], &change.time))
+		return problem_set(reader->problem, -EILSEQ,
+				   "line %lu: '%.40s' is not a time after the last one", number,
 				   row.cells[0]);
-	change->levels = 0;
 	for (int i = 0; i < reader->signal_count; i++) {
 		const struct signal *signal = &reader->signals[i];
 		const char *cell = row.cells[signal->key];
@@ -282,75 +259,34 @@ static int read_row(struct reader *reader, char *line, struct change *change,
 		if (signal->channel == NO_CHANNEL)
 			continue;
 		if (!is_level(cell))
-			return problem_set(problem, -EINVAL,
-					   "line %lu: %.60s is '%.40s', not 0 or 1", csv->line,
+			return problem_set(reader->problem, -EILSEQ,
+					   "line %lu: %.60s is '%.40s', not 0 or 1", number,
 					   signal->name, cell);
-		change->levels |= (uint64_t)(*cell == '1') << signal->channel;
+		change.levels |= (uint64_t)(*cell == '1') << signal->channel;
 		reader->unknown |= (uint64_t)(*cell > '1') << signal->channel;
 	}
-	return 0;
+	return reader_advance(reader, change);
 }
 
-/* Returns 1 if the row changes a level, else 0 or a negative errno. */
-static int take_row(struct reader *reader, char *line, struct problem *problem)
+int csv_read(struct reader *reader, struct text_input *text)
 {
-	struct csv *csv = reader->state;
-	struct change change = {csv->now.time + csv->started, csv->now.levels};
+	struct csv csv = {.reader = reader, .text = text};
+	struct row first;
+	char *line;
+	int error;
 
-	/* Most samples repeat the one before. */
-	if (csv->has_times || !csv->started || strcmp(line, csv->last_row) != 0) {
-		memccpy(csv->last_row, line, '\0', sizeof(csv->last_row) - 1);
-
-		int error = read_row(reader, line, &change, problem);
-		if (error < 0 && csv->text.unfinished)
-			return problem_set(&reader->cut_short, 0,
-					   "it stops in the middle of line %lu", csv->line);
-		if (error < 0)
-			return error;
-	}
-
-	bool changed = !csv->started || change.levels != csv->now.levels;
-	csv->now = change;
-	csv->started = true;
-	return changed;
-}
-
-static int csv_read(struct reader *reader, struct change *changes, int room,
-		    struct problem *problem)
-{
-	struct csv *csv = reader->state;
-	int count = 0;
-
-	while (count < room && !csv->ended) {
-		char *line = csv->waiting;
-		int result = line ? 1 : next_line(reader, &line, problem);
-
-		csv->waiting = NULL;
-		csv->ended = result == 0;
-		if (result > 0)
-			result = is_comment(line) ? 0 : take_row(reader, line, problem);
-		if (result < 0)
-			return result;
-		/* The last sample lasts as long as the others. */
-		if (csv->ended && !csv->has_times)
-			csv->now.time++;
-		if (result > 0 || csv->ended)
-			changes[count++] = csv->now;
-	}
-	return count;
-}
-
-int csv_open(struct reader *reader, struct problem *problem)
-{
-	struct header header = {0};
-	struct row first = {0};
-
-	if (!(reader->state = calloc(1, sizeof(struct csv))))
-		return problem_set(problem, -ENOMEM, "out of memory");
 	reader->format = "CSV";
-	reader->read = csv_read;
-	reader->release = free;
-
-	int error = read_header(reader, &header, &first, problem);
-	return error < 0 ? error : add_columns(reader, &header, &first, problem);
+	if ((error = read_header(&csv, &line, &first)) < 0 ||
+	    (error = add_columns(&csv, &first)) < 0 || (error = reader->select(reader->user)) < 0)
+		return error;
+	do {
+		/* Most samples repeat the one before. */
+		if (!reader->started || strcmp(line, csv.last_row) != 0) {
+			memccpy(csv.last_row, line, '\0', sizeof(csv.last_row) - 1);
+			if ((error = take_row(&csv, line)) < 0)
+				return error;
+		}
+		reader->last.time += !csv.has_times;
+	} while ((error = next_line(&csv, &line)) > 0);
+	return error;
 }

@@ -1,50 +1,38 @@
 #include "beamctl/capture/read/text_input.h"
 
 #include <errno.h>
-#include <lzma.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/text.h"
 
 enum {
-	READ_SIZE = 1 << 17,     /* stays in the cache while it is parsed */
-	XZ_MEMORY_MAX = 1 << 27, /* xz -9 needs half of it */
+	XZ_MEMORY_MAX = 1 << 27 /* xz -9 needs half of it */
 };
 
-struct text_input {
-	gzFile file; /* zlib passes on what is not gzip */
-	bool is_xz, ended, cut_short;
-	lzma_stream xz;
-	size_t start, end; /* of the bytes not yet handed out */
-	uint8_t packed[READ_SIZE];
-	char data[TEXT_LINE_MAX + READ_SIZE + TEXT_PADDING];
-};
-
-static int read_file(struct text_input *input, void *bytes, struct problem *problem)
+static int read_file(struct text_input *input, void *bytes)
 {
-	int count = gzread(input->file, bytes, READ_SIZE), code;
+	int count = gzread(input->file, bytes, TEXT_READ_SIZE), code;
 
 	gzerror(input->file, &code);
 	if (count < 0)
-		return problem_set(problem, -EIO, "%s",
+		return problem_set(input->problem, -EIO, "%s",
 				   code == Z_ERRNO ? strerror(errno) : "its gzip data are damaged");
-	input->cut_short |= code == Z_BUF_ERROR;
+	input->cut_short |= code == Z_BUF_ERROR && count < TEXT_READ_SIZE;
 	return count;
 }
 
-static int read_xz(struct text_input *input, void *bytes, struct problem *problem)
+static int read_xz(struct text_input *input, void *bytes)
 {
 	lzma_stream *xz = &input->xz;
 	lzma_ret code = LZMA_OK;
 
 	xz->next_out = bytes;
-	xz->avail_out = READ_SIZE;
+	xz->avail_out = TEXT_READ_SIZE;
 	while (code == LZMA_OK && xz->avail_out > 0) {
 		if (xz->avail_in == 0) {
-			int count = read_file(input, input->packed, problem);
+			int count = read_file(input, input->packed);
 
 			if (count < 0)
 				return count;
@@ -54,58 +42,57 @@ static int read_xz(struct text_input *input, void *bytes, struct problem *proble
 		code = lzma_code(xz, xz->avail_in > 0 ? LZMA_RUN : LZMA_FINISH);
 	}
 	if (code == LZMA_MEMLIMIT_ERROR)
-		return problem_set(problem, -E2BIG, "unpacking it would take more than %d MB",
-				   XZ_MEMORY_MAX >> 20);
+		return problem_set(input->problem, -E2BIG,
+				   "unpacking it would take more than %d MB", XZ_MEMORY_MAX >> 20);
 	if (code != LZMA_OK && code != LZMA_STREAM_END && code != LZMA_BUF_ERROR)
-		return problem_set(problem, -EIO, "its xz data are damaged");
+		return problem_set(input->problem, -EIO, "its xz data are damaged");
 	input->cut_short |= code == LZMA_BUF_ERROR;
-	return READ_SIZE - (int)xz->avail_out;
+	return TEXT_READ_SIZE - (int)xz->avail_out;
 }
 
-static int fill(struct text_input *input, struct problem *problem)
+static int fill(struct text_input *input)
 {
-	input->end -= input->start;
-	memmove(input->data, input->data + input->start, input->end);
-	input->start = 0;
+	size_t kept = (size_t)(input->filled - input->at);
 
-	int count = (input->is_xz ? read_xz : read_file)(input, input->data + input->end, problem);
+	input->at = input->end = memmove(input->data, input->at, kept);
+
+	int count = (input->is_xz ? read_xz : read_file)(input, input->data + kept);
 	if (count < 0)
 		return count;
-	input->ended = count < READ_SIZE;
-	input->end += (size_t)count;
-	input->data[input->end] = '\0';
+	input->ended = count < TEXT_READ_SIZE;
+	input->filled = input->data + kept + count;
+	*input->filled = '\0';
 	return 0;
 }
 
-static int start_xz(struct text_input *input, struct problem *problem)
+static int start_xz(struct text_input *input)
 {
 	if (lzma_stream_decoder(&input->xz, XZ_MEMORY_MAX, LZMA_CONCATENATED) != LZMA_OK)
-		return problem_set(problem, -ENOMEM, "out of memory");
+		return problem_set(input->problem, -ENOMEM, "out of memory");
 	input->is_xz = true;
-	input->xz.next_in = memcpy(input->packed, input->data, input->end);
-	input->xz.avail_in = input->end;
-	input->end = 0;
-	return fill(input, problem);
+	input->xz.avail_in = (size_t)(input->filled - input->data);
+	input->xz.next_in = memcpy(input->packed, input->data, input->xz.avail_in);
+	input->at = input->filled;
+	return fill(input);
 }
 
 int text_input_open(const char *path, struct text_input **result, struct problem *problem)
 {
-	static const char xz_magic[] = "\xfd"
-				       "7zXZ";
+	static const uint8_t xz_magic[] = {0xfd, '7', 'z', 'X', 'Z', 0};
 	struct text_input *input = *result = calloc(1, sizeof(*input));
 
 	if (!input)
 		return problem_set(problem, -ENOMEM, "out of memory");
+	input->problem = problem;
+	input->at = input->filled = input->data;
 	input->file = strcmp(path, "-") == 0 ? gzdopen(STDIN_FILENO, "r") : gzopen(path, "re");
 	if (!input->file)
 		return problem_set(problem, -EIO, "%s", strerror(errno));
 
-	int error = fill(input, problem);
+	int error = fill(input);
 	if (error == 0 && memcmp(input->data, xz_magic, sizeof(xz_magic)) == 0)
-		error = start_xz(input, problem);
-	if (error == 0 && input->end == 0 && input->cut_short)
-		return problem_set(problem, -ENODATA, "it is cut short before its first line");
-	input->start = (size_t)(text_skip_bom(input->data) - input->data);
+		error = start_xz(input);
+	input->at = input->end = text_skip_bom(input->data);
 	return error;
 }
 
@@ -118,36 +105,26 @@ void text_input_close(struct text_input *input)
 	free(input);
 }
 
-const char *text_input_head(const struct text_input *input, size_t *size)
+int text_input_more(struct text_input *input)
 {
-	*size = input->end - input->start;
-	return input->data + input->start;
-}
+	while (input->at == input->end) {
+		size_t size = (size_t)(input->filled - input->at);
+		char *last = memrchr(input->at, '\n', size);
+		int error;
 
-int text_input_next(struct text_input *input, struct text_block *block, struct problem *cut_short,
-		    struct problem *problem)
-{
-	char *last;
-
-	while (!(last = memrchr(input->data + input->start, '\n', input->end - input->start)) &&
-	       !input->ended) {
-		if (input->end - input->start > TEXT_LINE_MAX)
-			return problem_set(problem, -EMSGSIZE, "a line is longer than %d bytes",
-					   TEXT_LINE_MAX);
-
-		int error = fill(input, problem);
-		if (error < 0)
+		if (last) {
+			input->end = last + 1;
+		} else if (input->ended) {
+			if (size == 0 || input->cut_short)
+				return 0;
+			input->unfinished = true;
+			*input->filled++ = '\n';
+		} else if (size > TEXT_LINE_MAX) {
+			return problem_set(input->problem, -EMSGSIZE,
+					   "a line is longer than %d bytes", TEXT_LINE_MAX);
+		} else if ((error = fill(input)) < 0) {
 			return error;
+		}
 	}
-	if (!last && input->cut_short)
-		return problem_set(cut_short, 0, "its packed data stop before their end");
-	if (!last && input->start == input->end)
-		return 0;
-	block->unfinished = !last;
-	if (!last)
-		*(last = input->data + input->end++) = '\n';
-	block->at = input->data + input->start;
-	block->end = last + 1;
-	input->start = (size_t)(block->end - input->data);
 	return 1;
 }

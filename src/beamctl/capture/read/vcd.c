@@ -1,5 +1,5 @@
 /* Value change dumps (IEEE 1364): declarations, then times and the values that change at each. */
-#include "beamctl/capture/read/formats.h"
+#include "beamctl/capture/read/reader.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -23,20 +23,16 @@ struct target {
 	uint64_t value_mask;
 };
 
-struct scope {
-	struct scope *parent, *older;
-	char path[];
-};
-
 struct vcd {
-	struct text_block text;
-	unsigned long line;
-	struct scope *scope, *newest_scope;
-	int scope_count;
+	struct reader *reader;
+	struct text_input *text;
+	char scope[SIGNAL_NAME_MAX + 1]; /* "tb.dut." */
+	size_t scope_ends[SIGNAL_NAME_MAX + 1];
+	int depth;
 	uint64_t last_key; /* the greatest that was declared */
 	struct change now;
-	uint64_t sent, defined; /* the levels last handed out; the channels that have been 0 or 1 */
-	bool has_targets, has_time, started, in_comment, ended;
+	uint64_t defined; /* the channels that have been 0 or 1 */
+	bool has_time, in_comment;
 	struct target targets[TARGETS];
 };
 
@@ -54,106 +50,82 @@ static const char *read_code(const char *at, uint64_t *key)
 }
 
 /* The header is not in a hurry, so it is read a word at a time. A word lasts until the next. */
-static int next_word(struct reader *reader, char **word, struct problem *problem)
+static int next_word(struct text_input *text, char **word)
 {
-	struct vcd *vcd = reader->state;
-	struct text_block *text = &vcd->text;
+	int more;
 
-	for (;; text->at++) {
-		if (text->at == text->end) {
-			int more = text_input_next(reader->text, text, &reader->cut_short, problem);
-
-			if (more == 0)
-				problem_set(problem, 0, "it is cut short in its list of signals");
-			if (more <= 0)
-				return -EINVAL;
-		}
-		if (!is_space(*text->at))
-			break;
-		vcd->line += *text->at == '\n';
-	}
+	while ((more = text_input_more(text)) > 0 && is_space(*text->at))
+		text->line += *text->at++ == '\n';
+	if (more == 0)
+		problem_set(text->problem, 0, "it is cut short in its list of signals");
+	if (more <= 0)
+		return -EINVAL;
 	for (*word = text->at; !is_space(*text->at);)
 		text->at++;
-	vcd->line += *text->at == '\n';
+	text->line += *text->at == '\n';
 	*text->at++ = '\0';
 	return 0;
 }
 
 /* The words up to $end, with a space after each, as far as they fit. */
-static int read_section(struct reader *reader, char *text, size_t size, struct problem *problem)
+static int read_section(struct text_input *text, char *words, size_t size)
 {
 	char *word;
 	int error;
 
-	text[0] = '\0';
-	while ((error = next_word(reader, &word, problem)) == 0 && strcmp(word, "$end") != 0) {
-		size_t used = strlen(text);
-
-		snprintf(text + used, size - used, "%s ", word);
-	}
-	text_make_printable(text);
+	words[0] = '\0';
+	while ((error = next_word(text, &word)) == 0 && strcmp(word, "$end") != 0)
+		snprintf(words + strlen(words), size - strlen(words), "%s ", word);
+	text_make_printable(words);
 	return error;
 }
 
-static int set_timescale(struct reader *reader, char *text, struct problem *problem)
+static int set_timescale(struct reader *reader, char *words)
 {
 	static const char *const units[] = {"s", "ms", "us", "ns", "ps", "fs"};
 	char *unit;
-	double count = strtod(text, &unit);
+	double count = strtod(words, &unit);
 	int thousands = text_find_name(text_trim(unit), units, COUNT_OF(units));
 
 	if (thousands < 0 || !(count >= 1e-6 && count <= 1e9))
-		return problem_set(problem, -EINVAL, "'%.40s' is not a timescale like 1 ns", text);
+		return problem_set(reader->problem, -EINVAL, "'%.40s' is not a timescale like 1 ns",
+				   words);
 	reader->tick = count * pow(1000, -thousands);
 	return 0;
 }
 
-static int enter_scope(struct vcd *vcd, char *text, struct problem *problem)
+static int enter_scope(struct vcd *vcd, char *words)
 {
-	const char *outer = vcd->scope ? vcd->scope->path : "";
-	const char *name = text_trim(text + strcspn(text, " "));
-	size_t size = strlen(outer) + strlen(name) + 2;
+	const char *name = text_trim(words + strcspn(words, " "));
+	size_t end = strlen(vcd->scope);
 
-	if (size > SIGNAL_NAME_MAX)
-		return problem_set(problem, -E2BIG, "a scope's name is longer than %d bytes",
-				   SIGNAL_NAME_MAX);
-
-	if (vcd->scope_count++ == SIGNALS_MAX)
-		return problem_set(problem, -E2BIG,
-				   "it has more than %d scopes; dump the top module alone",
-				   SIGNALS_MAX);
-
-	struct scope *scope = malloc(sizeof(*scope) + size);
-	if (!scope)
-		return problem_set(problem, -ENOMEM, "out of memory");
-	scope->parent = vcd->scope;
-	scope->older = vcd->newest_scope;
-	snprintf(scope->path, size, "%s%s%s", outer, *outer ? "." : "", name);
-	vcd->scope = vcd->newest_scope = scope;
+	if (end + strlen(name) >= SIGNAL_NAME_MAX)
+		return problem_set(vcd->reader->problem, -E2BIG,
+				   "a scope's name is longer than %d bytes", SIGNAL_NAME_MAX);
+	vcd->scope_ends[vcd->depth++] = end;
+	snprintf(vcd->scope + end, sizeof(vcd->scope) - end, "%s.", name);
 	return 0;
 }
 
 /* "wire 8 # uo_out [7:0]". The range may be one index, may touch the name, or may be missing. */
-static int add_variable(struct reader *reader, char *text, struct problem *problem)
+static int add_variable(struct vcd *vcd, char *words)
 {
-	struct vcd *vcd = reader->state;
-	const char *type = strsep(&text, " "), *width = strsep(&text, " ");
-	const char *code = strsep(&text, " ");
+	const char *type = strsep(&words, " "), *width = strsep(&words, " ");
+	const char *code = strsep(&words, " ");
 	long long bits;
 
-	if (!text || !text_to_integer(width, 0, WIDTH_MAX, &bits))
-		return problem_set(problem, -EINVAL,
+	if (!words || !text_to_integer(width, 0, WIDTH_MAX, &bits))
+		return problem_set(vcd->reader->problem, -EINVAL,
 				   "a $var near line %lu lacks its type, width, code or name",
-				   vcd->line);
-	uint64_t key;
-	read_code(code, &key);
-	vcd->last_key = u64_max(vcd->last_key, key);
+				   vcd->text->line);
+
+	struct signal signal = {.depth = vcd->depth, .width = (int)bits};
+	read_code(code, &signal.key);
+	vcd->last_key = u64_max(vcd->last_key, signal.key);
 	if (bits == 0 || strncmp(type, "real", 4) == 0 || strcmp(type, "string") == 0)
 		return 0;
 
-	struct signal signal = {
-		.scope = vcd->scope ? vcd->scope->path : "", .width = (int)bits, .key = key};
-	char *range = strrchr(text, '[');
+	char *range = strrchr(words, '[');
 	if (range && (bits == 1 || strchr(range, ':'))) {
 		long left = strtol(range + 1, NULL, 10);
 		long right = strchr(range, ':') ? strtol(strchr(range, ':') + 1, NULL, 10) : left;
@@ -163,29 +135,29 @@ static int add_variable(struct reader *reader, char *text, struct problem *probl
 		signal.low_index = right >= 0 && right <= WIDTH_MAX ? (int)right : 0;
 		*range = '\0';
 	}
-	return reader_add_signal(reader, signal, text_trim(text + (*text == '\\')), problem);
+	return reader_add_signal(vcd->reader, signal, vcd->scope,
+				 text_trim(words + (*words == '\\')));
 }
 
-static int read_header(struct reader *reader, struct problem *problem)
+static int read_header(struct vcd *vcd)
 {
-	struct vcd *vcd = reader->state;
-	char keyword[20] = "", text[2 * SIGNAL_NAME_MAX], *word;
+	char keyword[20] = "", words[2 * SIGNAL_NAME_MAX], *word;
 	int error = 0;
 
 	while (error == 0 && strcmp(keyword, "$enddefinitions") != 0) {
-		if ((error = next_word(reader, &word, problem)) < 0 || *word != '$')
+		if ((error = next_word(vcd->text, &word)) < 0 || *word != '$')
 			continue;
 		snprintf(keyword, sizeof(keyword), "%s", word);
-		if ((error = read_section(reader, text, sizeof(text), problem)) < 0)
+		if ((error = read_section(vcd->text, words, sizeof(words))) < 0)
 			break;
 		if (strcmp(keyword, "$timescale") == 0)
-			error = set_timescale(reader, text, problem);
+			error = set_timescale(vcd->reader, words);
 		else if (strcmp(keyword, "$scope") == 0)
-			error = enter_scope(vcd, text, problem);
-		else if (strcmp(keyword, "$upscope") == 0 && vcd->scope)
-			vcd->scope = vcd->scope->parent;
+			error = enter_scope(vcd, words);
+		else if (strcmp(keyword, "$upscope") == 0 && vcd->depth > 0)
+			vcd->scope[vcd->scope_ends[--vcd->depth]] = '\0';
 		else if (strcmp(keyword, "$var") == 0)
-			error = add_variable(reader, text, problem);
+			error = add_variable(vcd, words);
 	}
 	return error;
 }
@@ -200,19 +172,13 @@ static struct target *find_target(struct vcd *vcd, uint64_t key)
 	return &vcd->targets[slot];
 }
 
-static void make_targets(struct reader *reader)
+static void add_target(struct vcd *vcd, const struct signal *signal)
 {
-	for (int i = 0; i < reader->signal_count; i++) {
-		const struct signal *signal = &reader->signals[i];
+	struct target *target = find_target(vcd, signal->key);
 
-		if (signal->channel == NO_CHANNEL)
-			continue;
-
-		struct target *target = find_target(reader->state, signal->key);
-		target->key = signal->key;
-		target->places |= channel_mask(signal->channel, 1);
-		target->value_mask = channel_mask(0, signal->width);
-	}
+	target->key = signal->key;
+	target->places |= UINT64_C(1) << signal->channel;
+	target->value_mask = UINT64_MAX >> (CHANNELS_MAX - signal->width);
 }
 
 /* VHDL's simulators add u, w and - (unknown), and l and h (weak). */
@@ -230,7 +196,7 @@ static const uint8_t digits[256] = {
 };
 
 /* Each of these three returns where the next word may start, or NULL if this one is wrong. */
-static const char *take_value(struct reader *reader, struct vcd *vcd, const char *at)
+static const char *take_value(struct vcd *vcd, const char *at)
 {
 	uint64_t value = 0, unknown = 0, key;
 	bool is_vector = (*at | 0x20) == 'b';
@@ -258,11 +224,9 @@ static const char *take_value(struct reader *reader, struct vcd *vcd, const char
 	vcd->now.levels = (vcd->now.levels & ~mask) | (value & target->value_mask) * target->places;
 	if (!unknown)
 		vcd->defined |= mask;
-	else /* A leading x stands for all the bits above it too. */
-		reader->unknown |=
-			vcd->defined & (digits[(unsigned char)*first] & UNKNOWN
-						? mask
-						: (unknown & target->value_mask) * target->places);
+	if (digits[(unsigned char)*first] & UNKNOWN)
+		unknown = UINT64_MAX; /* A leading x stands for all the bits above it too. */
+	vcd->reader->unknown |= vcd->defined & (unknown & target->value_mask) * target->places;
 	return at;
 }
 
@@ -304,107 +268,60 @@ static const char *skip_other(struct vcd *vcd, const char *at)
 	return read_code(at + 1, &ignored);
 }
 
-static int refuse_word(struct reader *reader, struct vcd *vcd, const char *word,
-		       struct problem *problem)
+static int refuse_word(const struct text_input *text, const char *word)
 {
-	int length = int_min((int)strcspn(word, "\r\n"), 40);
-
-	if (vcd->text.unfinished)
-		return problem_set(&reader->cut_short, 0, "it stops in the middle of line %lu",
-				   vcd->line);
-	return problem_set(problem, -EINVAL, "line %lu: '%.*s' is %s", vcd->line, length, word,
+	return problem_set(text->problem, -EILSEQ, "line %lu: '%.*s' is %s", text->line,
+			   int_min((int)strcspn(word, "\r\n"), 40), word,
 			   *word == '#' ? "not a time after the last one, of 18 digits at most"
 					: "not a time or a value");
 }
 
 /* A time's levels are known when the next time comes. */
-static int read_block(struct reader *reader, struct change *changes, int room,
-		      struct problem *problem)
+static int read_block(struct vcd *vcd, struct text_input *text)
 {
-	struct vcd *vcd = reader->state;
-	const char *at = vcd->text.at, *end = vcd->text.end, *next;
-	int count = 0;
-
-	for (; at < end && count < room; at = next + 1) {
+	for (const char *at = text->at, *end = text->end, *next; at < end; at = next + 1) {
 		int64_t time;
+		int error;
 
 		if (is_space(*at)) {
 			next = at;
 		} else if (*at == '#' && !vcd->in_comment) {
 			if (!(next = take_time(at + 1, &time)) || time < vcd->now.time)
-				break;
+				return refuse_word(text, at);
 			if (vcd->has_time && time > vcd->now.time &&
-			    (vcd->now.levels != vcd->sent || !vcd->started)) {
-				changes[count++] = vcd->now;
-				vcd->sent = vcd->now.levels;
-				vcd->started = true;
-			}
+			    (error = reader_advance(vcd->reader, vcd->now)) < 0)
+				return error;
 			vcd->now.time = time;
 			vcd->has_time = true;
 		} else if (!vcd->in_comment &&
 			   (digits[(unsigned char)*at] || (*at | 0x20) == 'b')) {
-			next = take_value(reader, vcd, at);
+			next = take_value(vcd, at);
 		} else {
 			next = skip_other(vcd, at);
 		}
 		if (!next)
-			break;
-		vcd->line += *next == '\n';
+			return refuse_word(text, at);
+		text->line += *next == '\n';
 	}
-	if (at < end && count < room) {
-		if (refuse_word(reader, vcd, at, problem) < 0)
-			return -EINVAL;
-		at = end;
-	}
-	vcd->text.at += at - vcd->text.at;
-	return count;
+	text->at = text->end;
+	return 0;
 }
 
-static int vcd_read(struct reader *reader, struct change *changes, int room,
-		    struct problem *problem)
+int vcd_read(struct reader *reader, struct text_input *text)
 {
-	struct vcd *vcd = reader->state;
-	int count = 0;
+	struct vcd vcd = {.reader = reader, .text = text};
+	int error;
 
-	if (!vcd->has_targets)
-		make_targets(reader);
-	vcd->has_targets = true;
-	while (count == 0 && !vcd->ended) {
-		if (vcd->text.at < vcd->text.end) {
-			count = read_block(reader, changes, room, problem);
-			continue;
-		}
-
-		int more = text_input_next(reader->text, &vcd->text, &reader->cut_short, problem);
-		if (more < 0)
-			return more;
-		vcd->ended = !more;
-		if (vcd->ended && vcd->has_time)
-			changes[count++] = vcd->now;
-	}
-	return count;
-}
-
-static void vcd_release(void *state)
-{
-	struct vcd *vcd = state;
-
-	for (struct scope *scope = vcd->newest_scope, *older; scope; scope = older) {
-		older = scope->older;
-		free(scope);
-	}
-	free(vcd);
-}
-
-int vcd_open(struct reader *reader, struct problem *problem)
-{
-	struct vcd *vcd = reader->state = calloc(1, sizeof(*vcd));
-
-	if (!vcd)
-		return problem_set(problem, -ENOMEM, "out of memory");
-	vcd->line = 1;
 	reader->format = "VCD";
-	reader->read = vcd_read;
-	reader->release = vcd_release;
-	return read_header(reader, problem);
+	text->line = 1;
+	if ((error = read_header(&vcd)) < 0 || (error = reader->select(reader->user)) < 0)
+		return error;
+	for (int i = 0; i < reader->signal_count; i++)
+		if (reader->signals[i].channel != NO_CHANNEL)
+			add_target(&vcd, &reader->signals[i]);
+	while (error == 0 && (error = text_input_more(text)) > 0)
+		error = read_block(&vcd, text);
+	/* A file that is cut in a line still lasts until its last time. */
+	reader->last.time = vcd.now.time;
+	return error == 0 && vcd.has_time ? reader_advance(reader, vcd.now) : error;
 }
