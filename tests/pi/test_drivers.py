@@ -92,7 +92,7 @@ def test_the_cat_gets_72_hz_only_from_a_monitor_that_lists_it(pi, monitor, total
 
 
 def assert_screen_equals_the_screenshot(pi):
-    """The cat moves meanwhile, but comes round to the same picture."""
+    """The cat moves meanwhile, but with no_tear it comes round to the same picture."""
     wanted = pi.run("beamctl screenshot --screen /tmp/s.raw && md5sum /tmp/s.raw").split()[0]
     wait_for(lambda: hashlib.md5(pi.screen()).hexdigest() == wanted, 60, "the screenshot's picture")
 
@@ -118,7 +118,7 @@ def test_the_default_exhibit_tours_with_an_upright_maze_and_a_placard(pi):
     ids=["default", "1080p", "portrait"],
 )
 def test_every_scene_of_the_exhibit(pi, setting, size):
-    with pi.daemon("--set", f"display.{setting}"):
+    with pi.daemon("--set", f"display.{setting}", "--set", "animations.no_tear=yes"):
         for scene in "raybox", "silicon", "compare", "nyancat":
             pi.run(f"beamctl scene {scene}")
             assert_screen_equals_the_screenshot(pi)
