@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import os
+import signal
 import struct
 import subprocess
 import time
@@ -198,8 +199,12 @@ def test_the_daemon_ends_in_good_order_with_its_desktop(tmp_path):
     desktop = Desktop(tmp_path)
     try:
         with desktop.daemon() as daemon:
-            desktop.server.terminate()
-            assert daemon.process.wait(20) in (0, 1)
+            # With the server stopped, the daemon is caught in the middle of a call to it.
+            desktop.server.send_signal(signal.SIGSTOP)
+            daemon.ask("sky 1")
+            time.sleep(0.2)
+            desktop.server.kill()
+            assert daemon.process.wait(20) == 0
             assert not daemon.socket.exists()
     finally:
         desktop.close()

@@ -35,6 +35,30 @@ int sdl_load(struct problem *problem)
 	return 0;
 }
 
+#ifdef SDL_VIDEO_DRIVER_X11
+static int ignore_io_error(Display *display)
+{
+	return 0;
+}
+
+static void skip_exit(Display *display, void *user)
+{
+}
+
+/* Xlib would call exit() if the server went during a call. We see the hang-up just after. */
+static void survive_losing(Display *display)
+{
+	__typeof__(XSetIOErrorHandler) *set_handler;
+	__typeof__(XSetIOErrorExitHandler) *set_exit_handler;
+
+	if (find_function("libX11.so.6", "XSetIOErrorHandler", &set_handler) &&
+	    find_function("libX11.so.6", "XSetIOErrorExitHandler", &set_exit_handler)) {
+		set_handler(ignore_io_error);
+		set_exit_handler(display, skip_exit, NULL);
+	}
+}
+#endif
+
 int sdl_connection(SDL_Window *window)
 {
 	SDL_SysWMinfo info;
@@ -45,8 +69,10 @@ int sdl_connection(SDL_Window *window)
 		return -1;
 #ifdef SDL_VIDEO_DRIVER_X11
 	if (info.subsystem == SDL_SYSWM_X11 &&
-	    find_function("libX11.so.6", "XConnectionNumber", &descriptor_of))
+	    find_function("libX11.so.6", "XConnectionNumber", &descriptor_of)) {
+		survive_losing(info.info.x11.display);
 		return descriptor_of(info.info.x11.display);
+	}
 #endif
 #ifdef SDL_VIDEO_DRIVER_WAYLAND
 	if (info.subsystem == SDL_SYSWM_WAYLAND &&

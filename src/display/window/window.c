@@ -194,7 +194,7 @@ static int on_io(sd_event_source *source, int fd, uint32_t events, void *user)
 		return on_pump(source, user);
 	sd_event_source_set_enabled(source, SD_EVENT_OFF);
 	output->pump = sd_event_source_disable_unref(output->pump);
-	/* Xlib would end the process at the next call, so the window is left as it is. */
+	/* Nothing can be said to the desktop now, so the window is left as it is. */
 	output->window = NULL;
 	host_notify(output->base.host, NOTIFY_CLOSED);
 	return 0;
