@@ -16,17 +16,18 @@ struct bytes {
 /* Stops soon after `limit`, as the file may have no end. */
 static int read_bytes(FILE *file, size_t limit, struct bytes *bytes)
 {
-	FILE *memory = open_memstream(&bytes->data, &bytes->size);
-	char block[BUFSIZ];
-	size_t count, total = 0;
+	for (size_t room = BUFSIZ;; room *= 2) {
+		char *data = realloc(bytes->data, room + 1);
 
-	if (!memory)
-		return -ENOMEM;
-	while (total <= limit && (count = fread(block, 1, sizeof(block), file)) > 0)
-		total += fwrite(block, 1, count, memory) ? count : limit + 1;
-
-	int error = ferror(file) ? -errno : total > limit ? -EFBIG : 0;
-	return fclose(memory) != 0 ? -ENOMEM : error;
+		if (!data)
+			return -ENOMEM;
+		bytes->data = data;
+		bytes->size += fread(data + bytes->size, 1,
+				     (room < limit + 1 ? room : limit + 1) - bytes->size, file);
+		data[bytes->size] = '\0';
+		if (bytes->size < room || bytes->size > limit)
+			return ferror(file) ? -errno : bytes->size > limit ? -EFBIG : 0;
+	}
 }
 
 static int convert_utf16(struct bytes *bytes)
@@ -56,15 +57,23 @@ static int normalise(struct bytes *bytes)
 	char *out = bytes->data;
 	int line = 1;
 
-	for (; *in; in++) {
-		bool ends_line = *in == '\r' || *in == '\n';
+	for (;;) {
+		size_t length = (size_t)(strchrnul(in, '\r') - in);
 
-		in += in[0] == '\r' && in[1] == '\n';
-		*out++ = (char)(ends_line ? '\n' : *in);
-		line += ends_line;
+		memmove(out, in, length);
+		out += length;
+		in += length;
+		if (*in == '\0')
+			break;
+		*out++ = '\n';
+		in += in[1] == '\n' ? 2 : 1;
 	}
 	*out = '\0';
-	return in == bytes->data + bytes->size ? 0 : line;
+	if (in == bytes->data + bytes->size)
+		return 0;
+	for (in = bytes->data; *in; in++)
+		line += *in == '\n';
+	return line;
 }
 
 static int read_text(FILE *file, const char *name, int mib_max, struct bytes *bytes,

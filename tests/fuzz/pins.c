@@ -6,12 +6,10 @@ static void check_script(const struct pin_script *script)
 {
 	uint64_t clocks = 0;
 
-	for (size_t i = 0; i < script->count; i++) {
-		if (script->steps[i].is_check)
-			continue;
-		assert(script->steps[i].hold.clocks <= PIN_SCRIPT_CLOCKS_MAX);
-		clocks += script->steps[i].hold.clocks;
-	}
+	for (size_t i = 0; i < script->hold_count; i++)
+		clocks += script->holds[i].clocks;
+	for (size_t i = 0; i < script->check_count; i++)
+		assert(script->checks[i].holds_before <= script->hold_count);
 	assert(clocks == script->clocks && clocks <= PIN_SCRIPT_CLOCKS_MAX);
 }
 

@@ -33,6 +33,7 @@ struct replay {
 	bool no_clock;
 
 	struct pin_script *script;
+	struct raybox_hold *next;
 	struct vcd_file *vcd;
 	struct pin_player player;
 	struct progress progress;
@@ -77,17 +78,22 @@ static int parse_options(int argc, char **argv, struct replay *replay)
 	return CLI_RUN;
 }
 
-static int play_hold(struct replay *replay, struct pin_hold hold, struct problem *problem)
+/* Plays on until so many of the script's holds are over. */
+static int play_holds(struct replay *replay, size_t until, struct problem *problem)
 {
+	const struct raybox_hold *end = replay->script->holds + until;
 	int error = 0;
 
-	while (hold.clocks > 0 && error == 0) {
-		size_t count = pin_player_play(&replay->player, &hold);
+	while (replay->next < end && error == 0) {
+		uint32_t inputs = raybox_inputs_to_word(replay->next->inputs);
+		/* A waveform takes one hold at a time. */
+		size_t clocks = pin_player_play(&replay->player, &replay->next,
+						replay->vcd ? 1 : (size_t)(end - replay->next));
 
-		replay->played += count;
+		replay->played += clocks;
 		if (replay->vcd)
-			error = vcd_file_add(replay->vcd, raybox_inputs_to_word(hold.inputs),
-					     replay->player.outputs, count, problem);
+			error = vcd_file_add(replay->vcd, inputs, replay->player.outputs, clocks,
+					     problem);
 		if (error == 0 && replay->played - replay->reported >= PROGRESS_CLOCKS) {
 			replay->reported = replay->played;
 			error = progress_update(&replay->progress, replay->played, problem);
@@ -96,10 +102,10 @@ static int play_hold(struct replay *replay, struct pin_hold hold, struct problem
 	return error;
 }
 
-static void play_check(struct replay *replay, const struct pin_step *step)
+static void play_check(struct replay *replay, const struct pin_check *check)
 {
 	uint32_t checksum;
-	bool agrees = pin_player_check(&replay->player, &step->check, &checksum);
+	bool agrees = pin_player_check(&replay->player, check, &checksum);
 
 	if (replay->checks++ > 0) {
 		progress_make_room(&replay->progress);
@@ -110,8 +116,7 @@ static void play_check(struct replay *replay, const struct pin_step *step)
 
 		problem_set(&mismatch, -EINVAL,
 			    "%.200s:%d: the checksum is %08" PRIx32 ", not %08" PRIx32,
-			    replay->path, step->line, checksum,
-			    step->check.expected[replay->variant]);
+			    replay->path, check->line, checksum, check->expected[replay->variant]);
 		progress_make_room(&replay->progress);
 		cli_fail(EXIT_FAILURE, &mismatch);
 		replay->mismatches++;
@@ -136,14 +141,14 @@ static int play(struct replay *replay, struct problem *problem)
 	pin_player_start(&replay->player, replay->variant);
 
 	int error = replay->vcd_path ? open_vcd(replay, problem) : 0;
-	for (size_t i = 0; i < replay->script->count && error == 0; i++) {
-		const struct pin_step *step = &replay->script->steps[i];
-
-		if (step->is_check)
-			play_check(replay, step);
-		else
-			error = play_hold(replay, step->hold, problem);
+	replay->next = replay->script->holds;
+	for (size_t i = 0; i < replay->script->check_count && error == 0; i++) {
+		error = play_holds(replay, replay->script->checks[i].holds_before, problem);
+		if (error == 0)
+			play_check(replay, &replay->script->checks[i]);
 	}
+	if (error == 0)
+		error = play_holds(replay, replay->script->hold_count, problem);
 	if (error == 0 && replay->vcd)
 		error = vcd_file_commit(replay->vcd, problem);
 	vcd_file_destroy(replay->vcd);

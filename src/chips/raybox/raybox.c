@@ -2,8 +2,9 @@
  * Between two changes of its inputs, the chip does something other than count on only a few clocks
  * of each line. So it advances by spans, each ending on such a clock, and a span's last edge does
  * the work. A line is three spans: up to x = 656, 752 and 799. Spans shrink to one clock only while
- * something settles: the SPI synchronisers, vsync or a reset. When nobody records the pins, whole
- * lines go by at once, and then whole frames.
+ * vsync or a reset settles. When nobody records the pins, whole lines go by at once, and then whole
+ * frames. The SPI receivers meet the rest only on the latch clock, which ends a span, so their pins
+ * may change within one.
  */
 #include "chips/raybox/raybox.h"
 
@@ -24,6 +25,7 @@ enum {
 	SWEEP_START = -272,   /* in lines from the middle of the view */
 	RESET_SETTLES_IN = 8, /* clocks, after which a held reset changes nothing more */
 	TWENTY_BITS = 0xfffff,
+	UI_SPI = RAYBOX_UI_SCLK | RAYBOX_UI_MOSI | RAYBOX_UI_SS_N,
 	DEMO_INPUTS = RAYBOX_UI_INC_PX | RAYBOX_UI_INC_PY,
 };
 
@@ -33,25 +35,42 @@ const struct vga_timing raybox_timing = {
 	.vertical = {VGA_HEIGHT, VSYNC_START, VSYNC_END, RAYBOX_LINES},
 };
 
-/* One call's inputs, and where its results go. Either pointer may be NULL. */
+/* One call's inputs, and where its results go. Any pointer may be NULL. */
 struct run {
 	struct raybox_inputs inputs;
 	uint16_t *outputs;
 	struct raybox_frame *frame;
+	/* If there are holds, they give the SPI pins, and so many clocks of the first are over. */
+	const struct raybox_hold *holds;
+	uint32_t held;
 };
 
-static void port_pins(struct raybox_inputs inputs, uint8_t pins[RAYBOX_PORTS])
+/* Gives the SPI pins of the next clock, and returns how many of `clocks` have the same. */
+static uint32_t take_spi_pins(struct run *run, uint32_t clocks, uint8_t pins[RAYBOX_PORTS])
 {
-	pins[RAYBOX_PORT_POV] = inputs.ui_in & 7;
-	pins[RAYBOX_PORT_REGISTERS] = inputs.uio_in / RAYBOX_UIO_SCLK & 7;
+	struct raybox_inputs inputs = run->inputs;
+
+	if (run->holds) {
+		for (; run->held == run->holds->clocks; run->holds++)
+			run->held = 0;
+		inputs = run->holds->inputs;
+		clocks = (uint32_t)u64_min(clocks, run->holds->clocks - run->held);
+		run->held += clocks;
+	}
+	pins[RAYBOX_PORT_POV] = inputs.ui_in & UI_SPI;
+	pins[RAYBOX_PORT_REGISTERS] = inputs.uio_in / RAYBOX_UIO_SCLK & UI_SPI;
+	return clocks;
 }
 
-static bool is_settled(const struct raybox *chip, struct raybox_inputs inputs)
+static void run_spi(struct raybox *chip, struct run *run, uint32_t clocks)
 {
-	uint8_t pins[RAYBOX_PORTS];
+	while (clocks > 0) {
+		uint8_t pins[RAYBOX_PORTS];
+		uint32_t alike = take_spi_pins(run, clocks, pins);
 
-	port_pins(inputs, pins);
-	return inputs.rst_n && raybox_spi_is_settled(&chip->spi, pins);
+		raybox_spi_run(&chip->spi, pins, alike);
+		clocks -= alike;
+	}
 }
 
 static void sweep_on(int32_t sweep[2], const struct raybox_pov *pov, int lines)
@@ -106,8 +125,9 @@ static void move_beam(struct raybox *chip)
 }
 
 /* The steps are in an order in which each reads only what the edge has not yet changed. */
-static void edge(struct raybox *chip, struct raybox_inputs inputs)
+static void edge(struct raybox *chip, struct run *run)
 {
+	struct raybox_inputs inputs = run->inputs;
 	bool in_reset = !inputs.rst_n, line_ends = chip->x == LAST_X;
 	bool latches = line_ends && chip->y == LATCH_Y && !in_reset;
 	uint8_t pins[RAYBOX_PORTS];
@@ -120,7 +140,7 @@ static void edge(struct raybox *chip, struct raybox_inputs inputs)
 		trace(chip, 1, &chip->column);
 	if (latches)
 		latch(chip, inputs.ui_in);
-	port_pins(inputs, pins);
+	take_spi_pins(run, 1, pins);
 	raybox_spi_edge(&chip->spi, pins, in_reset, latches && (inputs.ui_in & DEMO_INPUTS));
 	move_beam(chip);
 	if (in_reset) {
@@ -134,7 +154,7 @@ static int span_length(const struct raybox *chip, struct raybox_inputs inputs)
 {
 	bool vsync_settles = chip->y >= VSYNC_START && chip->y <= VSYNC_END && chip->x < 2;
 
-	if (vsync_settles || !is_settled(chip, inputs))
+	if (vsync_settles || !inputs.rst_n)
 		return 1;
 	return 1 - chip->x +
 	       (chip->x <= HSYNC_START ? HSYNC_START
@@ -193,14 +213,15 @@ static int run_span(struct raybox *chip, struct run *run, uint64_t clocks)
 	}
 	chip->x += length - 1;
 	chip->accumulator += (uint32_t)((length - 1) * chip->column.dist);
-	edge(chip, run->inputs);
+	run_spi(chip, run, (uint32_t)length - 1);
+	edge(chip, run);
 	return length;
 }
 
 /* How many whole lines from here do nothing but trace. */
 static int plain_lines(const struct raybox *chip, const struct run *run)
 {
-	if (chip->x != 0 || run->outputs || !is_settled(chip, run->inputs))
+	if (chip->x != 0 || run->outputs || !run->inputs.rst_n)
 		return 0;
 	if (chip->y <= LATCH_Y)
 		return LATCH_Y - chip->y;
@@ -218,6 +239,7 @@ static int run_lines(struct raybox *chip, struct run *run, int lines)
 		sweep_on(chip->sweep, &chip->registers.pov, lines - 1);
 		trace(chip, 1, &chip->column);
 	}
+	run_spi(chip, run, (uint32_t)lines * RAYBOX_LINE_CLOCKS);
 	chip->accumulator = 0;
 	chip->y = (chip->y + lines) % RAYBOX_LINES;
 	return lines * RAYBOX_LINE_CLOCKS;
@@ -242,6 +264,29 @@ void raybox_record(struct raybox *chip, struct raybox_inputs inputs, size_t cloc
 	advance(chip, &(struct run){inputs, .outputs = outputs}, changing);
 	for (size_t i = changing; i < clocks; i++)
 		outputs[i] = outputs[changing - 1];
+}
+
+static bool differ_only_in_spi(struct raybox_inputs a, struct raybox_inputs b)
+{
+	return a.rst_n == b.rst_n && ((a.ui_in ^ b.ui_in) & ~UI_SPI) == 0;
+}
+
+void raybox_record_holds(struct raybox *chip, const struct raybox_hold *holds, size_t count,
+			 uint16_t *outputs)
+{
+	for (const struct raybox_hold *end = holds + count; holds < end;) {
+		struct run run = {holds->inputs, outputs, .holds = holds};
+		size_t clocks = holds++->clocks;
+
+		if (run.inputs.rst_n) {
+			while (holds < end && differ_only_in_spi(holds->inputs, run.inputs))
+				clocks += holds++->clocks;
+			advance(chip, &run, clocks);
+		} else {
+			raybox_record(chip, run.inputs, clocks, outputs);
+		}
+		outputs += clocks;
+	}
 }
 
 /* The last clock is always recorded, as the `reg` pin may show it next. */

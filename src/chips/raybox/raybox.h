@@ -58,6 +58,11 @@ static inline uint32_t raybox_inputs_to_word(struct raybox_inputs inputs)
 	       (uint32_t)inputs.uio_in << 24;
 }
 
+struct raybox_hold {
+	uint32_t clocks;
+	struct raybox_inputs inputs;
+};
+
 /* Anyone may read the fields. Copying the struct snapshots the chip. */
 struct raybox {
 	enum raybox_variant variant;
@@ -88,6 +93,10 @@ void raybox_run(struct raybox *chip, struct raybox_inputs inputs, uint64_t clock
 /* The same, storing what the pins show before each clock's rising edge. */
 void raybox_record(struct raybox *chip, struct raybox_inputs inputs, size_t clocks,
 		   uint16_t *outputs);
+
+/* The same for one hold after another. It is quicker where they differ only in the SPI pins. */
+void raybox_record_holds(struct raybox *chip, const struct raybox_hold *holds, size_t count,
+			 uint16_t *outputs);
 
 /*
  * Runs until the latch clock (x = 799, y = 479) is next, so that whatever is written between two

@@ -2,17 +2,14 @@
 
 #include <string.h>
 
+enum {
+	/* Three for a level to pass the synchronisers, and one to store the word that it ends. */
+	SETTLING_EDGES = 4
+};
+
 static bool receiver_is_settled(const struct raybox_receiver *receiver, uint8_t pins)
 {
-	return receiver->seen[0] == pins && receiver->seen[1] == pins &&
-	       receiver->seen[2] == pins && !receiver->done;
-}
-
-bool raybox_spi_is_settled(const struct raybox_spi *spi, const uint8_t pins[RAYBOX_PORTS])
-{
-	return receiver_is_settled(&spi->receivers[RAYBOX_PORT_POV], pins[RAYBOX_PORT_POV]) &&
-	       receiver_is_settled(&spi->receivers[RAYBOX_PORT_REGISTERS],
-				   pins[RAYBOX_PORT_REGISTERS]);
+	return receiver->seen == pins * 0x111 && !receiver->done;
 }
 
 /* Returns whether that was a word's last bit. */
@@ -56,11 +53,9 @@ static void store_word(struct raybox_spi *spi, enum raybox_port port)
 /* The synchronisers delay each pin by two clocks. Returns whether a word's last bit came in. */
 static bool sample(struct raybox_receiver *receiver, enum raybox_port port, uint8_t pins)
 {
-	uint8_t now = receiver->seen[1], before = receiver->seen[2];
+	unsigned now = receiver->seen >> 4, before = receiver->seen >> 8;
 
-	receiver->seen[2] = now;
-	receiver->seen[1] = receiver->seen[0];
-	receiver->seen[0] = pins;
+	receiver->seen = (receiver->seen << 4 | pins) & 0xfff;
 	if (now & RAYBOX_SPI_SS_N)
 		receiver->count = 0;
 	else if (now & ~before & RAYBOX_SPI_SCLK)
@@ -68,19 +63,32 @@ static bool sample(struct raybox_receiver *receiver, enum raybox_port port, uint
 	return false;
 }
 
+static inline void port_edge(struct raybox_spi *spi, enum raybox_port port, uint8_t pins,
+			     bool in_reset)
+{
+	struct raybox_receiver *receiver = &spi->receivers[port];
+
+	if (receiver->done && !in_reset)
+		store_word(spi, port);
+
+	bool word_ended = sample(receiver, port, pins);
+	if (!in_reset)
+		receiver->done = word_ended && !receiver->done;
+}
+
+void raybox_spi_run(struct raybox_spi *spi, const uint8_t pins[RAYBOX_PORTS], uint64_t edges)
+{
+	for (enum raybox_port port = 0; port < RAYBOX_PORTS; port++)
+		if (!receiver_is_settled(&spi->receivers[port], pins[port]))
+			for (uint64_t i = 0; i < edges && i < SETTLING_EDGES; i++)
+				port_edge(spi, port, pins[port], false);
+}
+
 void raybox_spi_edge(struct raybox_spi *spi, const uint8_t pins[RAYBOX_PORTS], bool in_reset,
 		     bool drop_pov)
 {
-	for (enum raybox_port port = 0; port < RAYBOX_PORTS; port++) {
-		struct raybox_receiver *receiver = &spi->receivers[port];
-
-		if (receiver->done && !in_reset)
-			store_word(spi, port);
-
-		bool word_ended = sample(receiver, port, pins[port]);
-		if (!in_reset)
-			receiver->done = word_ended && !receiver->done;
-	}
+	for (enum raybox_port port = 0; port < RAYBOX_PORTS; port++)
+		port_edge(spi, port, pins[port], in_reset);
 	if (in_reset || drop_pov)
 		spi->pov_ready = false;
 	if (in_reset) {

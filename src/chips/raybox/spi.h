@@ -11,9 +11,9 @@ enum {
 };
 
 struct raybox_receiver {
-	uint64_t low;    /* the last 64 bits shifted in */
-	uint16_t high;   /* the 16 before those */
-	uint8_t seen[3]; /* the pins at the last three edges, the latest first */
+	uint64_t low;  /* the last 64 bits shifted in */
+	uint16_t high; /* the 16 before those */
+	uint16_t seen; /* the pins at the last three edges, a hex digit each, the latest lowest */
 	uint8_t count;
 	bool done;
 };
@@ -25,8 +25,8 @@ struct raybox_spi {
 	bool pending[RAYBOX_REGISTERS];
 };
 
-/* Whether an edge with these pins would change nothing, leaving the latch clock aside. */
-bool raybox_spi_is_settled(const struct raybox_spi *spi, const uint8_t pins[RAYBOX_PORTS]);
+/* Any number of edges with these pins, outside reset and the latch clock. */
+void raybox_spi_run(struct raybox_spi *spi, const uint8_t pins[RAYBOX_PORTS], uint64_t edges);
 
 /* One edge. `drop_pov` says that it is a latch clock with a demo input high. */
 void raybox_spi_edge(struct raybox_spi *spi, const uint8_t pins[RAYBOX_PORTS], bool in_reset,

@@ -10,15 +10,24 @@ void pin_player_start(struct pin_player *player, enum raybox_variant variant)
 	player->checksum = 0;
 }
 
-size_t pin_player_play(struct pin_player *player, struct pin_hold *hold)
+size_t pin_player_play(struct pin_player *player, struct raybox_hold **holds, size_t count)
 {
-	size_t count = hold->clocks < PIN_PLAYER_BATCH ? (size_t)hold->clocks : PIN_PLAYER_BATCH;
+	struct raybox_hold *first = *holds;
+	size_t clocks = 0, taken = 0;
 
-	raybox_record(&player->chip, hold->inputs, count, player->outputs);
+	while (taken < count && first[taken].clocks <= PIN_PLAYER_BATCH - clocks)
+		clocks += first[taken++].clocks;
+	if (taken > 0) {
+		raybox_record_holds(&player->chip, first, taken, player->outputs);
+		*holds += taken;
+	} else {
+		clocks = PIN_PLAYER_BATCH;
+		raybox_record(&player->chip, first->inputs, clocks, player->outputs);
+		first->clocks -= PIN_PLAYER_BATCH;
+	}
 	player->checksum = (uint32_t)crc32_z(player->checksum, (const Bytef *)player->outputs,
-					     count * sizeof(player->outputs[0]));
-	hold->clocks -= count;
-	return count;
+					     clocks * sizeof(player->outputs[0]));
+	return clocks;
 }
 
 bool pin_player_check(struct pin_player *player, const struct pin_check *check, uint32_t *checksum)

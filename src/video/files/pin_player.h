@@ -16,8 +16,11 @@ struct pin_player {
 /* Powers the chip up, with all state zero. */
 void pin_player_start(struct pin_player *player, enum raybox_variant variant);
 
-/* Plays one batch of `hold`, and takes those clocks off it. Returns how many they were. */
-size_t pin_player_play(struct pin_player *player, struct pin_hold *hold);
+/*
+ * Plays one batch from the next `count` holds, and returns how many clocks that was. It moves past
+ * those that it finishes, and takes the clocks that it played off one that is too long for a batch.
+ */
+size_t pin_player_play(struct pin_player *player, struct raybox_hold **holds, size_t count);
 
 /* Gives the checksum since the last check, and starts the next. False if `check` gives another. */
 bool pin_player_check(struct pin_player *player, const struct pin_check *check, uint32_t *checksum);

@@ -13,6 +13,22 @@
 enum {
 	HOLD_WORDS = 4,
 	CHECK_WORDS = 2,
+	KNOWN_LINE_BITS = 8,
+};
+
+/* What a line holds. */
+struct hold {
+	uint64_t clocks;
+	struct raybox_inputs inputs;
+};
+
+/* A long script says the same few lines over and over, and looking one up beats reading it. */
+struct known_line {
+	struct line_key {
+		uint64_t start, end;
+		size_t length;
+	} key;
+	struct hold hold;
 };
 
 struct words {
@@ -48,7 +64,6 @@ static bool read_hex(const char *text, uint32_t high, uint32_t *value)
 
 static int parse_check(struct words words, struct pin_check *check, struct problem *problem)
 {
-	*check = (struct pin_check){0};
 	if (words.count != 0 && words.count != CHECK_WORDS)
 		return problem_set(problem, -EINVAL,
 				   "= takes two checksums, as designed and as fabricated; "
@@ -63,7 +78,7 @@ static int parse_check(struct words words, struct pin_check *check, struct probl
 	return 0;
 }
 
-static int parse_hold(struct words words, struct pin_hold *hold, struct problem *problem)
+static int parse_hold(struct words words, struct hold *hold, struct problem *problem)
 {
 	static const char *const ports[] = {"ui_in", "uio_in"};
 	long long clocks, rst_n;
@@ -85,50 +100,112 @@ static int parse_hold(struct words words, struct pin_hold *hold, struct problem 
 		if (!read_hex(words.at[2 + i], UINT8_MAX, &pins[i]))
 			return problem_set(problem, -EINVAL, "%s must be hex, 00..ff, not '%.40s'",
 					   ports[i], words.at[2 + i]);
-	*hold = (struct pin_hold){(uint64_t)clocks, {rst_n, (uint8_t)pins[0], (uint8_t)pins[1]}};
+	*hold = (struct hold){(uint64_t)clocks, {rst_n, (uint8_t)pins[0], (uint8_t)pins[1]}};
 	return 0;
 }
 
-static int append(struct pin_script *script, const struct pin_step *step, struct problem *problem)
+/* Returns `list` with room for one more than `count`, or NULL. */
+static void *grown(void *list, size_t count, size_t *room, size_t size)
 {
-	script->clocks += step->is_check ? 0 : step->hold.clocks;
+	if (count < *room)
+		return list;
+	*room = *room ? 2 * *room : 256;
+	return reallocarray(list, *room, size);
+}
+
+static inline int add_hold(struct pin_script *script, struct hold hold, struct problem *problem)
+{
+	script->clocks += hold.clocks;
 	if (script->clocks > PIN_SCRIPT_CLOCKS_MAX)
 		return problem_set(problem, -EFBIG, "a script may last %" PRIu64 " clocks at most",
 				   PIN_SCRIPT_CLOCKS_MAX);
-	if (script->count == script->room) {
-		size_t room = script->room ? 2 * script->room : 256;
-		struct pin_step *steps = reallocarray(script->steps, room, sizeof(*steps));
+	while (hold.clocks > 0) {
+		uint32_t clocks = (uint32_t)u64_min(hold.clocks, UINT32_MAX);
+		struct raybox_hold *holds = grown(script->holds, script->hold_count,
+						  &script->hold_room, sizeof(*holds));
 
-		if (!steps)
+		if (!holds)
 			return problem_set(problem, -ENOMEM, "out of memory");
-		script->steps = steps;
-		script->room = room;
+		script->holds = holds;
+		holds[script->hold_count++] = (struct raybox_hold){clocks, hold.inputs};
+		hold.clocks -= clocks;
 	}
-	script->steps[script->count++] = *step;
 	return 0;
 }
 
-static int parse_line(struct pin_script *script, char *line, int number, struct problem *problem)
+static int add_check(struct pin_script *script, struct words words, int line,
+		     struct problem *problem)
 {
+	struct pin_check *checks =
+		grown(script->checks, script->check_count, &script->check_room, sizeof(*checks));
+
+	if (!checks)
+		return problem_set(problem, -ENOMEM, "out of memory");
+	script->checks = checks;
+	checks[script->check_count] = (struct pin_check){line, .holds_before = script->hold_count};
+	return parse_check(words, &checks[script->check_count++], problem);
+}
+
+/* Adds a check itself, and leaves a hold to the caller. */
+static int parse_line(struct pin_script *script, char *line, int number, struct hold *hold,
+		      struct problem *problem)
+{
+	*hold = (struct hold){0};
 	*strchrnul(line, '#') = '\0';
 	/* Files that were joined together have a byte order mark at each seam. */
 	line = text_trim(text_skip_bom(line));
-	if (*line == '\0')
-		return 0;
+	if (*line == '=')
+		return add_check(script, split(line + 1), number, problem);
+	return *line ? parse_hold(split(line), hold, problem) : 0;
+}
 
-	struct pin_step step = {.line = number, .is_check = *line == '='};
-	int error = step.is_check ? parse_check(split(line + 1), &step.check, problem)
-				  : parse_hold(split(line), &step.hold, problem);
-	return error < 0 ? error : append(script, &step, problem);
+/* Two pieces that cover the line between them. They stay 0 for one that is too long or short. */
+static struct line_key line_key(const char *line, size_t length)
+{
+	struct line_key key = {.length = length};
+
+	if (length >= 8 && length <= 16) {
+		memcpy(&key.start, line, 8);
+		memcpy(&key.end, line + length - 8, 8);
+	} else if (length >= 4 && length < 8) {
+		memcpy(&key.start, line, 4);
+		memcpy(&key.end, line + length - 4, 4);
+	}
+	return key;
+}
+
+/* A line that holds no clocks may be a check, and so is read every time. */
+static int read_line(struct pin_script *script, struct known_line *known, char *line, size_t length,
+		     int number, struct problem *problem)
+{
+	struct line_key key = line_key(line, length);
+
+	known += (key.start + 3 * key.end) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_LINE_BITS);
+	if (!key.start || key.start != known->key.start || key.end != known->key.end ||
+	    length != known->key.length || known->hold.clocks == 0) {
+		line[length] = '\0';
+		known->key = key;
+
+		int error = parse_line(script, line, number, &known->hold, problem);
+		if (error < 0)
+			return error;
+	}
+	return add_hold(script, known->hold, problem);
 }
 
 static int parse_lines(struct pin_script *script, char *text, const char *name,
 		       struct problem *problem)
 {
-	for (int number = 1; text; number++) {
-		struct problem cause;
-		int error = parse_line(script, strsep(&text, "\n"), number, &cause);
+	struct known_line known[1 << KNOWN_LINE_BITS] = {0};
+	const char *stop = text + strlen(text);
+	struct problem cause;
 
+	for (int number = 1; text < stop; number++) {
+		char *line = text, *end = strchrnul(text, '\n');
+
+		text = end + 1;
+
+		int error = read_line(script, known, line, (size_t)(end - line), number, &cause);
 		if (error < 0)
 			return problem_set(problem, error, "%.200s:%d: %s", name, number,
 					   cause.text);
@@ -164,6 +241,7 @@ void pin_script_destroy(struct pin_script *script)
 {
 	if (!script)
 		return;
-	free(script->steps);
+	free(script->holds);
+	free(script->checks);
 	free(script);
 }

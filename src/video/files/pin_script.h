@@ -15,30 +15,19 @@ enum {
 
 #define PIN_SCRIPT_CLOCKS_MAX UINT64_C(100000000000)
 
-struct pin_hold {
-	uint64_t clocks;
-	struct raybox_inputs inputs;
-};
-
-/* Both are indexed by variant. */
 struct pin_check {
+	int line;
+	size_t holds_before;
+	/* Both are indexed by variant. */
 	bool given[2];
 	uint32_t expected[2];
 };
 
-struct pin_step {
-	int line;
-	bool is_check;
-	union {
-		struct pin_hold hold;
-		struct pin_check check;
-	};
-};
-
 struct pin_script {
 	uint64_t clocks; /* in all */
-	size_t count, room;
-	struct pin_step *steps;
+	size_t hold_count, hold_room, check_count, check_room;
+	struct raybox_hold *holds; /* a line may take several, or none */
+	struct pin_check *checks;
 };
 
 /* Reads standard input for "-". Returns 0, or a negative errno with the line in `problem`. */
