@@ -41,6 +41,16 @@ void world_set_wall(struct world *world, int x, int y, int wall)
 	world->rom.map[y] |= (uint32_t)wall << 2 * (LAST - x);
 }
 
+int world_count_cells(const struct world *world, int wall)
+{
+	int count = 0;
+
+	for (int i = 0; i < MAP_CELLS; i++)
+		count += raybox_map_cell(&world->rom, i % RAYBOX_MAP_SIZE, i / RAYBOX_MAP_SIZE) ==
+			 wall;
+	return count;
+}
+
 struct raybox_pov world_place_to_pov(struct world_place place)
 {
 	return raybox_pov_look(place.x + 0.5, place.y + 0.5, place.degrees * M_PI / 180, 1);

@@ -38,6 +38,9 @@ void world_free(struct world *world);
 /* The cell must be floor so far. */
 void world_set_wall(struct world *world, int x, int y, int wall);
 
+/* How many cells have that type of wall, or with 0 are floor. */
+int world_count_cells(const struct world *world, int wall);
+
 /* The wall straight ahead. */
 struct maze_hit world_look(const struct world *world, struct world_place place);
 

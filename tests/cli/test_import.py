@@ -186,6 +186,23 @@ def test_a_frame_of_the_chips_size_is_not_shrunk_if_nothing_would_be_hidden(run)
     assert "all_rows" in run.said
 
 
+@pytest.mark.parametrize("ink, paper", [(BLACK, WHITE), (RED, BLUE)])
+def test_an_icon_in_a_paint_programs_colours_is_all_on_the_screen(run, ink, paper):
+    icon = plain(paper)
+    ImageDraw.Draw(icon).rectangle((1, 1, 62, 62), outline=ink, width=2)
+    [frame] = run(icon, "--background", "00ff00")
+    assert frame.getpixel((32, 58)) == ink and frame.getpixel((32, 60)) == GREEN
+    assert same(run(icon, "--fit", "crop"), [icon])
+
+
+@pytest.mark.parametrize("background", [WHITE, (0, 0, 0, 0)])
+def test_art_of_the_chips_size_moves_up_where_there_is_room(run, background):
+    picture = Image.new("RGBA", (64, 64), background)
+    picture.paste(noise((40, 58)), (12, 6))
+    assert same(run(picture, "--background", "ffffff"), [placed(noise((40, 58)), (12, 2), WHITE)])
+    assert "Moved it up 4 rows" in run.said
+
+
 def logo(*colours):
     """Discs of these colours side by side, on nothing."""
     picture = Image.new("RGBA", (410, 200))
@@ -268,6 +285,22 @@ def test_a_strip_is_cut_only_between_its_sprites(run, count, width, inset, is_cu
     assert "--sheet" in run.said
     if width != 64:
         assert (f"--sheet 1x{count}" if upright else f"--sheet {count}x1") in run.said
+
+
+@pytest.mark.parametrize("width, count", [(16, 6), (16, 8), (8, 12), (24, 4), (48, 2)])
+def test_full_frames_that_are_not_square_are_not_cut_into_squares(run, width, count):
+    frames = [plain([RED, GREEN, BLUE][at % 3], (width, 32)) for at in range(count)]
+    for at, frame in enumerate(frames):
+        frame.paste(WHITE, (2, 2 + at, 6, 8 + at))
+    assert len(run(sheet_of(frames, count, 1))) == 1
+    assert f"looks like --sheet {count}x1" in run.said
+
+
+def test_an_empty_frame_does_not_make_narrow_frames_pass_for_squares(run):
+    frames = sprites(8, (16, 32))
+    frames[5] = Image.new("RGBA", (16, 32))
+    assert len(run(sheet_of(frames, 8, 1))) == 1
+    assert "looks like --sheet 8x1" in run.said
 
 
 def test_a_banner_or_a_panorama_is_not_taken_for_a_strip(run):

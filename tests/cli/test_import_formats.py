@@ -263,6 +263,13 @@ def test_a_still_picture_that_is_cut_short_is_refused(run, kind, share):
     assert "in: " in run.said and kind in run.said.upper()
 
 
+def test_a_png_with_one_wrong_pixel_is_refused(run):
+    file = bytearray(saved(noise((20, 20)), "PNG", compress_level=0))
+    file[-30] ^= 1
+    run(bytes(file), status=1)
+    assert "damaged PNG" in run.said
+
+
 def declaring(kind, width, height):
     """A small file whose header claims that size."""
     file = saved(plain(RED, (16, 16)), kind, lossless=True)
@@ -290,5 +297,8 @@ def test_the_daemon_links_no_decoder():
     def linked(program):
         return subprocess.check_output(["ldd", program], text=True)
 
-    for library in "libturbojpeg", "libexif", "libwebp", "libstb":
-        assert library in linked(BEAMCTL) and library not in linked(Path(BEAMCTL).with_name("beamd"))
+    daemon = Path(BEAMCTL).with_name("beamd")
+    for library in "libturbojpeg", "libexif", "libwebp", "libstb", "libgif":
+        assert library in linked(BEAMCTL) and library not in linked(daemon)
+    # It has libpng, to write with.
+    assert b"png_read_info" in Path(BEAMCTL).read_bytes() and b"png_read_info" not in daemon.read_bytes()

@@ -114,6 +114,8 @@ TYPINGS = {
     "utf-16": ROOM.encode("utf-16"),
     "digits": ROOM.replace("#", "1").replace(".", "0"),
     "spaces": ROOM.replace(".", " "),
+    "no-break spaces": ROOM.replace(".", "\u00a0"),
+    "spaces after the last row": ROOM + "     \n" * 20,
     "blank lines and stray spaces": "\n\n" + ROOM.replace("\n", " \t\n \n"),
     "indented": "\t " + ROOM.replace("\n", "\n\t "),
     "comment": "// ours\n" + ROOM.rstrip(),
@@ -153,6 +155,23 @@ def test_the_blank_around_a_building_is_filled_but_a_closed_room_kept():
     said = make("####\n#..#\n######\n  #..#\n  ###########\n")
     assert rows() == walled("", "", "1100", "", "111100")
     assert start()[:2] == (2, 2) and "2 cells of floor can't be reached" in said
+
+
+def test_a_row_of_spaces_is_floor():
+    make("####\n    \n####")
+    assert rows() == walled("", "10000")
+    make("#####\n#   #\n     \n#   #\n#####")
+    assert rows() == walled("", "11000", "100000", "11000")
+
+
+def test_a_building_with_a_door_to_the_outside_is_not_filled_for_a_cupboard():
+    said = make("#######\n#   #.#\n#   ###\n#    \n#####")
+    assert rows() == walled("", "100010", "1000", "1000000", "1111100")
+    assert start()[1] == 3 and "1 cell of floor can't be reached" in said
+
+
+def test_the_blank_beside_a_full_width_building_is_no_open_edge():
+    assert "Closed the edge" not in make("#" * 16 + "\n#" + "." * 14 + "#\n" + "#" * 16 + "\n   ###")
 
 
 def test_any_map_becomes_one_that_loads_with_its_start_on_floor():

@@ -10,6 +10,7 @@
 enum {
 	MEGAPIXELS_MAX = 600,          /* above 256 frames of 1920x1080 */
 	VISIBLE_ROWS = VGA_HEIGHT / 8, /* at the chip's scale of 8, the others are off the screen */
+	HIDDEN_ROWS = FIT_CELLS - VISIBLE_ROWS,
 	/* Browsers show a frame for 100 ms if it asks for 10 or less, and files rely on it. */
 	DELAY_MS_IGNORED = 10,
 	DELAY_MS_INSTEAD = 100,
@@ -184,42 +185,64 @@ static void drop_unused_places(struct job *job)
 			unused == 1 ? "" : "s");
 }
 
-/* Whether the rows below the screen hold anything but more of the last row on it. */
-static bool hides_detail(const struct job *job)
+/* Whether, in every frame, the four rows from `first` on are transparent or repeat row `like`. */
+static bool rows_add_nothing(const struct job *job, int first, int like)
 {
 	for (const struct rgba_image *image = job->images; image < job->images + job->count;
 	     image++)
-		for (int y = VISIBLE_ROWS; y < FIT_CELLS; y++)
+		for (int y = first; y < first + HIDDEN_ROWS; y++)
 			for (int x = 0; x < FIT_CELLS; x++)
 				if (image->cells[y][x].alpha > 0 &&
-				    !rgba_look_alike(image->cells[y][x],
-						     image->cells[VISIBLE_ROWS - 1][x]))
-					return true;
-	return false;
+				    !rgba_look_alike(image->cells[y][x], image->cells[like][x]))
+					return false;
+	return true;
 }
 
-/* Art of the chip's size that is in its colours too was drawn for it, and stays cell for cell. */
-static void keep_on_screen(struct job *job)
+static void shrink_to_screen(struct job *job)
 {
-	struct fit *fit = &job->fit;
-
-	if (!hides_detail(job))
-		return;
-	if (job->settings->fit != FIT_PAD ||
-	    (fit->from.width == FIT_CELLS && palette_is_exact(job->images, job->count))) {
-		fprintf(job->notes,
-			"The chip shows the top %d rows; animations.all_rows shows all.\n",
-			VISIBLE_ROWS);
-		return;
-	}
 	for (int i = 0; i < job->count; i++) {
 		struct rgba_image whole = job->images[i];
 		struct bitmap frame = bitmap_of((struct rgba *)whole.cells, FIT_CELLS, FIT_CELLS);
 		struct fit smaller =
-			fit_plan(&frame, FIT_CELLS / fit->from.width, FIT_PAD, VISIBLE_ROWS);
+			fit_plan(&frame, FIT_CELLS / job->fit.from.width, FIT_PAD, VISIBLE_ROWS);
 
 		fit_frame(&smaller, &frame, &job->images[i]);
-		fit->to = smaller.to;
+		job->fit.to = smaller.to;
+	}
+}
+
+/*
+ * A picture that fills all 64 rows moves up if it has room at the top, and otherwise shrinks. That
+ * blurs every cell, so art that was drawn for the chip loses its last rows instead, as the cat
+ * does.
+ */
+static void keep_on_screen(struct job *job)
+{
+	if (rows_add_nothing(job, VISIBLE_ROWS, VISIBLE_ROWS - 1))
+		return;
+
+	struct fit *fit = &job->fit;
+	bool is_cell_for_cell = fit->from.width == FIT_CELLS,
+	     may_change = job->settings->fit == FIT_PAD;
+	if (may_change && is_cell_for_cell && rows_add_nothing(job, 0, HIDDEN_ROWS)) {
+		/* The empty rows go round to the bottom. */
+		for (int i = 0; i < job->count; i++) {
+			struct rgba_image old = job->images[i];
+
+			for (int y = 0; y < FIT_CELLS; y++)
+				memcpy(job->images[i].cells[y],
+				       old.cells[(y + HIDDEN_ROWS) % FIT_CELLS],
+				       sizeof(*old.cells));
+		}
+		fprintf(job->notes, "Moved it up %d rows, as the chip shows the top %d.\n",
+			HIDDEN_ROWS, VISIBLE_ROWS);
+	} else if (!may_change ||
+		   (is_cell_for_cell && palette_is_deliberate(job->images, job->count))) {
+		fprintf(job->notes,
+			"The chip shows the top %d rows; animations.all_rows shows all.\n",
+			VISIBLE_ROWS);
+	} else {
+		shrink_to_screen(job);
 	}
 }
 

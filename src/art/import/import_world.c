@@ -49,14 +49,6 @@ static void make_textures(const struct rgba_image *image, struct raybox_rom *rom
 			rom->textures[dark][u][v] = darker(rom->textures[lit][u][v], lowest);
 }
 
-static bool has_wall(const struct world *world, int type)
-{
-	for (int i = 0; i < RAYBOX_MAP_SIZE * RAYBOX_MAP_SIZE; i++)
-		if (raybox_map_cell(&world->rom, i % RAYBOX_MAP_SIZE, i / RAYBOX_MAP_SIZE) == type)
-			return true;
-	return false;
-}
-
 static int read_wall(const char *path, int type, const struct import_settings *settings,
 		     struct world *world, FILE *notes, struct problem *problem)
 {
@@ -67,7 +59,8 @@ static int read_wall(const char *path, int type, const struct import_settings *s
 	if (result == 0) {
 		fprintf(notes, "Wall %d is %s%s, %dx%d.%s\n", type,
 			picture.frames > 1 ? "the first frame of " : "", path, picture.width,
-			picture.height, has_wall(world, type) ? "" : " The map has no such wall.");
+			picture.height,
+			world_count_cells(world, type) ? "" : " The map has no such wall.");
 		result = convert_wall(&picture, settings, &image, notes, problem);
 	}
 	if (result == 0)

@@ -43,16 +43,23 @@ static uint32_t rgb_at(const struct rgba_image *images, int cell)
 	return rgba_to_rgb(((const struct rgba *)images)[cell]);
 }
 
-bool palette_is_exact(const struct rgba_image *images, int count)
+/* Black, white and the six pure colours are in every paint program, so alone they prove nothing. */
+bool palette_is_deliberate(const struct rgba_image *images, int count)
 {
+	const struct rgba *cells = (const struct rgba *)images;
+	bool has_middle_level = false;
+	int changes = 0;
+
 	for (int cell = 0; cell < count * IMAGE_CELLS; cell++) {
 		uint32_t rgb = rgb_at(images, cell);
 
-		if (((const struct rgba *)images)[cell].alpha % 255 != 0 ||
-		    colour_to_rgb(colour_from_rgb(rgb)) != rgb)
+		if (cells[cell].alpha % 255 != 0 || colour_to_rgb(colour_from_rgb(rgb)) != rgb)
 			return false;
+		has_middle_level |=
+			cells[cell].red % 255 || cells[cell].green % 255 || cells[cell].blue % 255;
+		changes += cell > 0 && rgb != rgb_at(images, cell - 1);
 	}
-	return true;
+	return has_middle_level || changes > count * IMAGE_CELLS / 4;
 }
 
 /* The palette is the first 16 of `usage`. */

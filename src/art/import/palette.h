@@ -9,8 +9,11 @@ struct palette_report {
 	int wanted;   /* how many of the 64 the pictures would use */
 };
 
-/* Whether every cell is either transparent or exactly one of the 64 colours. */
-bool palette_is_exact(const struct rgba_image *images, int count);
+/*
+ * Whether the cells were chosen for the chip: each is transparent or exactly one of its colours,
+ * and they use its middle levels or are dithered.
+ */
+bool palette_is_deliberate(const struct rgba_image *images, int count);
 
 /* Adds a fixed pattern that mixes neighbouring colours. Being fixed, it does not flicker. */
 void palette_dither(struct rgba_image *image);

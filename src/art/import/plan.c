@@ -31,6 +31,12 @@ struct plan {
 	int left, top;       /* where it goes in the chip's map */
 };
 
+/* The nearest x or y that is not on the edge of the chip's map. */
+static int inside(int place)
+{
+	return int_clamp(place, 1, LAST - 1);
+}
+
 static int column_of(const struct plan *plan, int x)
 {
 	return plan->indent + x * plan->spacing;
@@ -55,25 +61,44 @@ static int wall_at(const struct plan *plan, int x, int y)
 	return cell == '#' ? 1 : strchr(WALLS, cell) ? cell - '0' : 0;
 }
 
+/* A map that was pasted from a web page or a chat has these. */
+static void replace_no_break_spaces(char *text)
+{
+	for (const char *next = text; (*text = *next); text++, next++)
+		if (strncmp(next, "\u00a0", 2) == 0) {
+			*text = ' ';
+			next++;
+		}
+}
+
+/* Blank lines are passed over, but for spaces that are as wide as the row above: they are floor. */
 static int split_rows(struct plan *plan, char *text)
 {
+	int count = 0;
+	size_t above = SIZE_MAX;
+
 	plan->indent = INT_MAX;
 	for (int line = 1; text; line++) {
 		char *row = strsep(&text, "\n"), *end = row + strlen(row);
+		bool is_floor = strspn(row, " ") >= above;
 
 		while (end > row && isspace((unsigned char)end[-1]))
 			*--end = '\0';
 
 		int indent = (int)strspn(row, " \t");
-		if (!*row || strncmp(row + indent, "//", 2) == 0)
+		if (*row ? strncmp(row + indent, "//", 2) == 0 : !is_floor || count == SIZE)
 			continue;
-		if (plan->height == SIZE)
+		if (count == SIZE)
 			return problem_set(plan->problem, -EINVAL,
 					   "%s:%d: this is row %d, but a map has at most %d",
 					   plan->path, line, SIZE + 1, SIZE);
-		plan->indent = int_min(plan->indent, indent);
-		plan->lines[plan->height] = line;
-		plan->rows[plan->height++] = row;
+		plan->lines[count] = line;
+		plan->rows[count++] = row;
+		if (*row) {
+			plan->indent = int_min(plan->indent, indent);
+			plan->height = count;
+			above = strlen(row);
+		}
 	}
 	return 0;
 }
@@ -84,9 +109,9 @@ static bool has_separators(const struct plan *plan)
 	int separators = 0;
 
 	for (int y = 0; y < plan->height; y++)
-		for (const char *cell = plan->rows[y] + plan->indent; cell[0] && cell[1];
-		     cell += 2, separators++)
-			if (!strchr(" \t,;", cell[1]))
+		for (int at = plan->indent + 1; at < (int)strlen(plan->rows[y]);
+		     at += 2, separators++)
+			if (!strchr(" \t,;", plan->rows[y][at]))
 				return false;
 	return plan->height > 2 && separators >= 2 * plan->height;
 }
@@ -105,8 +130,8 @@ static int check_cells(struct plan *plan)
 				return problem_set(
 					plan->problem, -EINVAL,
 					"%s:%d: column %d is '%.*s'; use # or 1 to 3 for a wall, a "
-					"dot, 0 or a space "
-					"for floor, and one of ^ v < > @ for the start",
+					"dot, 0 or a space for floor, and one of ^ v < > @ for the "
+					"start",
 					plan->path, plan->lines[y], column_of(plan, x) + 1,
 					*cell == '\t' ? 2 : bytes, *cell == '\t' ? "\\t" : cell);
 			if (x == SIZE)
@@ -131,19 +156,62 @@ static void place(struct plan *plan)
 
 static void build_walls(const struct plan *plan, struct world *world)
 {
-	int closed = 0;
-
 	for (int y = 0; y < SIZE; y++)
 		for (int x = 0; x < SIZE; x++) {
 			int wall = wall_at(plan, x - plan->left, y - plan->top);
-			bool is_open_edge = !wall && (x % LAST == 0 || y % LAST == 0);
 
-			if (is_open_edge && closed++ == 0)
+			world_set_wall(world, x, y,
+				       wall || (x % LAST && y % LAST) ? wall : FILLING);
+		}
+}
+
+/* Whether the part is only the blank paper to the left and right of the rows. */
+static bool is_outdoors(const struct plan *plan, const struct maze_part *part)
+{
+	for (int y = 0; y < plan->height; y++)
+		for (int x = 0; x < plan->width; x++) {
+			const char *row = plan->rows[y];
+			size_t column = (size_t)column_of(plan, x);
+			bool is_within =
+				!*row || (column >= strspn(row, " \t") && column < strlen(row));
+
+			if (is_within && maze_part_has(part, plan->left + x, plan->top + y))
+				return false;
+		}
+	return true;
+}
+
+/* Around a building that is no rectangle. It can be the larger, and would draw the tour. */
+static void fill_outdoors(const struct plan *plan, struct world *world)
+{
+	for (int cell = 0; cell < SIZE * SIZE; cell++) {
+		struct maze_part part = maze_part(&world->rom, cell % SIZE, cell / SIZE);
+
+		if (part.size == world_count_cells(world, 0) || !is_outdoors(plan, &part))
+			continue;
+		for (int i = 0; i < SIZE * SIZE; i++)
+			if (maze_part_has(&part, i % SIZE, i / SIZE))
+				world_set_wall(world, i % SIZE, i / SIZE, FILLING);
+	}
+}
+
+/* Blank paper on the edge is no opening, unless there is floor behind it. */
+static void note_walls(const struct plan *plan, const struct world *world)
+{
+	int closed = 0;
+
+	for (int y = 0; y < plan->height; y++)
+		for (int x = 0; x < plan->width; x++) {
+			int map_x = plan->left + x, map_y = plan->top + y;
+			bool is_paper = cell_at(plan, x, y) == ' ' &&
+					raybox_map_cell(&world->rom, inside(map_x), inside(map_y));
+
+			if ((map_x % LAST && map_y % LAST) || wall_at(plan, x, y) || is_paper)
+				continue;
+			if (closed++ == 0)
 				fprintf(plan->notes,
 					"Closed the edge, which was open at line %d, column %d",
-					plan->lines[y - plan->top],
-					column_of(plan, x - plan->left) + 1);
-			world_set_wall(world, x, y, is_open_edge ? FILLING : wall);
+					plan->lines[y], column_of(plan, x) + 1);
 		}
 	if (closed > 1)
 		fprintf(plan->notes, " and in %d more cell%s", closed - 1, closed == 2 ? "" : "s");
@@ -152,34 +220,6 @@ static void build_walls(const struct plan *plan, struct world *world)
 	if (plan->width < SIZE || plan->height < SIZE)
 		fprintf(plan->notes, "Walled it in, with its top left cell at x = %d, y = %d.\n",
 			plan->left, plan->top);
-}
-
-/* Whether the part is just the blank paper around a building that is no rectangle. */
-static bool is_outdoors(const struct plan *plan, const struct maze_part *part)
-{
-	for (int corner = 0; corner < 4; corner++) {
-		int x = corner % 2 * (plan->width - 1), y = corner / 2 * (plan->height - 1);
-
-		if (cell_at(plan, x, y) == ' ' &&
-		    maze_part_has(part, int_clamp(plan->left + x, 1, LAST - 1),
-				  int_clamp(plan->top + y, 1, LAST - 1)))
-			return true;
-	}
-	return false;
-}
-
-static struct maze_part main_part(const struct plan *plan, const struct world *world)
-{
-	struct maze_part best = {0};
-
-	for (int y = 1; y < LAST; y++)
-		for (int x = 1; x < LAST; x++) {
-			struct maze_part part = maze_part(&world->rom, x, y);
-
-			if (part.size > best.size && !is_outdoors(plan, &part))
-				best = part;
-		}
-	return best.size > 0 ? best : maze_largest_part(&world->rom);
 }
 
 /* Returns 1 if the plan marks a start that is on floor, 0 if not, or -EINVAL. */
@@ -202,8 +242,7 @@ static int read_start(const struct plan *plan, struct world *world)
 			first_line = plan->lines[y];
 
 			/* One in a door of the edge, which is now closed, steps inside. */
-			struct world_place start = {int_clamp(plan->left + x, 1, LAST - 1),
-						    int_clamp(plan->top + y, 1, LAST - 1),
+			struct world_place start = {inside(plan->left + x), inside(plan->top + y),
 						    (int)(mark - starts) * 90};
 			struct maze_part cell = {0};
 			cell.rows[start.y] = (uint16_t)(1 << start.x);
@@ -215,30 +254,11 @@ static int read_start(const struct plan *plan, struct world *world)
 	return found;
 }
 
-/* Otherwise the tour might go there, as it can be larger than the building. */
-static void fill_outdoors(const struct plan *plan, struct world *world)
-{
-	struct world_place start = world_start_place(world);
-
-	for (int y = 1; y < LAST; y++)
-		for (int x = 1; x < LAST; x++) {
-			struct maze_part part = maze_part(&world->rom, x, y);
-
-			if (maze_part_has(&part, start.x, start.y) || !is_outdoors(plan, &part))
-				continue;
-			for (int i = 0; i < SIZE * SIZE; i++)
-				if (maze_part_has(&part, i % SIZE, i / SIZE))
-					world_set_wall(world, i % SIZE, i / SIZE, FILLING);
-		}
-}
-
 static void note_start(const struct plan *plan, const struct world *world)
 {
 	struct world_place start = world_start_place(world);
-	int shut_off = -maze_part(&world->rom, start.x, start.y).size;
+	int shut_off = world_count_cells(world, 0) - maze_part(&world->rom, start.x, start.y).size;
 
-	for (int i = 0; i < SIZE * SIZE; i++)
-		shut_off += !raybox_map_cell(&world->rom, i % SIZE, i / SIZE);
 	fprintf(plan->notes, "The start is at line %d, column %d.\n",
 		plan->lines[start.y - plan->top], column_of(plan, start.x - plan->left) + 1);
 	if (shut_off > 0)
@@ -248,6 +268,7 @@ static void note_start(const struct plan *plan, const struct world *world)
 
 static int parse(struct plan *plan, char *text, struct world *world)
 {
+	replace_no_break_spaces(text);
 	if (split_rows(plan, text) < 0)
 		return -EINVAL;
 	if (plan->height == 0)
@@ -259,8 +280,10 @@ static int parse(struct plan *plan, char *text, struct world *world)
 		plan->spacing > 1 ? ", with a separator after each cell" : "");
 	place(plan);
 	build_walls(plan, world);
+	fill_outdoors(plan, world);
+	note_walls(plan, world);
 
-	struct maze_part part = main_part(plan, world);
+	struct maze_part part = maze_largest_part(&world->rom);
 	if (part.size == 0)
 		return problem_set(
 			plan->problem, -EINVAL,
@@ -272,7 +295,6 @@ static int parse(struct plan *plan, char *text, struct world *world)
 		return result;
 	if (result == 0)
 		world_start_in(world, &part);
-	fill_outdoors(plan, world);
 	note_start(plan, world);
 	return 0;
 }

@@ -1,9 +1,9 @@
 /*
  * A picture that is N times as long as it is wide may be N square frames, or some other number of
- * oblong ones, or a banner. Its pixels decide. The first line across it is taken for the backdrop,
- * and whatever differs from that for a sprite. It is cut only if no cut meets a sprite, each frame
- * has one, and no finer cut does as well. Frames that fill their squares have no backdrop; there
- * the two sides of each cut must not look like one picture.
+ * oblong ones, or a banner. So every way to cut it evenly is tried, and it is cut only if squares
+ * give the most frames. The first line across it is taken for the backdrop, and whatever differs
+ * from that for a sprite, which no cut may meet. Frames that are full have no backdrop; there the
+ * two sides of each cut must not look like one picture.
  */
 #include "art/import/sheet.h"
 
@@ -12,6 +12,7 @@
 enum {
 	STRIP_SIDE_MIN = 8,
 	FRAME_LENGTH_MIN = 4,
+	FRAMES_TO_A_SQUARE_MAX = 4,
 	CHIP_SIDE = 64,
 	CLOSE = 32, /* in each channel, for two pixels of one surface */
 };
@@ -79,21 +80,17 @@ static bool are_close(struct rgba a, struct rgba b)
 		abs(a.blue - b.blue) < CLOSE && abs(a.alpha - b.alpha) < CLOSE);
 }
 
-/* Whether each of `count` frames has a sprite, with backdrop on one side or both of every cut. */
-static bool has_separate_sprites(const struct strip *strip, int count)
+/* How many frames of that length have a sprite; or 0 if a cut has sprites on both sides. */
+static int count_sprites(const struct strip *strip, int step)
 {
-	int step = strip->length / count;
+	int count = 0;
 
 	for (int start = 0; start < strip->length; start += step) {
-		bool found = false;
-
-		for (int line = start; line < start + step; line++)
-			found |= strip->has_sprite[line];
-		if (!found ||
-		    (start > 0 && strip->has_sprite[start - 1] && strip->has_sprite[start]))
-			return false;
+		if (start > 0 && strip->has_sprite[start - 1] && strip->has_sprite[start])
+			return 0;
+		count += memchr(&strip->has_sprite[start], true, (size_t)step) != NULL;
 	}
-	return true;
+	return count;
 }
 
 /* Whether the picture changes so much at `line` that two full frames must meet there. */
@@ -120,12 +117,17 @@ static bool meets_sprite(const struct strip *strip, int line)
 	return crossings > 0 && crossings < strip->side;
 }
 
-static bool has_full_frames(const struct strip *strip)
+/* A grainy picture has an edge on every line. That is enough for squares, and for nothing else. */
+static bool has_full_frames(const struct strip *strip, int step)
 {
-	for (int line = strip->side; line < strip->length; line += strip->side)
+	bool has_calm_line = step == strip->side;
+
+	for (int line = step; line < strip->length; line += step) {
 		if (!is_edge(strip, line) || meets_sprite(strip, line))
 			return false;
-	return true;
+		has_calm_line |= !is_edge(strip, line - step / 2);
+	}
+	return has_calm_line;
 }
 
 static struct sheet cut_into(const struct strip *strip, int count)
@@ -142,7 +144,7 @@ struct sheet sheet_guess(const struct bitmap *picture, struct sheet *other)
 		.length = int_max(picture->width, picture->height),
 		.side = int_min(picture->width, picture->height),
 	};
-	int squares = sheet_strip_length(picture->width, picture->height), finest = 1;
+	int squares = sheet_strip_length(picture->width, picture->height), best = 1, most = 1;
 
 	*other = cut_into(&strip, 1);
 	if (squares == 1)
@@ -150,11 +152,20 @@ struct sheet sheet_guess(const struct bitmap *picture, struct sheet *other)
 	for (int line = 0; line < strip.length; line++)
 		for (int across = 0; across < strip.side && !strip.has_sprite[line]; across++)
 			strip.has_sprite[line] = is_sprite(&strip, line, across);
-	for (int count = 2; count <= strip.length / FRAME_LENGTH_MIN; count++)
-		if (strip.length % count == 0 && has_separate_sprites(&strip, count))
-			finest = count;
-	if (finest == squares || (finest < squares && has_full_frames(&strip)))
+	for (int count = 2; count <= squares * FRAMES_TO_A_SQUARE_MAX; count++) {
+		int step = strip.length / count;
+
+		if (strip.length % count != 0 || step < FRAME_LENGTH_MIN)
+			continue;
+
+		int frames = has_full_frames(&strip, step) ? count : count_sprites(&strip, step);
+		if (frames > most) {
+			most = frames;
+			best = count;
+		}
+	}
+	if (best == squares && most == squares)
 		return cut_into(&strip, squares);
-	*other = cut_into(&strip, finest);
+	*other = cut_into(&strip, best);
 	return cut_into(&strip, 1);
 }

@@ -118,6 +118,11 @@ static int read_still(FILE *stream, bool is_rewrapped, struct rect size, struct 
 		result = problem_set(problem, -ENOMEM, "out of memory");
 	} else if (setjmp(png_jmpbuf(file)) == 0) {
 		png_init_io(file, stream);
+#ifdef PNG_IGNORE_ADLER32
+		/* The chunks' checksums cover the pixels too, and cost half as much. */
+		png_set_option(file, PNG_IGNORE_ADLER32,
+			       is_rewrapped ? PNG_OPTION_OFF : PNG_OPTION_ON);
+#endif
 		if (is_rewrapped)
 			png_set_crc_action(file, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
 		read_pixels(file, info, size, pixels);
