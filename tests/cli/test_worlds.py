@@ -170,6 +170,11 @@ def test_a_building_with_a_door_to_the_outside_is_not_filled_for_a_cupboard():
     assert start()[1] == 3 and "1 cell of floor can't be reached" in said
 
 
+def test_the_blank_between_two_wings_is_filled():
+    assert "reached" not in make("#########\n#       #\n# ##### #\n# #   # #\n###   ###")
+    assert rows() == walled("", "10000000", "10111110", "10111110")
+
+
 def test_the_blank_beside_a_full_width_building_is_no_open_edge():
     assert "Closed the edge" not in make("#" * 16 + "\n#" + "." * 14 + "#\n" + "#" * 16 + "\n   ###")
 

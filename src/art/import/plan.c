@@ -165,23 +165,34 @@ static void build_walls(const struct plan *plan, struct world *world)
 		}
 }
 
-/* Whether the part is only the blank paper to the left and right of the rows. */
+/* Whether something is typed in the cell, or on all four sides of it at any distance. */
+static bool is_indoors(const struct plan *plan, int x, int y)
+{
+	bool left = false, right = false, above = false, below = false;
+
+	for (int i = 0; i < SIZE; i++) {
+		bool in_row = cell_at(plan, i, y) != ' ';
+		bool in_column = i < plan->height && cell_at(plan, x, i) != ' ';
+
+		left |= in_row && i <= x;
+		right |= in_row && i >= x;
+		above |= in_column && i <= y;
+		below |= in_column && i >= y;
+	}
+	return left && right && above && below;
+}
+
 static bool is_outdoors(const struct plan *plan, const struct maze_part *part)
 {
 	for (int y = 0; y < plan->height; y++)
-		for (int x = 0; x < plan->width; x++) {
-			const char *row = plan->rows[y];
-			size_t column = (size_t)column_of(plan, x);
-			bool is_within =
-				!*row || (column >= strspn(row, " \t") && column < strlen(row));
-
-			if (is_within && maze_part_has(part, plan->left + x, plan->top + y))
+		for (int x = 0; x < plan->width; x++)
+			if (maze_part_has(part, plan->left + x, plan->top + y) &&
+			    is_indoors(plan, x, y))
 				return false;
-		}
 	return true;
 }
 
-/* Around a building that is no rectangle. It can be the larger, and would draw the tour. */
+/* The blank around a building that is no rectangle may be larger than it, and draw the tour. */
 static void fill_outdoors(const struct plan *plan, struct world *world)
 {
 	for (int cell = 0; cell < SIZE * SIZE; cell++) {
