@@ -154,9 +154,10 @@ These need no daemon. Each describes all of its options on *--help*.
 	*--debug*, or take a *--tour*. For an animation, choose a *--frame*.
 	*--layout exhibit* adds the placard, for a screen of *--size* _W_x_H_.
 	*--beam* _CLOCK_,_LINE_ draws the beam view, which in a GIF runs on from there,
-	at *--speed* clocks a second if that is given.
+	at *--speed* clocks a second if that is given. *--internals* adds the counters to
+	a _.vcd_, and the ray caster's column or an animation's two ROM stages.
 
-*replay* *--scene* raybox|silicon _FILE_ [*--vcd* _FILE_]
+*replay* *--scene* raybox|silicon _FILE_ [*--vcd* _FILE_ [*--no-clock*] [*--internals*]]
 	Run a pin script through the ray caster, and print the checksum of each *=*
 	line but the first. The exit status is 1 if one that is given differs.
 

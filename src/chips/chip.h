@@ -35,7 +35,14 @@ struct pin {
 	uint32_t mask;
 };
 
+/* A value inside the chip, for waveforms. */
+struct chip_bus {
+	const char *name;
+	int width; /* less than 32 */
+};
+
 enum {
+	CHIP_BUSES_MAX = 8,
 	CHIP_LINE_CLOCKS_MAX = 832,
 	CHIP_LINES_MAX = 526,
 };
@@ -60,6 +67,11 @@ struct chip {
 	const struct pin *pins; /* colour from red1 to blue0, hsync, vsync, other outputs, inputs */
 	int colour_shift;       /* of the six colour pins within a word */
 	enum colour_order colour_order;
+
+	/* A chip may have none. A bus reads as negative while what it holds is not modelled. */
+	int bus_count;
+	const struct chip_bus *buses;
+	void (*read_buses)(const void *state, int32_t *values);
 
 	/* Fits a ROM, which it borrows. State that was all zero then needs a reset. */
 	void (*load)(void *state, const void *rom, struct chip_options options);

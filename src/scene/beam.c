@@ -19,12 +19,14 @@ static const uint32_t speeds[] = {1,    3,    10,    30,    100,    300,     800
 /*
  * No one speed shows both a frame filling and a pixel being made. So an unattended beam slows down
  * as it nears the middle of the picture, where there is always a wall, and most likely the cat.
+ * The top speed is a little over two lines a picture of a GIF, so that the spot sweeps to the
+ * right.
  */
 static const struct {
 	int within; /* clocks of the middle */
 	uint32_t speed;
 } guided_pace[] = {{16, 10},     {130, 100},    {1000, 800},
-		   {3000, 2400}, {12000, 8000}, {INT_MAX, 40000}};
+		   {3000, 2400}, {12000, 8000}, {INT_MAX, 42000}};
 
 static int clocks_to(const struct chip *chip, struct point place)
 {

@@ -249,6 +249,7 @@ def test_a_waveform_of_nyancat(render):
         ("--scene nyancat --frame -1 -o a.png", "0..1000000000000"),
         ("--scene nyancat --frames 601 -o a.vcd", "1..600"),
         ("--scene raybox --beam 800,0 -o a.png", "0..799,0..524"),
+        ("--scene nyancat --internals -o a.gif", "--internals does not apply to a .gif"),
         ("--scene raybox --beam 80 -o a.gif", "CLOCK,LINE"),
         ("--scene raybox --speed 5 -o a.gif", "goes with --beam"),
         ("--scene raybox --beam 0,0 --speed 5 -o a.png", "--speed does not apply to a .png"),

@@ -44,6 +44,19 @@ class Waveform:
             for (start, levels), (end, _) in zip(changes, changes[1:])
         )
 
+    def bus(self, name, hertz):
+        """Its value in each clock, or None where that is x."""
+        values, value = [], None
+        words = iter(self.words)
+        for word in words:
+            if word[0] == "#":
+                values += [value] * (round(int(word[1:]) * hertz / 1e9) - len(values))
+            elif word[0] != "$":
+                bits, code = (word[1:], next(words)) if word[0] == "b" else (word[0], word[1:])
+                if code == self.codes[name]:
+                    value = None if "x" in bits else int(bits, 2)
+        return values
+
 
 def spi_words(path, port, bits):
     """What sigrok's SPI decoder reads on a port."""

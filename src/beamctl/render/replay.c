@@ -10,7 +10,7 @@
 #include "video/files/vcd_file.h"
 
 static const char help[] =
-	"Usage: beamctl replay --scene raybox|silicon FILE.pins [--vcd FILE [--no-clock]]\n"
+	"Usage: beamctl replay --scene raybox|silicon FILE.pins [--vcd FILE [OPTION]...]\n"
 	"\n"
 	"Plays a pin script (- is standard input) through the ray caster, and prints the checksum\n"
 	"at each = line but the first. Exits 1 if a checksum that the script gives is another.\n"
@@ -18,6 +18,7 @@ static const char help[] =
 	"  --scene NAME   raybox is the chip as designed, silicon as fabricated\n"
 	"  --vcd FILE     also write every pin as a waveform\n"
 	"  --no-clock     leave clk out of it, for a file a tenth of the size\n"
+	"  --internals    add the counters to it, and the ray's column\n"
 	"\n"
 	"A script:\n"
 	"  8 0 04 10      hold rst_n, ui_in and uio_in (hex) for 8 clocks\n"
@@ -30,7 +31,7 @@ enum {
 struct replay {
 	const char *path, *vcd_path;
 	enum raybox_variant variant;
-	bool no_clock;
+	struct vcd_options vcd_options;
 
 	struct pin_script *script;
 	struct raybox_hold *next;
@@ -58,7 +59,8 @@ static int parse_options(int argc, char **argv, struct replay *replay)
 		{"--scene", field_choice, MEMBER(struct replay, variant),
 		 CHOICES([RAYBOX_DESIGN] = "raybox", [RAYBOX_SILICON] = "silicon")},
 		{"--vcd", field_string, MEMBER(struct replay, vcd_path)},
-		{"--no-clock", field_flag, MEMBER(struct replay, no_clock)},
+		{"--no-clock", field_flag, MEMBER(struct replay, vcd_options.no_clock)},
+		{"--internals", field_flag, MEMBER(struct replay, vcd_options.internals)},
 		{0},
 	};
 	struct cli cli = {"beamctl replay", help, options, .operands_max = argc};
@@ -71,8 +73,9 @@ static int parse_options(int argc, char **argv, struct replay *replay)
 	replay->path = cli.operands[0];
 	if (!cli.given[0])
 		return cli_refuse(&cli, "replay needs --scene raybox or --scene silicon");
-	if (replay->no_clock && !replay->vcd_path)
-		return cli_refuse(&cli, "--no-clock applies only with --vcd");
+	if ((replay->vcd_options.no_clock || replay->vcd_options.internals) && !replay->vcd_path)
+		return cli_refuse(&cli, "%s applies only with --vcd",
+				  replay->vcd_options.no_clock ? "--no-clock" : "--internals");
 	if (replay->vcd_path && is_script(replay->vcd_path, replay->path))
 		return cli_refuse(&cli, "--vcd %s would overwrite a script", replay->vcd_path);
 	return CLI_RUN;
@@ -130,8 +133,8 @@ static int open_vcd(struct replay *replay, struct problem *problem)
 			problem, -EFBIG,
 			"a waveform may last %d clocks at most, and the script has %" PRIu64,
 			VCD_CLOCKS_MAX, replay->script->clocks);
-	return vcd_file_open(replay->vcd_path, &raybox_chip, !replay->no_clock, &replay->vcd,
-			     problem);
+	return vcd_file_open(replay->vcd_path, &raybox_chip, &replay->player.chip,
+			     replay->vcd_options, &replay->vcd, problem);
 }
 
 /* A waveform is kept after a mismatch, which is when it is most wanted. */

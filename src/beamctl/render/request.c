@@ -7,7 +7,6 @@
 
 #include "base/cli.h"
 #include "base/text.h"
-#include "video/files/vcd_file.h"
 
 enum {
 	TOUR_FRAME_MAX = 1000000 /* the tour has to be walked to get there */
@@ -43,7 +42,8 @@ static const char help[] =
 	"  --controls KIND     as if it had a stick, gamepad, keyboard or touch screen (touch)\n"
 	"  --beam CLOCK,LINE   the beam view, with the beam there; a GIF goes on for a frame\n"
 	"  --speed N           its clocks a second in a GIF (slowing down for the middle)\n"
-	"  --no-clock          leave clk out of a VCD, for a file a tenth of the size\n";
+	"  --no-clock          leave clk out of a VCD, for a file a tenth of the size\n"
+	"  --internals         add the counters to it, and the ray's column or the ROM stages\n";
 
 static int parse_size(const struct field *field, const char *text, void *member,
 		      struct problem *problem)
@@ -85,7 +85,8 @@ static const struct field options[] = {
 	{"--beam", parse_place, MEMBER(struct render_request, beam_place)},
 	{"--speed", field_integer, MEMBER(struct render_request, speed), .low = 1,
 	 .high = BEAM_SPEED_MAX},
-	{"--no-clock", field_flag, MEMBER(struct render_request, no_clock)},
+	{"--no-clock", field_flag, MEMBER(struct render_request, vcd.no_clock)},
+	{"--internals", field_flag, MEMBER(struct render_request, vcd.internals)},
 	{0},
 };
 
@@ -118,6 +119,7 @@ static const struct {
 	{"--beam", ONE_CHIP, PICTURES},
 	{"--speed", ONE_CHIP, 1 << FILE_GIF},
 	{"--no-clock", 0, 1 << FILE_VCD},
+	{"--internals", 0, 1 << FILE_VCD},
 };
 
 /* Refuses an option that would do nothing for this scene or file. */

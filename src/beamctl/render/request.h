@@ -3,6 +3,7 @@
 
 #include "beamctl/render/view_options.h"
 #include "video/files/file_type.h"
+#include "video/files/vcd_file.h"
 
 /* Every field is checked, and those that don't apply to the scene or file keep their defaults. */
 struct render_request {
@@ -22,7 +23,8 @@ struct render_request {
 	struct point size; /* of the file's pictures */
 	bool is_exhibit;
 	int controls; /* 0 for none, or the place of a kind among the choices of --controls */
-	bool upright, no_clock;
+	bool upright;
+	struct vcd_options vcd;
 	bool beam;
 	struct point beam_place;
 	int speed; /* of the beam in a GIF; 0 is the guided pace */

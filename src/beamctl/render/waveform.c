@@ -86,9 +86,6 @@ static int add_frames(struct pin_driver *driver, struct film *film, struct progr
 	const struct vga_timing *timing = driver->chip->timing;
 	struct stage *stage = film->stage;
 
-	memcpy(&driver->state, stage_chip_state(stage), driver->chip->state_size);
-	chip_run_to_frame_start(driver->chip, &driver->state,
-				stage_chip_inputs(stage, inputs_now(film)));
 	for (uint64_t done = 1; done <= progress->total && driver->error == 0; done++) {
 		struct raybox_inputs inputs = inputs_now(film);
 
@@ -113,9 +110,12 @@ int waveform_write(struct film *film, struct problem *problem)
 
 	film_seek(film, 0);
 	driver.chip = film->stage->scene.type->chip;
+	memcpy(&driver.state, stage_chip_state(film->stage), driver.chip->state_size);
+	chip_run_to_frame_start(driver.chip, &driver.state,
+				stage_chip_inputs(film->stage, inputs_now(film)));
 	progress_start(&progress, frames, "frames");
-	int error =
-		vcd_file_open(request->path, driver.chip, !request->no_clock, &driver.vcd, problem);
+	int error = vcd_file_open(request->path, driver.chip, &driver.state, request->vcd,
+				  &driver.vcd, problem);
 	if (error == 0)
 		error = add_frames(&driver, film, &progress);
 	if (error == 0)

@@ -1,4 +1,6 @@
 /* vga-nyancat as a struct chip. It has no inputs but its reset, which is never held. */
+#include <string.h>
+
 #include "base/util.h"
 #include "chips/nyancat/nyancat.h"
 
@@ -47,6 +49,21 @@ static int images(const void *state, int *image_ms)
 	return chip->rom->image_count;
 }
 
+static const struct chip_bus buses[] = {
+	{"hcount", 10},  {"vcount", 10},      {"image", 8},
+	{"address", 20}, {"stage1_index", 4}, {"stage2_rrggbb", 6},
+};
+
+static void read_buses(const void *state, int32_t *values)
+{
+	struct point at = beam(state);
+	struct nyancat_pipeline pipeline = nyancat_pipeline(state);
+	int32_t all[COUNT_OF(buses)] = {
+		at.x, at.y, pipeline.image, pipeline.address, pipeline.index, pipeline.rrggbb};
+
+	memcpy(values, all, sizeof(all));
+}
+
 static const struct pin pins[] = {
 	{"red1", 1 << 5},         {"red0", 1 << 4},         {"green1", 1 << 3},
 	{"green0", 1 << 2},       {"blue1", 1 << 1},        {"blue0", 1 << 0},
@@ -65,6 +82,9 @@ const struct chip nyancat_chip = {
 	.pin_count = COUNT_OF(pins),
 	.pins = pins,
 	.colour_order = ORDER_RRGGBB,
+	.bus_count = COUNT_OF(buses),
+	.buses = buses,
+	.read_buses = read_buses,
 	.load = load,
 	.reset = reset,
 	.run = run,

@@ -1,4 +1,6 @@
 /* The ray caster as a struct chip, once as designed and once as fabricated. */
+#include <string.h>
+
 #include "base/util.h"
 #include "chips/raybox/raybox.h"
 
@@ -60,6 +62,27 @@ static void follow(void *state, const void *original)
 	raybox_write_registers(state, &registers);
 }
 
+static const struct chip_bus buses[] = {
+	{"hcount", 10}, {"vcount", 10}, {"distance", 20}, {"wall", 2},
+	{"side", 1},    {"size", 11},   {"u", 6},         {"v0", 20},
+};
+
+static void read_buses(const void *state, int32_t *values)
+{
+	const struct raybox *chip = state;
+	const struct raybox_column *column = &chip->column;
+	int32_t all[COUNT_OF(buses)] = {chip->x,
+					chip->y,
+					column->dist & 0xfffff,
+					column->wall_side / 2,
+					column->wall_side % 2,
+					column->size,
+					column->u,
+					column->v0 & 0xfffff};
+
+	memcpy(values, all, sizeof(all));
+}
+
 #define COLOUR(bit) (1U << (RAYBOX_UO_COLOUR_SHIFT + (bit)))
 #define UI_IN(mask) ((uint32_t)(mask) << 16)
 #define UIO_IN(mask) ((uint32_t)(mask) << 24)
@@ -94,6 +117,7 @@ static const struct pin pins[] = {
 		.state_size = sizeof(struct raybox), .frame = &raybox_frame_type,                  \
 		.output_count = 10, .pin_count = COUNT_OF(pins), .pins = pins,                     \
 		.colour_shift = RAYBOX_UO_COLOUR_SHIFT, .colour_order = ORDER_BBGGRR,              \
+		.bus_count = COUNT_OF(buses), .buses = buses, .read_buses = read_buses,            \
 		.load = (its_load), .reset = reset, .run = run, .record = record,                  \
 		.run_frame = run_frame, .beam = beam, .follow = follow,                            \
 	}

@@ -10,12 +10,13 @@
 
 enum {
 	TEXT_SIZE = 1 << 16,
-	CLOCK_TEXT_MAX = 256, /* two times and every pin */
+	CLOCK_TEXT_MAX = 512, /* two times, and every pin and bus */
 	STAMP_SIZE = 16,
 	LOW_DIGITS = 4,
 	LOW_SPAN = 10000,
 	CLOCK_CODE = '!',
 	FIRST_PIN_CODE = 'a',
+	FIRST_BUS_CODE = 'A',
 };
 
 /* Times are most of a file, and printf would be most of the work, so their start is kept. */
@@ -35,10 +36,27 @@ struct vcd_file {
 	uint64_t clocks;
 	uint64_t half_clock; /* in ns, with 32 bits of fraction */
 	char code_of_bit[32];
+	bool with_buses;
+	struct chip_state state; /* goes a clock at a time, as no pin shows the buses */
+	int32_t buses[CHIP_BUSES_MAX];
 	struct stamp stamp;
 	size_t used;
 	char text[TEXT_SIZE];
 };
+
+static void declare_buses(const struct chip *chip, FILE *stream)
+{
+	fputs("$scope module internals $end\n", stream);
+	for (int i = 0; i < chip->bus_count; i++) {
+		const struct chip_bus *bus = &chip->buses[i];
+
+		fprintf(stream, "$var reg %d %c %s ", bus->width, FIRST_BUS_CODE + i, bus->name);
+		if (bus->width > 1)
+			fprintf(stream, "[%d:0] ", bus->width - 1);
+		fputs("$end\n", stream);
+	}
+	fputs("$upscope $end\n", stream);
+}
 
 static void write_header(struct vcd_file *vcd)
 {
@@ -56,11 +74,13 @@ static void write_header(struct vcd_file *vcd)
 		vcd->code_of_bit[__builtin_ctz(pin->mask)] = (char)(FIRST_PIN_CODE + i);
 		fprintf(stream, "$var wire 1 %c %s $end\n", FIRST_PIN_CODE + i, pin->name);
 	}
+	if (vcd->with_buses)
+		declare_buses(chip, stream);
 	fputs("$upscope $end\n$enddefinitions $end\n", stream);
 }
 
-int vcd_file_open(const char *path, const struct chip *chip, bool with_clock,
-		  struct vcd_file **result, struct problem *problem)
+int vcd_file_open(const char *path, const struct chip *chip, const void *state,
+		  struct vcd_options options, struct vcd_file **result, struct problem *problem)
 {
 	struct vcd_file *vcd = calloc(1, sizeof(*vcd));
 
@@ -73,7 +93,9 @@ int vcd_file_open(const char *path, const struct chip *chip, bool with_clock,
 		return error;
 	}
 	vcd->is_draft = true;
-	vcd->with_clock = with_clock;
+	vcd->with_clock = !options.no_clock;
+	vcd->with_buses = options.internals && chip->bus_count > 0;
+	memcpy(&vcd->state, state, chip->state_size);
 	vcd->chip = chip;
 	vcd->half_clock = (NS_PER_S << 31) / chip->timing->clock_hz;
 	for (int value = 0; value < LOW_SPAN; value++)
@@ -117,7 +139,38 @@ static char *put_level(char *text, bool high, char code)
 	return text + 3;
 }
 
-static void put_clock(struct vcd_file *vcd, uint32_t pins, uint32_t changed)
+/* A reader fills in the leading zeros, and makes every bit x if the first is. */
+static char *put_bus(char *text, int32_t value, char code)
+{
+	*text++ = 'b';
+	if (value < 0)
+		*text++ = 'x';
+	else
+		for (int bit = 31 - __builtin_clz((unsigned)value | 1); bit >= 0; bit--)
+			*text++ = (char)('0' + (value >> bit & 1));
+	*text++ = ' ';
+	*text++ = code;
+	*text++ = '\n';
+	return text;
+}
+
+/* Writes those that have changed, and runs the copy of the chip through the clock. */
+static char *put_buses(struct vcd_file *vcd, char *text, uint32_t pins)
+{
+	int32_t values[CHIP_BUSES_MAX];
+
+	vcd->chip->read_buses(&vcd->state, values);
+	for (int i = 0; i < vcd->chip->bus_count; i++) {
+		if (vcd->clocks == 0 || values[i] != vcd->buses[i])
+			text = put_bus(text, values[i], (char)(FIRST_BUS_CODE + i));
+		vcd->buses[i] = values[i];
+	}
+	vcd->chip->run(&vcd->state, pins & ~(uint32_t)UINT16_MAX, 1);
+	return text;
+}
+
+__attribute__((always_inline)) static inline void put_clock(struct vcd_file *vcd, uint32_t pins,
+							    uint32_t changed, bool with_buses)
 {
 	uint64_t half_clocks = 2 * vcd->clocks;
 	char *text = put_time(&vcd->stamp, vcd->text + vcd->used, time_ns(vcd, half_clocks));
@@ -127,6 +180,8 @@ static void put_clock(struct vcd_file *vcd, uint32_t pins, uint32_t changed)
 
 		text = put_level(text, pins >> bit & 1, vcd->code_of_bit[bit]);
 	}
+	if (with_buses)
+		text = put_buses(vcd, text, pins);
 	if (vcd->with_clock) {
 		text = put_level(text, true, CLOCK_CODE);
 		text = put_time(&vcd->stamp, text, time_ns(vcd, half_clocks + 1));
@@ -146,12 +201,13 @@ static int flush(struct vcd_file *vcd, struct problem *problem)
 	return problem_set(problem, -EIO, "cannot write %s: %s", vcd->file.path, strerror(errno));
 }
 
-static inline int add_clock(struct vcd_file *vcd, uint32_t pins, struct problem *problem)
+__attribute__((always_inline)) static inline int add_clock(struct vcd_file *vcd, uint32_t pins,
+							   bool with_buses, struct problem *problem)
 {
 	uint32_t changed = (vcd->clocks == 0 ? UINT32_MAX : pins ^ vcd->pins) & vcd->named;
 
-	if (changed || vcd->with_clock)
-		put_clock(vcd, pins, changed);
+	if (changed || vcd->with_clock || with_buses)
+		put_clock(vcd, pins, changed, with_buses);
 	vcd->clocks++;
 	return vcd->used > TEXT_SIZE - CLOCK_TEXT_MAX ? flush(vcd, problem) : 0;
 }
@@ -161,8 +217,13 @@ int vcd_file_add(struct vcd_file *vcd, uint32_t inputs, const uint16_t *outputs,
 {
 	int error = 0;
 
-	for (size_t i = 0; i < count && error == 0; i++)
-		error = add_clock(vcd, inputs | outputs[i], problem);
+	/* Each has its own loop, so that a file without buses pays nothing for them. */
+	if (vcd->with_buses)
+		for (size_t i = 0; i < count && error == 0; i++)
+			error = add_clock(vcd, inputs | outputs[i], true, problem);
+	else
+		for (size_t i = 0; i < count && error == 0; i++)
+			error = add_clock(vcd, inputs | outputs[i], false, problem);
 	return error;
 }
 

@@ -15,12 +15,17 @@ enum {
 
 struct vcd_file;
 
+struct vcd_options {
+	bool no_clock;  /* clk itself makes nine tenths of a file */
+	bool internals; /* the chip's buses too, in a scope of their own */
+};
+
 /*
- * clk itself makes nine tenths of a file, so it can be left out. On success, end with
- * vcd_file_destroy(). All return 0 or a negative errno.
+ * `state` is the chip's before the first clock, which the buses are read from a copy of. On
+ * success, end with vcd_file_destroy(). All return 0 or a negative errno.
  */
-int vcd_file_open(const char *path, const struct chip *chip, bool with_clock,
-		  struct vcd_file **result, struct problem *problem);
+int vcd_file_open(const char *path, const struct chip *chip, const void *state,
+		  struct vcd_options options, struct vcd_file **result, struct problem *problem);
 
 /* Adds clocks as the chip records them. */
 int vcd_file_add(struct vcd_file *vcd, uint32_t inputs, const uint16_t *outputs, size_t count,

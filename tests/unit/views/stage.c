@@ -173,12 +173,15 @@ static void a_third_chip_has_a_waveform(void **state)
 {
 	char path[] = "/tmp/toy-XXXXXX", text[1024] = "";
 	uint16_t outputs[TOY_LINE];
+	struct vcd_options options = {.no_clock = true, .internals = true}; /* it has none */
 	struct vcd_file *vcd;
 	struct problem problem;
 
 	close(mkstemp(path));
+	assert_int_equal(
+		vcd_file_open(path, &toy_chip, stage_chip_state(&stage), options, &vcd, &problem),
+		0);
 	toy_chip.record(stage_chip_state(&stage), 0, TOY_LINE, outputs);
-	assert_int_equal(vcd_file_open(path, &toy_chip, false, &vcd, &problem), 0);
 	assert_int_equal(vcd_file_add(vcd, 0, outputs, TOY_LINE, &problem), 0);
 	assert_int_equal(vcd_file_commit(vcd, &problem), 0);
 	vcd_file_destroy(vcd);
