@@ -53,6 +53,16 @@ def test_status_has_the_designed_column_beside_the_wrong_one():
         assert wrong["fault"] in daemon.ctl("status").stdout
 
 
+def test_a_move_and_a_reset_keep_their_order():
+    with Daemon("--scene", "silicon") as daemon:
+        daemon.ctl("-", input="reset\nbeam goto 5,5\nbeam step -1\n")
+        assert after(daemon)["clocks"] == 4004
+        daemon.ctl("-", input="beam goto 9,9\nreset\n")
+        beam = after(daemon)
+        # The reset has cleared the column, which is no fault's doing.
+        assert (beam["clocks"], beam["distance"]) == (0, 0) and "fault" not in beam
+
+
 def test_goto_is_held_to_the_chip_on_show():
     with Daemon("--scene", "raybox") as daemon:
         assert "0..799,0..524" in daemon.reply("beam goto 831,0")
