@@ -149,17 +149,13 @@ int devices_start(struct devices *devices, struct problem *problem)
 	return 0;
 }
 
-static bool differs(const void *a, const void *b, size_t size)
-{
-	return memcmp(a, b, size) != 0;
-}
-
-#define CHANGES(section)                                                                           \
-	(!next || differs(&devices->config->section, &next->section, sizeof(next->section)))
+#define CHANGES(section) (!next || BYTES_DIFFER(devices->config->section, next->section))
 
 /* The display goes last, as the others still send commands. */
 void devices_stop(struct devices *devices, const struct config *next)
 {
+	bool new_display = CHANGES(display);
+
 	if (CHANGES(chip)) {
 		link_free(devices->link);
 		devices->link = NULL;
@@ -169,11 +165,11 @@ void devices_stop(struct devices *devices, const struct config *next)
 		devices->spi_in = NULL;
 	}
 	/* A new display must not inherit keys that the old one left held. */
-	if (CHANGES(controls) || CHANGES(display)) {
+	if (new_display || CHANGES(controls)) {
 		controls_free(devices->controls);
 		devices->controls = NULL;
 	}
-	if (CHANGES(display)) {
+	if (new_display) {
 		display_free(devices->display);
 		devices->display = NULL;
 	} else if (!devices->controls) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -41,3 +43,6 @@ static inline int64_t common_divisor(int64_t a, int64_t b)
 	}
 	return a;
 }
+
+/* For two values of one type whose padding is zeroed, as that of all settings is. */
+#define BYTES_DIFFER(a, b) (memcmp((const void *)&(a), (const void *)&(b), sizeof(a)) != 0)

@@ -1,5 +1,4 @@
-/* What each command does to the kiosk. All take effect at once, and so in the order in which they
- * came. */
+/* What each command does. All take effect at once, and so in the order in which they came. */
 #include <errno.h>
 
 #include "kiosk/loans.h"
@@ -9,33 +8,39 @@ struct sender {
 	const char *source;
 };
 
-/* Returns the script's setup if the command must change that too, or NULL. */
+/* The script's setup if the command must change that too, or NULL. */
+static struct script_setup *own_setup(struct kiosk *kiosk, struct sender sender)
+{
+	return sender.driver == DRIVER_SCRIPT ? loans_script_setup(kiosk) : NULL;
+}
+
+/* Gives the sender the screen, or renews their loan. Returns as own_setup() does. */
 static struct script_setup *borrow(struct kiosk *kiosk, struct sender sender)
 {
-	if (sender.driver == DRIVER_VISITOR) {
+	if (sender.driver == DRIVER_VISITOR)
 		loans_visitor_borrows(kiosk, sender.source);
-		return NULL;
-	}
-	loans_script_writes(kiosk, sender.source);
-	return loans_script_setup(kiosk);
+	else
+		loans_script_writes(kiosk, sender.source);
+	return own_setup(kiosk, sender);
 }
 
-/* Another maze has moved the view to its start, which then goes for the script's too. */
-static void note_scene(struct kiosk *kiosk, struct script_setup *setup, bool was_named)
+/* The same for a command about the scene or the beam view. End it with keep_picture(). */
+static struct script_setup *borrow_picture(struct kiosk *kiosk, struct sender sender)
 {
-	const struct raybox *chip = &kiosk->stage.raybox;
+	struct script_setup *setup = borrow(kiosk, sender);
 
-	kiosk->scene_was_named = was_named;
-	if (setup) {
-		setup->scene = kiosk->stage.scene.name;
-		setup->scene_was_named = was_named;
-		if (memcmp(setup->map, chip->rom->map, sizeof(setup->map)) != 0)
-			setup->registers.pov = raybox_next_registers(chip).pov;
-		memcpy(setup->map, chip->rom->map, sizeof(setup->map));
-	}
+	if (setup)
+		loans_restore_picture(kiosk);
+	return setup;
 }
 
-/* A beam view would hide a new picture. It stays only if its owner is likely to want it still. */
+static void keep_picture(struct kiosk *kiosk, const struct script_setup *setup)
+{
+	if (setup)
+		loans_keep_picture(kiosk);
+}
+
+/* The beam view would hide a new picture. It stays for its owner, unless a visitor paused it. */
 static void leave_beam(struct kiosk *kiosk, struct sender sender)
 {
 	struct beam *beam = &kiosk->stage.beam;
@@ -49,15 +54,18 @@ static void leave_beam(struct kiosk *kiosk, struct sender sender)
 static struct script_setup *borrow_view(struct kiosk *kiosk, struct sender sender)
 {
 	struct script_setup *setup = borrow(kiosk, sender);
+	/* A script's writes leave a visitor in whichever maze they have chosen. */
+	bool needs_own_picture =
+		setup && (!setup->is_steerable || !kiosk->stage.scene.type->steerable ||
+			  (setup->beam_on && setup->beam_owner != DRIVER_SCRIPT));
 
-	if (setup && !kiosk->stage.scene.type->steerable)
-		loans_restore_scene(kiosk);
-	if (!kiosk->stage.scene.type->steerable && !kiosk->scene_was_named) {
+	if (needs_own_picture)
+		loans_restore_picture(kiosk);
+	if (!kiosk->stage.scene.type->steerable && !kiosk->scene_was_named)
 		playlist_go_to_steerable(&kiosk->playlist);
-		kiosk->beam_owner = DRIVER_PLAYLIST;
-		note_scene(kiosk, setup, false);
-	}
 	leave_beam(kiosk, sender);
+	if (needs_own_picture)
+		loans_keep_picture(kiosk);
 	return setup;
 }
 
@@ -72,47 +80,38 @@ static void write_to_setup(struct script_setup *setup, struct spi_command write)
 static void take_write(struct kiosk *kiosk, struct spi_command write, struct sender sender)
 {
 	struct raybox *chip = &kiosk->stage.raybox;
-	bool is_view = write.port == RAYBOX_PORT_POV;
 
 	if (write.bits >= (size_t)raybox_word_bits(write.port)) {
 		struct script_setup *setup = borrow_view(kiosk, sender);
 
 		if (setup)
 			write_to_setup(setup, write);
-		play_settle(&kiosk->play, chip, is_view);
-		if (is_view)
-			pins_view_replaced(&kiosk->pins);
+		play_end_flash(&kiosk->play, chip);
 	}
 	raybox_write(chip, write.port, write.bytes, write.bits);
 }
 
 static void take_reset(struct kiosk *kiosk, struct sender sender)
 {
-	struct script_setup *setup = borrow(kiosk, sender);
+	struct script_setup *setup = borrow_picture(kiosk, sender);
 
-	play_settle(&kiosk->play, &kiosk->stage.raybox, true);
-	pins_view_replaced(&kiosk->pins);
+	play_end_flash(&kiosk->play, &kiosk->stage.raybox);
 	stage_reset(&kiosk->stage);
+	keep_picture(kiosk, setup);
 	if (setup)
 		setup->registers = raybox_next_registers(&kiosk->stage.raybox);
 }
 
-static struct script_setup *press_pin(struct kiosk *kiosk, enum command_pin pin,
-				      struct sender sender)
+static struct script_setup *borrow_for_pin(struct kiosk *kiosk, enum command_pin pin,
+					   struct sender sender)
 {
-	struct script_setup *setup =
-		pin == PIN_RESET ? borrow(kiosk, sender) : borrow_view(kiosk, sender);
-
 	/* A floating or shorted button shows up here. */
 	if (sender.driver == DRIVER_VISITOR)
 		kiosk->host.log(LOG_INFO, "%s, from %s", command_pin_names[pin], sender.source);
-	play_settle(&kiosk->play, &kiosk->stage.raybox, false);
-	pins_press(&kiosk->pins, pin, &kiosk->stage.raybox);
-	return setup;
+	return pin == PIN_RESET ? borrow(kiosk, sender) : borrow_view(kiosk, sender);
 }
 
-/* Only a new press borrows the screen. Letting go never does, nor does a jammed stick's trembling.
- */
+/* Only a new press borrows the screen: not letting go, nor the trembling of a jammed stick. */
 static void take_hold(struct kiosk *kiosk, uint32_t control, int target, double strength,
 		      struct sender sender)
 {
@@ -120,7 +119,7 @@ static void take_hold(struct kiosk *kiosk, uint32_t control, int target, double 
 		holds_set(&kiosk->holds, control, target, strength, sender.source, kiosk->now_ns);
 
 	if (change == HOLD_PRESSED && target >= TARGET_PIN)
-		press_pin(kiosk, (enum command_pin)(target - TARGET_PIN), sender);
+		borrow_for_pin(kiosk, (enum command_pin)(target - TARGET_PIN), sender);
 	else if (change == HOLD_PRESSED)
 		borrow_view(kiosk, sender);
 	else if (change == HOLD_CHANGED)
@@ -132,7 +131,9 @@ static void take_pin(struct kiosk *kiosk, const struct command *command, struct 
 {
 	enum command_pin pin = command->pin.pin;
 	unsigned bit = 1U << pin;
-	bool on = command->pin.toggle ? !(pins_on(&kiosk->pins) & bit) : command->pin.on;
+	struct script_setup *setup = own_setup(kiosk, sender);
+	unsigned before = setup ? setup->pins : pins_on(&kiosk->pins);
+	bool on = command->pin.toggle ? !(before & bit) : command->pin.on;
 
 	/* However a visitor switches the reset on, it has the clock of a held control. */
 	if (sender.driver == DRIVER_VISITOR && (command->control || pin == PIN_RESET)) {
@@ -141,16 +142,14 @@ static void take_pin(struct kiosk *kiosk, const struct command *command, struct 
 		take_hold(kiosk, command->control, TARGET_PIN + (int)pin, on, sender);
 		return;
 	}
-
-	struct script_setup *setup = loans_script_setup(kiosk);
 	if (!on && !((kiosk->pins.set | (setup ? setup->pins : 0)) & bit))
 		return;
-	setup = on ? press_pin(kiosk, pin, sender) : borrow(kiosk, sender);
+	setup = on ? borrow_for_pin(kiosk, pin, sender) : borrow(kiosk, sender);
 	loans_apply_inputs(kiosk, on ? kiosk->pins.set | bit : kiosk->pins.set & ~bit);
 	if (setup)
 		setup->pins = on ? setup->pins | bit : setup->pins & ~bit;
 	if (setup && pin == PIN_RESET)
-		setup->registers = raybox_next_registers(&kiosk->stage.raybox);
+		take_reset(kiosk, sender);
 }
 
 static bool changes_levels(const double levels[PLAY_LEVELS], const struct play_command *command)
@@ -168,9 +167,10 @@ static bool changes_levels(const double levels[PLAY_LEVELS], const struct play_c
 static void take_play(struct kiosk *kiosk, const struct command *command, struct sender sender)
 {
 	const struct play_command *play = &command->play;
+	struct raybox *chip = &kiosk->stage.raybox;
 	bool is_level = (int)play->action < PLAY_LEVELS;
 	bool lets_go = play->action == PLAY_STOP || (is_level && play->amount == 0);
-	struct script_setup *setup = loans_script_setup(kiosk);
+	struct script_setup *setup = own_setup(kiosk, sender);
 
 	if (sender.driver == DRIVER_VISITOR && command->control && is_level) {
 		take_hold(kiosk, command->control, (int)play->action, play->amount, sender);
@@ -180,26 +180,28 @@ static void take_play(struct kiosk *kiosk, const struct command *command, struct
 	    !(setup && changes_levels(setup->levels, play)))
 		return;
 	setup = lets_go ? borrow(kiosk, sender) : borrow_view(kiosk, sender);
-	if (setup)
+	if (setup) {
 		play_set_levels(setup->levels, play);
-	play_take(&kiosk->play, play);
+		play_act(&setup->player, chip->rom, play, &setup->registers);
+	}
+
+	struct raybox_registers registers = raybox_next_registers(chip);
+	play_take(&kiosk->play, chip->rom, play, &registers);
+	raybox_write_registers(chip, &registers);
 }
 
 static void take_beam(struct kiosk *kiosk, const struct beam_command *command, struct sender sender)
 {
 	struct beam *beam = &kiosk->stage.beam;
-	struct script_setup *setup = loans_script_setup(kiosk);
+	struct script_setup *setup = own_setup(kiosk, sender);
 
 	if (command->action == BEAM_OFF && !beam->on && !(setup && setup->beam_on))
 		return;
-	setup = borrow(kiosk, sender);
+	/* A teacher may go on from the shell where the keys left off. */
+	setup = loans_is_teaching(kiosk) ? borrow(kiosk, sender) : borrow_picture(kiosk, sender);
 	beam_take(beam, command);
 	kiosk->beam_owner = sender.driver;
-	if (setup) {
-		setup->beam_on = beam->on;
-		setup->beam_paused = beam->paused;
-		setup->beam_speed = beam->speed;
-	}
+	keep_picture(kiosk, setup);
 }
 
 /* A scene that can't be read borrows nothing. */
@@ -212,10 +214,11 @@ static int take_scene(struct kiosk *kiosk, const struct scene_name *name, struct
 	if (error < 0)
 		return error;
 
-	struct script_setup *setup = borrow(kiosk, sender);
+	struct script_setup *setup = borrow_picture(kiosk, sender);
 	stage_set_scene(&kiosk->stage, scene, kiosk->animations.options);
 	leave_beam(kiosk, sender);
-	note_scene(kiosk, setup, sender.driver == DRIVER_SCRIPT);
+	kiosk->scene_was_named = sender.driver == DRIVER_SCRIPT;
+	keep_picture(kiosk, setup);
 	if (sender.driver == DRIVER_SCRIPT)
 		kiosk->display_timing = scene.type->chip->timing;
 	return 0;
@@ -229,12 +232,11 @@ static void take_next(struct kiosk *kiosk, struct sender sender)
 	if (sender.driver == DRIVER_VISITOR)
 		loans_visitor_touches(kiosk, sender.source);
 	if (kiosk->script.has_screen)
-		setup = borrow(kiosk, sender);
+		setup = borrow_picture(kiosk, sender);
 	playlist_next(&kiosk->playlist);
-	kiosk->beam_owner = sender.driver == DRIVER_SCRIPT && kiosk->script.has_screen
-				    ? DRIVER_SCRIPT
-				    : DRIVER_PLAYLIST;
-	note_scene(kiosk, setup, false);
+	kiosk->beam_owner = DRIVER_PLAYLIST;
+	kiosk->scene_was_named = false;
+	keep_picture(kiosk, setup);
 	kiosk->host.log(LOG_INFO, "next, from %s: %s", sender.source, kiosk->stage.scene.name.text);
 }
 
@@ -243,10 +245,10 @@ static void take_tour(struct kiosk *kiosk, struct sender sender)
 {
 	if (sender.driver == DRIVER_VISITOR)
 		loans_visitor_touches(kiosk, sender.source);
-	if (sender.driver == DRIVER_SCRIPT || !kiosk->script.holds_screen)
+	if (sender.driver == DRIVER_VISITOR && kiosk->script.holds_screen)
+		loans_visitor_returns(kiosk);
+	else if (kiosk_driver(kiosk) != DRIVER_PLAYLIST)
 		loans_go_home(kiosk);
-	else if (kiosk->visitor.has_screen)
-		loans_end_visit(kiosk);
 }
 
 int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,

@@ -31,6 +31,7 @@ enum hold_change holds_set(struct holds *holds, uint32_t control, int target, do
 	if (hold < end) {
 		bool is_active = hold->state == HOLD_ACTIVE;
 
+		hold->expires_ns = u64_min(hold->expires_ns, expiry_of(holds, target, now_ns));
 		hold->target = target;
 		hold->strength = strength;
 		if (strength == 0)
@@ -98,7 +99,8 @@ const struct held_control *holds_expire(struct holds *holds, uint64_t now_ns)
 
 bool hold_is_jammed(const struct held_control *hold)
 {
-	return hold->state == HOLD_EXPIRED && !may_last(hold);
+	/* Control 0 is a reset that a command switched on, and nothing is stuck. */
+	return hold->state == HOLD_EXPIRED && !may_last(hold) && hold->control != 0;
 }
 
 const char *hold_target_name(const struct held_control *hold)

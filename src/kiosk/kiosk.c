@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "kiosk/loans.h"
 
 /* After a stall, the view goes on from where it was and does not leap. */
@@ -30,7 +31,7 @@ int kiosk_init(struct kiosk *kiosk, struct kiosk_host host, const struct kiosk_s
 	       uint64_t seed, struct problem *problem)
 {
 	kiosk->host = host;
-	kiosk->play.random = seed;
+	kiosk->random = seed;
 	use_settings(kiosk, settings, animations);
 	stage_init(&kiosk->stage);
 	if (!scene) {
@@ -52,9 +53,8 @@ void kiosk_finish(struct kiosk *kiosk)
 void kiosk_configure(struct kiosk *kiosk, const struct kiosk_settings *settings,
 		     const struct animation_settings *animations)
 {
-	bool new_playlist = memcmp(settings->playlist, kiosk->settings.playlist,
-				   sizeof(settings->playlist)) != 0;
-	bool new_animations = memcmp(animations, &kiosk->animations, sizeof(*animations)) != 0;
+	bool new_playlist = BYTES_DIFFER(settings->playlist, kiosk->settings.playlist);
+	bool new_animations = BYTES_DIFFER(*animations, kiosk->animations);
 
 	use_settings(kiosk, settings, animations);
 	if (new_playlist)
@@ -74,6 +74,8 @@ uint64_t kiosk_frame_ns(const struct kiosk *kiosk)
 
 static void tour(struct kiosk *kiosk, double seconds, struct raybox_registers *registers)
 {
+	const struct raybox_rom *rom = kiosk->stage.raybox.rom;
+
 	registers->value[RAYBOX_SKY] = kiosk->settings.sky;
 	registers->value[RAYBOX_FLOOR] = kiosk->settings.floor;
 	registers->value[RAYBOX_LEAK] = 0;
@@ -82,10 +84,10 @@ static void tour(struct kiosk *kiosk, double seconds, struct raybox_registers *r
 		kiosk->tour_is_lost = true;
 		return;
 	}
-	if (kiosk->tour_is_lost || !tour_is_of(&kiosk->play.tour, kiosk->stage.raybox.rom))
-		play_start_tour(&kiosk->play, kiosk->stage.raybox.rom, &registers->pov);
+	if (kiosk->tour_is_lost || !tour_is_of(&kiosk->tour, rom))
+		tour_start(&kiosk->tour, rom, random_next(&kiosk->random), &registers->pov);
 	kiosk->tour_is_lost = false;
-	registers->pov = tour_step(&kiosk->play.tour, seconds);
+	registers->pov = tour_step(&kiosk->tour, seconds);
 }
 
 static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
@@ -93,14 +95,10 @@ static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
 	struct raybox_registers registers = raybox_next_registers(&kiosk->stage.raybox);
 	double seconds = fmin((double)elapsed_ns / NS_PER_S, LONGEST_MOVE_S);
 
-	if (kiosk_driver(kiosk) == DRIVER_PLAYLIST) {
+	if (kiosk_driver(kiosk) == DRIVER_PLAYLIST)
 		tour(kiosk, seconds, &registers);
-		kiosk->play.asked = false;
-	} else if (play_is_busy(&kiosk->play)) {
+	else if (play_is_busy(&kiosk->play))
 		play_game(&kiosk->play, kiosk->stage.raybox.rom, seconds, &registers);
-	} else {
-		return;
-	}
 	raybox_write_registers(&kiosk->stage.raybox, &registers);
 }
 
@@ -137,13 +135,15 @@ bool kiosk_advance(struct kiosk *kiosk, uint64_t frames)
 		playlist_advance(&kiosk->playlist, elapsed_ns);
 	loans_expire(kiosk);
 
+	/* What sets off now, or stood still in the dark, does not make up for the time before. */
+	uint64_t moved_ns = was_moving ? elapsed_ns : 0;
 	bool changed =
 		was_moving || is_moving(kiosk) || countdown != kiosk_seconds_until_home(kiosk);
 	if (changed)
-		move_view(kiosk, was_moving ? elapsed_ns : 0);
+		move_view(kiosk, moved_ns);
 	kiosk->stage.wants_map = play_level(&kiosk->play, PLAY_MAP) > 0;
 
-	bool latched = stage_run(&kiosk->stage, pins_next_inputs(&kiosk->pins), elapsed_ns);
+	bool latched = stage_run(&kiosk->stage, pins_next_inputs(&kiosk->pins), moved_ns);
 	kiosk->follows_reset = !latched;
 	if (pins_frame_ran(&kiosk->pins, latched) && latched)
 		kiosk->settled_generation = kiosk->generation;

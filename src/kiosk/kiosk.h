@@ -11,6 +11,7 @@
 #include "kiosk/pins.h"
 #include "kiosk/play.h"
 #include "kiosk/playlist.h"
+#include "world/tour.h"
 
 #define KIOSK_FOREVER UINT64_MAX
 
@@ -21,17 +22,22 @@ enum driver {
 	DRIVER_VISITOR,
 };
 
-/* What a script gets back when a visitor has gone. Its commands during the visit change this too.
- */
+/* What a script gets back after a visit. Its commands during the visit change this too. */
 struct script_setup {
-	struct scene_name scene;
-	bool scene_was_named;
 	struct raybox_registers registers;
-	uint32_t map[RAYBOX_MAP_SIZE]; /* that their view is of */
 	unsigned pins;
 	double levels[PLAY_LEVELS];
+	struct player player;
+
+	/* Its picture. */
+	struct scene_name scene;
+	bool scene_was_named, is_steerable;
+	int playlist_at;
+	uint32_t map[RAYBOX_MAP_SIZE]; /* of the maze that the view is in */
+	enum driver beam_owner;
 	bool beam_on, beam_paused;
 	uint32_t beam_speed;
+	struct beam_time beam_time;
 };
 
 /* Anyone may read the fields. Times count the frames that have been run. */
@@ -50,7 +56,7 @@ struct kiosk {
 	} script;
 	struct {
 		bool is_present;
-		bool has_screen; /* someone who only presses `next` leaves it with the playlist */
+		bool has_screen; /* a visit goes on while the playlist or a script has it */
 		uint64_t first_input_ns, last_input_ns;
 		char source[64]; /* of the first input */
 	} visitor;
@@ -70,6 +76,8 @@ struct kiosk {
 	struct pins pins;
 	struct playlist playlist;
 	struct play play;
+	struct tour tour;
+	uint64_t random;
 	struct stage stage;
 };
 
@@ -90,14 +98,12 @@ void kiosk_configure(struct kiosk *kiosk, const struct kiosk_settings *settings,
 int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
 	       const char *source, struct problem *problem);
 
-/* Runs this many frames, at least one, of the chip on stage. Returns false if nothing can have
- * changed. */
+/* Runs one or more frames of the chip on stage. Returns false if nothing can have changed. */
 bool kiosk_advance(struct kiosk *kiosk, uint64_t frames);
 
 uint64_t kiosk_frame_ns(const struct kiosk *kiosk);
 
-/* How long all will stay as it is if no command comes: 0 while the picture moves, or KIOSK_FOREVER.
- */
+/* How long nothing will change without a command: 0 while the picture moves, or KIOSK_FOREVER. */
 uint64_t kiosk_still_for_ns(struct kiosk *kiosk);
 
 static inline enum driver kiosk_driver(const struct kiosk *kiosk)
@@ -107,8 +113,7 @@ static inline enum driver kiosk_driver(const struct kiosk *kiosk)
 					  : DRIVER_PLAYLIST;
 }
 
-/* Counts down through the last seconds before the tour resumes after a visit, and is 0 otherwise.
- */
+/* Counts down through the last seconds of a visit that the tour follows, and is 0 otherwise. */
 int kiosk_seconds_until_home(const struct kiosk *kiosk);
 
 /* A visitor wakes a screen that is off, for the visit. */

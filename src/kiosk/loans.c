@@ -1,62 +1,57 @@
 #include "kiosk/loans.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
 
-void loans_apply_inputs(struct kiosk *kiosk, unsigned set_pins)
+static void apply_held_levels(struct kiosk *kiosk)
 {
-	unsigned before = pins_on(&kiosk->pins);
+	struct raybox *chip = &kiosk->stage.raybox;
+	struct raybox_registers registers = raybox_next_registers(chip);
+	double held[PLAY_LEVELS];
 
-	kiosk->pins.set = set_pins;
-	kiosk->pins.held = 0;
-	for (int pin = 0; pin < PINS; pin++)
-		kiosk->pins.held |= (unsigned)(holds_strength(&kiosk->holds, TARGET_PIN + pin) > 0)
-				    << pin;
 	for (int action = 0; action < PLAY_LEVELS; action++)
-		play_hold(&kiosk->play, action, holds_strength(&kiosk->holds, action));
-	if ((before ^ pins_on(&kiosk->pins)) & 1U << PIN_RESET) {
-		play_settle(&kiosk->play, &kiosk->stage.raybox, true);
-		pins_view_replaced(&kiosk->pins);
-		stage_reset(&kiosk->stage);
-	}
+		held[action] = holds_strength(&kiosk->holds, action);
+	play_hold(&kiosk->play, chip->rom, held, &registers);
+	raybox_write_registers(chip, &registers);
 }
 
-/* Leaves the pins and the game as `setup` has them, with nothing of a visitor's going on. */
-static void use_inputs_of(struct kiosk *kiosk, const struct script_setup *setup)
+void loans_apply_inputs(struct kiosk *kiosk, unsigned set_pins)
 {
-	play_settle(&kiosk->play, &kiosk->stage.raybox, true);
-	pins_view_replaced(&kiosk->pins);
+	unsigned held_pins = 0;
+
+	apply_held_levels(kiosk);
+	for (int pin = 0; pin < PINS; pin++)
+		held_pins |= (unsigned)(holds_strength(&kiosk->holds, TARGET_PIN + pin) > 0) << pin;
+
+	unsigned edges = pins_on(&kiosk->pins) ^ (set_pins | held_pins);
+	if (edges)
+		play_end_flash(&kiosk->play, &kiosk->stage.raybox);
+	pins_change(&kiosk->pins, set_pins, held_pins, &kiosk->stage.raybox);
+	if (edges & 1U << PIN_RESET)
+		stage_reset(&kiosk->stage);
+}
+
+/* Takes the screen from any visitor, and leaves the pins and the game as `setup` has them. */
+static void take_back(struct kiosk *kiosk, const struct script_setup *setup)
+{
+	kiosk->visitor.has_screen = false;
+	play_end_flash(&kiosk->play, &kiosk->stage.raybox);
 	memcpy(kiosk->play.levels, setup->levels, sizeof(setup->levels));
 	holds_cancel(&kiosk->holds);
 	loans_apply_inputs(kiosk, setup->pins);
+	kiosk->play.player = setup->player;
 	kiosk->generation++;
-}
-
-static void count_visit(struct kiosk *kiosk)
-{
-	uint64_t played_ns = kiosk->visitor.last_input_ns - kiosk->visitor.first_input_ns;
-	double seconds = (double)(played_ns / NS_PER_MS) / 1000;
-
-	if (!kiosk->visitor.is_present)
-		return;
-	kiosk->visitor.is_present = kiosk->visitor.has_screen = false;
-	kiosk->visits++;
-	kiosk->played_ns += played_ns;
-	kiosk->generation++;
-	kiosk->host.log_visit(seconds, kiosk->visitor.source, kiosk->stage.scene.name.text);
-	kiosk->host.post_event("visit", "{ss sf}", "state", "end", "seconds", seconds);
 }
 
 void loans_go_home(struct kiosk *kiosk)
 {
 	if (kiosk_driver(kiosk) != DRIVER_PLAYLIST)
 		kiosk->host.log(LOG_INFO, "the playlist resumes");
-	if (kiosk->visitor.has_screen)
-		count_visit(kiosk);
 	kiosk->script.has_screen = kiosk->script.holds_screen = false;
-	use_inputs_of(kiosk, &(struct script_setup){0});
+	take_back(kiosk, &(struct script_setup){0});
 	playlist_resume(&kiosk->playlist);
 	kiosk->display_timing = playlist_timing(&kiosk->playlist);
 	kiosk->scene_was_named = false;
@@ -69,13 +64,11 @@ void loans_script_writes(struct kiosk *kiosk, const char *source)
 	kiosk->script.last_write_ns = kiosk->now_ns;
 	if (kiosk->script.has_screen)
 		return;
-	if (kiosk->visitor.has_screen)
-		count_visit(kiosk);
 	kiosk->script.has_screen = true;
 	kiosk->host.log(LOG_INFO, "a script takes over, through %s", source);
 
 	/* It inherits only the scene and the view, so that it shows the same whenever it is run. */
-	use_inputs_of(kiosk, &(struct script_setup){0});
+	take_back(kiosk, &(struct script_setup){0});
 	beam_switch_off(&kiosk->stage.beam);
 
 	struct raybox_registers registers = raybox_reset_registers;
@@ -96,38 +89,35 @@ void loans_visitor_touches(struct kiosk *kiosk, const char *source)
 			       kiosk->visitor.source);
 }
 
-void loans_visitor_borrows(struct kiosk *kiosk, const char *source)
-{
-	const struct beam *beam = &kiosk->stage.beam;
-	struct script_setup *setup = &kiosk->script.setup;
-
-	loans_visitor_touches(kiosk, source);
-	if (kiosk->visitor.has_screen)
-		return;
-	kiosk->visitor.has_screen = true;
-	kiosk->host.log(LOG_INFO, "a visitor takes over, through %s", source);
-	play_settle(&kiosk->play, &kiosk->stage.raybox, false);
-	*setup = (struct script_setup){
-		.scene = kiosk->stage.scene.name,
-		.scene_was_named = kiosk->scene_was_named,
-		.registers = raybox_next_registers(&kiosk->stage.raybox),
-		.pins = kiosk->pins.set,
-		.beam_on = beam->on,
-		.beam_paused = beam->paused,
-		.beam_speed = beam->speed,
-	};
-	memcpy(setup->map, kiosk->stage.raybox.rom->map, sizeof(setup->map));
-	memcpy(setup->levels, kiosk->play.levels, sizeof(setup->levels));
-}
-
 struct script_setup *loans_script_setup(struct kiosk *kiosk)
 {
-	return kiosk->visitor.has_screen ? &kiosk->script.setup : NULL;
+	return kiosk->visitor.has_screen && kiosk->script.has_screen ? &kiosk->script.setup : NULL;
 }
 
-void loans_restore_scene(struct kiosk *kiosk)
+void loans_keep_picture(struct kiosk *kiosk)
+{
+	struct script_setup *setup = &kiosk->script.setup;
+	const struct stage *stage = &kiosk->stage;
+
+	/* A view is no good in another maze. */
+	if (memcmp(setup->map, stage->raybox.rom->map, sizeof(setup->map)) != 0)
+		setup->registers.pov = raybox_next_registers(&stage->raybox).pov;
+	memcpy(setup->map, stage->raybox.rom->map, sizeof(setup->map));
+	setup->scene = stage->scene.name;
+	setup->scene_was_named = kiosk->scene_was_named;
+	setup->is_steerable = stage->scene.type->steerable;
+	setup->playlist_at = kiosk->playlist.at;
+	setup->beam_owner = kiosk->beam_owner;
+	setup->beam_on = stage->beam.on;
+	setup->beam_paused = stage->beam.paused;
+	setup->beam_speed = stage->beam.speed;
+	setup->beam_time = stage->beam.time;
+}
+
+void loans_restore_picture(struct kiosk *kiosk)
 {
 	const struct script_setup *setup = &kiosk->script.setup;
+	struct beam *beam = &kiosk->stage.beam;
 	struct problem problem;
 
 	if (strcmp(setup->scene.text, kiosk->stage.scene.name.text) != 0 &&
@@ -135,36 +125,65 @@ void loans_restore_scene(struct kiosk *kiosk)
 		kiosk->host.log(LOG_WARNING, "cannot go back to %s: %s", setup->scene.text,
 				problem.text);
 	kiosk->scene_was_named = setup->scene_was_named;
+	kiosk->playlist.at = setup->playlist_at % kiosk->settings.playlist_length;
+	kiosk->beam_owner = setup->beam_owner;
+	beam_switch_off(beam);
+	beam->on = setup->beam_on;
+	beam->paused = setup->beam_paused;
+	beam->speed = setup->beam_speed;
+	beam->time = setup->beam_time;
+}
+
+void loans_visitor_borrows(struct kiosk *kiosk, const char *source)
+{
+	struct script_setup *setup = &kiosk->script.setup;
+
+	loans_visitor_touches(kiosk, source);
+	if (kiosk->visitor.has_screen)
+		return;
+	kiosk->visitor.has_screen = true;
+	kiosk->host.log(LOG_INFO, "a visitor takes over, through %s", source);
+	play_end_flash(&kiosk->play, &kiosk->stage.raybox);
+	setup->registers = raybox_next_registers(&kiosk->stage.raybox);
+	setup->pins = kiosk->pins.set;
+	setup->player = kiosk->play.player;
+	memcpy(setup->levels, kiosk->play.levels, sizeof(setup->levels));
+	loans_keep_picture(kiosk);
 }
 
 static void give_back_to_script(struct kiosk *kiosk)
 {
 	const struct script_setup *setup = &kiosk->script.setup;
-	struct beam *beam = &kiosk->stage.beam;
 
-	use_inputs_of(kiosk, setup);
-	loans_restore_scene(kiosk);
+	take_back(kiosk, setup);
+	loans_restore_picture(kiosk);
 	raybox_write_registers(&kiosk->stage.raybox, &setup->registers);
-	/* A demo pin may still be on, which would make the chip drop that view. */
-	kiosk->pins.view_first = pins_on(&kiosk->pins) & PINS_DEMO;
-	if (kiosk->beam_owner != DRIVER_SCRIPT || beam->on != setup->beam_on) {
-		beam_switch_off(beam);
-		beam->on = setup->beam_on;
-		beam->paused = setup->beam_paused;
-		beam->speed = setup->beam_speed;
-	}
-	kiosk->beam_owner = DRIVER_SCRIPT;
+	if (pins_on(&kiosk->pins) & PINS_DEMO)
+		pins_latch_view(&kiosk->stage.raybox);
+}
+
+void loans_visitor_returns(struct kiosk *kiosk)
+{
+	if (loans_script_setup(kiosk))
+		give_back_to_script(kiosk);
+	else if (kiosk->visitor.has_screen)
+		loans_go_home(kiosk);
 }
 
 void loans_end_visit(struct kiosk *kiosk)
 {
-	bool had_screen = kiosk->visitor.has_screen;
+	uint64_t played_ns = kiosk->visitor.last_input_ns - kiosk->visitor.first_input_ns;
+	double seconds = round((double)played_ns / NS_PER_MS) / 1000;
 
-	if (had_screen && !kiosk->script.has_screen)
-		loans_go_home(kiosk);
-	count_visit(kiosk);
-	if (had_screen && kiosk->script.has_screen)
-		give_back_to_script(kiosk);
+	if (!kiosk->visitor.is_present)
+		return;
+	kiosk->visitor.is_present = false;
+	kiosk->visits++;
+	kiosk->played_ns += played_ns;
+	kiosk->generation++;
+	kiosk->host.log_visit(seconds, kiosk->visitor.source, kiosk->stage.scene.name.text);
+	kiosk->host.post_event("visit", "{ss sf}", "state", "end", "seconds", seconds);
+	loans_visitor_returns(kiosk);
 }
 
 /* If a visitor has the screen, they keep it, but without what the script left on. */
@@ -188,13 +207,15 @@ static void end_script(struct kiosk *kiosk)
 	kiosk->generation++;
 }
 
+bool loans_is_teaching(const struct kiosk *kiosk)
+{
+	return kiosk->is_attended && kiosk->stage.beam.paused &&
+	       kiosk->beam_owner == DRIVER_VISITOR;
+}
+
 uint64_t loans_visit_end_ns(const struct kiosk *kiosk)
 {
-	/* Someone who has paused the beam in a window or terminal is teaching. */
-	bool is_teaching = kiosk->is_attended && kiosk->stage.beam.paused &&
-			   kiosk->beam_owner == DRIVER_VISITOR;
-
-	if (!kiosk->visitor.is_present || is_teaching)
+	if (!kiosk->visitor.is_present || loans_is_teaching(kiosk))
 		return KIOSK_FOREVER;
 	return u64_max(kiosk->visitor.last_input_ns, holds_active_until(&kiosk->holds)) +
 	       (uint64_t)kiosk->settings.idle_seconds * NS_PER_S;

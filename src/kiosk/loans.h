@@ -6,26 +6,32 @@
 /* Ends every loan, and starts the playlist's entry for the scene on stage or else its next one. */
 void loans_go_home(struct kiosk *kiosk);
 
-/* A script has written. It takes the screen from the playlist, or from a visitor who had it from
- * there. */
+/* A script has written. If it has no loan yet, it takes the screen from whoever has it. */
 void loans_script_writes(struct kiosk *kiosk, const char *source);
 
 /* A visitor has touched something, and may want the screen too. */
 void loans_visitor_touches(struct kiosk *kiosk, const char *source);
 void loans_visitor_borrows(struct kiosk *kiosk, const char *source);
 
-/* Gives the screen back to whoever lent it. */
+/* A visitor who has the screen gives it back to whoever lent it. The second also counts the visit.
+ */
+void loans_visitor_returns(struct kiosk *kiosk);
 void loans_end_visit(struct kiosk *kiosk);
 
-/* The setup that a script's commands must change too, or NULL if the script has the screen itself.
- */
+/* The script's setup while a visitor has borrowed from it, or else NULL. */
 struct script_setup *loans_script_setup(struct kiosk *kiosk);
 
-/* Shows the script's scene again, if a visitor has changed it. */
-void loans_restore_scene(struct kiosk *kiosk);
+/*
+ * During a visit, a script's command about the scene or the beam view goes between these two, so
+ * that it starts from the script's own and not from what the visitor has made of them.
+ */
+void loans_restore_picture(struct kiosk *kiosk);
+void loans_keep_picture(struct kiosk *kiosk);
 
-/* Call after changing the holds, or to set pins. Either edge of the reset pin resets the chip at
- * once. */
+/* Someone who has paused the beam in a window or a terminal is teaching. */
+bool loans_is_teaching(const struct kiosk *kiosk);
+
+/* Call after changing the holds, or to set pins. Either edge of the reset pin resets at once. */
 void loans_apply_inputs(struct kiosk *kiosk, unsigned set_pins);
 
 /* When the visit will end if nothing more happens, or KIOSK_FOREVER. */

@@ -1,22 +1,6 @@
 #include "kiosk/pins.h"
 
-void pins_press(struct pins *pins, enum command_pin pin, const struct raybox *chip)
-{
-	struct raybox_registers next = raybox_next_registers(chip);
-
-	if (1U << pin & PINS_DEMO && !((pins_on(pins) | pins->pressed) & PINS_DEMO))
-		pins->view_first = !raybox_pov_equal(&next.pov, &chip->registers.pov);
-	/* A reset takes effect at once, so that it can't wipe out the writes that follow it. */
-	if (pin != PIN_RESET)
-		pins->pressed |= 1U << pin;
-}
-
-void pins_view_replaced(struct pins *pins)
-{
-	pins->pressed &= ~(unsigned)PINS_DEMO;
-}
-
-static struct raybox_inputs inputs_of(const struct pins *pins, unsigned on)
+static struct raybox_inputs inputs_of(unsigned on)
 {
 	static const uint8_t ui_in[PINS] = {
 		[PIN_DEBUG] = RAYBOX_UI_DEBUG,
@@ -26,30 +10,64 @@ static struct raybox_inputs inputs_of(const struct pins *pins, unsigned on)
 	};
 	struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
 
-	if (pins->view_first)
-		on &= ~(unsigned)PINS_DEMO;
 	for (int pin = 0; pin < PINS; pin++)
 		inputs.ui_in |= on >> pin & 1 ? ui_in[pin] : 0;
 	inputs.rst_n = !(on >> PIN_RESET & 1);
 	return inputs;
 }
 
+/* A chip that has just been reset is a whole frame short of its first latch clock. */
+static void run_past_latch(struct raybox *chip, unsigned on)
+{
+	if (chip->y == 0)
+		raybox_run_frame(chip, inputs_of(on), NULL);
+	raybox_run_frame(chip, inputs_of(on), NULL);
+}
+
+static bool has_written_view(const struct raybox *chip)
+{
+	struct raybox_registers next = raybox_next_registers(chip);
+
+	return !raybox_pov_equal(&next.pov, &chip->registers.pov);
+}
+
+void pins_latch_view(struct raybox *chip)
+{
+	if (has_written_view(chip))
+		run_past_latch(chip, 0);
+}
+
+void pins_change(struct pins *pins, unsigned set, unsigned held, struct raybox *chip)
+{
+	unsigned before = pins_on(pins), after = set | held;
+	unsigned pulses = pins->pressed & ~after & PINS_DEMO;
+
+	if (after & PINS_DEMO && !(before & PINS_DEMO))
+		pins_latch_view(chip);
+	/* A view that was written during the pulse came later, and overrides it. */
+	if (pulses && !has_written_view(chip))
+		run_past_latch(chip, pulses);
+	pins->set = set;
+	pins->held = held;
+	/* A reset takes effect at once, so that it can't wipe out the writes that follow it. */
+	pins->pressed = (pins->pressed | (after & ~before)) & ~(pulses | 1U << PIN_RESET);
+}
+
 struct raybox_inputs pins_steady_inputs(const struct pins *pins)
 {
-	return inputs_of(pins, pins_on(pins));
+	return inputs_of(pins_on(pins));
 }
 
 struct raybox_inputs pins_next_inputs(const struct pins *pins)
 {
-	return inputs_of(pins, pins_on(pins) | pins->pressed);
+	return inputs_of(pins_on(pins) | pins->pressed);
 }
 
 bool pins_frame_ran(struct pins *pins, bool latched)
 {
-	bool steady = !pins->view_first && !(pins->pressed & ~pins_on(pins));
+	bool steady = !(pins->pressed & ~pins_on(pins));
 
-	/* A demo pin's press counts at a latch clock, and at one that was not kept for a view. */
-	pins->pressed &= latched && !pins->view_first ? 0 : (unsigned)PINS_DEMO;
-	pins->view_first &= !latched;
+	/* The chip sees a demo pin only at a latch clock. */
+	pins->pressed &= latched ? 0 : (unsigned)PINS_DEMO;
 	return steady;
 }

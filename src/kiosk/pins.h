@@ -8,14 +8,11 @@
 struct pins {
 	unsigned set;     /* by commands, until changed */
 	unsigned held;    /* by visitors' controls */
-	unsigned pressed; /* since the last frame, so that a short press still counts once */
-	bool view_first;  /* a view was written before a demo pin went on, and must be latched first
-			   */
+	unsigned pressed; /* and not yet seen by the chip, so that a short press still counts */
 };
 
+/* While one of these is high at the latch clock, the chip drifts and drops a written view. */
 enum {
-	/* While one of these is high at the latch clock, the chip drifts and drops a written view.
-	 */
 	PINS_DEMO = 1 << PIN_INC_PX | 1 << PIN_INC_PY,
 };
 
@@ -24,11 +21,14 @@ static inline unsigned pins_on(const struct pins *pins)
 	return pins->set | pins->held;
 }
 
-/* Call just before a pin goes on. */
-void pins_press(struct pins *pins, enum command_pin pin, const struct raybox *chip);
+/*
+ * A demo pin must not cost a view that was written before its press or after its release. So if
+ * both come within one frame, the chip is given a frame that nobody sees for whichever came first.
+ */
+void pins_change(struct pins *pins, unsigned set, unsigned held, struct raybox *chip);
 
-/* A view has been written or reset, which overrides the presses that came before it. */
-void pins_view_replaced(struct pins *pins);
+/* Has the chip take a written view at once, so that no demo pin can make it drop that. */
+void pins_latch_view(struct raybox *chip);
 
 /* For a frame that nobody will see, and for the one that shows. */
 struct raybox_inputs pins_steady_inputs(const struct pins *pins);

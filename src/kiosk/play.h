@@ -1,47 +1,47 @@
-/* Who moves the view when nothing writes it: the tour, or the game. It allocates nothing. */
+/*
+ * The game: what commands and controls ask of the player. It allocates nothing.
+ *
+ * `registers` may have been changed by anything else since the last call, and the game goes on from
+ * there. While nothing is asked it leaves them exactly as they are.
+ */
 #pragma once
 
 #include "chips/raybox/raybox.h"
 #include "control/play_command.h"
 #include "world/player.h"
-#include "world/tour.h"
 
+/* Starts all zero. */
 struct play {
-	uint64_t random;
-	struct tour tour;
 	struct player player;
-	double levels[PLAY_LEVELS];  /* as commands set them */
-	double held[PLAY_LEVELS];    /* by visitors' controls; the higher of the two counts */
-	double taps[PLAY_MOVEMENTS]; /* the highest level since the last step */
-	struct player_wish once;     /* what has been asked since the last step */
-	bool asked;
+	double levels[PLAY_LEVELS];    /* as commands set them */
+	double held[PLAY_LEVELS];      /* by visitors' controls; the higher of the two counts */
+	double unseen[PLAY_MOVEMENTS]; /* the highest level that has been set since the last frame
+					*/
+	bool fires;                    /* in the next frame */
 };
 
-/* The tour starts from this view, or from the nearest good place if it is in a wall. */
-void play_start_tour(struct play *play, const struct raybox_rom *rom,
-		     const struct raybox_pov *from);
-
-/* Changes `levels` as the command asks, if it is about them. */
+/* These two do what a command asks of some levels, and of a player, if it is about them. */
 void play_set_levels(double levels[PLAY_LEVELS], const struct play_command *command);
+void play_act(struct player *player, const struct raybox_rom *rom,
+	      const struct play_command *command, struct raybox_registers *registers);
 
-/* Their effect comes with the next play_game(). */
-void play_take(struct play *play, const struct play_command *command);
-void play_hold(struct play *play, enum play_action action, double strength);
+/*
+ * Whatever takes no time is done at once, so that it keeps its place among other commands. So is a
+ * movement that began and ended between two frames, which counts for one.
+ */
+void play_take(struct play *play, const struct raybox_rom *rom, const struct play_command *command,
+	       struct raybox_registers *registers);
+void play_hold(struct play *play, const struct raybox_rom *rom, const double held[PLAY_LEVELS],
+	       struct raybox_registers *registers);
 
 double play_level(const struct play *play, enum play_action action);
 
-/*
- * Moves `registers` as the visitor asks. They may have been changed by anything else since the last
- * call, and the game goes on from there; while nothing is asked it leaves them exactly as they are.
- */
+/* Runs a frame of this length. */
 void play_game(struct play *play, const struct raybox_rom *rom, double seconds,
 	       struct raybox_registers *registers);
 
 /* Whether play_game() has more to do: a key is held, or a flash is fading. */
 bool play_is_busy(const struct play *play);
 
-/*
- * Does at once all that was asked and takes no time, and ends a flash, so that a write which comes
- * next has the last word. If that is a view, it overrides taps of the movements too.
- */
-void play_settle(struct play *play, struct raybox *chip, bool view_comes_next);
+/* Takes the flash off the chip's registers, or its fading would undo a write that comes next. */
+void play_end_flash(struct play *play, struct raybox *chip);

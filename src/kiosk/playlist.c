@@ -115,9 +115,11 @@ void playlist_go_to_steerable(struct playlist *playlist)
 {
 	for (int at = 0; at < playlist->settings->playlist_length; at++) {
 		const struct scene_type *type = type_of(playlist, at);
+		struct scene scene;
 
-		if (type && type->steerable) {
-			playlist_go_to(playlist, at);
+		if (type && type->steerable && load_entry(playlist, at, &scene)) {
+			stage_set_scene(playlist->stage, scene, playlist->animations->options);
+			playlist->at = at;
 			return;
 		}
 	}

@@ -31,7 +31,7 @@ void playlist_go_to(struct playlist *playlist, int index);
 /* Goes on from the entry for the scene on stage, or else from the current one. */
 void playlist_next(struct playlist *playlist);
 
-/* Shows the first entry that can be steered, if there is one. */
+/* Shows the scene of the first entry that can be steered, if any, and leaves the beam alone. */
 void playlist_go_to_steerable(struct playlist *playlist);
 
 /* Gives the scene on stage its full time if it is listed, or else goes on to the next entry. */

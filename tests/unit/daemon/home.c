@@ -30,6 +30,7 @@ static const char *const commands[] = {
 	"scene nyancat",
 	"scene compare",
 	"scene gone",
+	"scene hall",
 	"next",
 	"tour",
 	"beam on",
@@ -58,7 +59,8 @@ enum {
 };
 
 static const char *const playlists[] = {"raybox", "nyancat:7, silicon:7",
-					"gone:3, compare:5, raybox:5:beam", "nyancat"};
+					"gone:3, compare:5, raybox:5:beam", "nyancat",
+					"nyancat:4, warren:6, hall:5:beam"};
 
 static struct {
 	bool has_drifted; /* by a demo pin that was held for longer than its visit */
@@ -181,7 +183,7 @@ static void play_round(uint64_t round, const struct scene_name *scene, bool scri
 	config_set_defaults(&config);
 	sim_set("kiosk", "playlist", PICK(playlists));
 	sim_set("kiosk", "script_idle", "50");
-	sim_set("animations", "folder", "/nonexistent");
+	sim_use_worlds();
 	sim_start(scene);
 	for (uint32_t steps = 1 + random_below(&seed, 40); steps > 0; steps--) {
 		do_something();

@@ -18,7 +18,7 @@ static void configure(const char *playlist)
 	sim_set("kiosk", "playlist", playlist);
 	sim_set("kiosk", "idle", "5");
 	sim_set("kiosk", "script_idle", "60");
-	sim_set("animations", "folder", "/nonexistent");
+	sim_use_worlds();
 }
 
 static void run_for(double seconds)
@@ -61,12 +61,6 @@ static void visitor(const char *text)
 static void key(uint32_t control, const char *text)
 {
 	assert_int_equal(sim_command(ORIGIN_VISITOR, control, text), 0);
-}
-
-static void sync_screen(void)
-{
-	for (uint64_t generation = frame_loop_sync(&loop); sim.shown_generation < generation;)
-		sim_wake(0);
 }
 
 static bool view_moves_in(double seconds)
@@ -254,16 +248,54 @@ static void moving_the_view_brings_the_maze_unless_the_cat_was_asked_for(void **
 	run_for(11);
 	assert_scene("nyancat");
 	script("pov 5.5 3.5 --angle 30");
-	sync_screen();
+	sim_script("sync");
 	assert_scene("raybox");
 	script("scene nyancat");
 	script("pov 5.5 3.5 --angle 60");
-	sync_screen();
+	sim_script("sync");
 	assert_scene("nyancat");
 	assert_ptr_equal(kiosk.display_timing, &nyancat_timing);
 }
 
+static void a_script_keeps_its_own_beam_view_and_no_other(void **state)
+{
+	start("nyancat, raybox, silicon:10:beam");
+	sim_script("beam on;pov 5.5 3.5 --angle 30");
+	assert_scene("raybox");
+	assert_true(beam->on);
+	sim_script("beam off;next");
+	assert_true(beam->on);
+	sim_script("pov 5.5 3.5 --angle 60");
+	assert_false(beam->on);
+}
+
+static void tour_changes_nothing_while_the_playlist_runs(void **state)
+{
+	for (int i = 0; i < 4; i++) {
+		run_for(3);
+		script("tour");
+		visitor("tour");
+	}
+	assert_scene("nyancat");
+}
+
 /* Visitors */
+
+static void whatever_a_script_asks_during_a_visit_outlasts_it(void **state)
+{
+	sim_script("pov 5.5 3.5 --angle 0;sky 7");
+	visitor("play look 50");
+	sim_script("play look -30;play sky 2");
+	run_for(5.1);
+	assert_view(5.5, 3.5, 30, 0);
+	assert_int_equal(registers->value[RAYBOX_SKY], 9);
+
+	visitor("scene hall");
+	sim_script("reset");
+	run_for(5.1);
+	assert_scene("raybox");
+	assert_true(raybox_registers_equal(registers, &raybox_reset_registers));
+}
 
 static void a_visitor_has_the_screen_until_idle_and_is_warned(void **state)
 {
@@ -325,6 +357,20 @@ static void a_script_s_own_beam_view_comes_back(void **state)
 	assert_false(beam->on);
 	run_for(5.1);
 	assert_true(beam->on && beam->speed == 30);
+}
+
+static void a_script_adopts_a_teacher_s_pause_but_not_a_visitor_s(void **state)
+{
+	visitor("beam toggle-pause");
+	sim_script("beam on");
+	run_for(6);
+	assert_true(beam_is_moving(beam));
+	sim_script("beam off");
+	frame_loop_set_attended(&loop, true);
+	visitor("beam step 5");
+	sim_script("beam step 2");
+	run_for(6);
+	assert_true(beam->paused && beam->time.clocks == 7);
 }
 
 static void moving_leaves_a_paused_beam(void **state)
@@ -426,6 +472,18 @@ static void a_visitor_s_reset_is_black_for_five_seconds(void **state)
 	assert_true(view_moves_in(2));
 }
 
+static void no_way_to_a_reset_is_black_for_longer_or_leaves_a_jam(void **state)
+{
+	key(1, "play forward");
+	key(1, "pin reset on");
+	run_for(5.1);
+	assert_false(is_black());
+	key(1, "pin reset off");
+	visitor("pin reset toggle");
+	run_for(5.1);
+	assert_status("jammed", "[]");
+}
+
 static void a_demo_pin_drifts_exactly_and_for_ever(void **state)
 {
 	start("raybox:10, silicon:10");
@@ -461,22 +519,6 @@ static void a_press_between_frames_counts_once(void **state)
 
 /* The order of commands */
 
-static void say_all(const char *lines)
-{
-	char copy[200], *rest = copy;
-
-	snprintf(copy, sizeof(copy), "%s", lines);
-	while (rest) {
-		const char *line = strsep(&rest, ";");
-
-		if (strcmp(line, "sync") == 0)
-			sync_screen();
-		else
-			script(line);
-	}
-	sync_screen();
-}
-
 static void the_last_write_of_a_colour_wins(void **state)
 {
 	static const char *const orders[] = {
@@ -490,16 +532,16 @@ static void the_last_write_of_a_colour_wins(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(orders); i++) {
-		say_all("sky 1");
-		say_all(orders[i]);
+		sim_script("sky 1");
+		sim_script(orders[i]);
 		assert_int_equal(frame()->registers.value[RAYBOX_SKY], 48);
 		run_for(1);
 		assert_int_equal(frame()->registers.value[RAYBOX_SKY], 48);
 	}
-	say_all("play fire;sync;sky 63");
+	sim_script("play fire;sync;sky 63");
 	run_for(1);
 	assert_int_equal(frame()->registers.value[RAYBOX_SKY], 63);
-	say_all("sky 48;pin reset on;pin reset off");
+	sim_script("sky 48;pin reset on;pin reset off");
 	assert_true(raybox_registers_equal(&frame()->registers, &raybox_reset_registers));
 }
 
@@ -519,8 +561,8 @@ static void the_last_write_of_a_view_wins_and_none_is_lost(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		say_all("pov 9.5 9.5 --angle 100");
-		say_all(cases[i].order);
+		sim_script("pov 9.5 9.5 --angle 100");
+		sim_script(cases[i].order);
 		assert_view(5.5, 3.5, 30, cases[i].drift);
 		assert_false(view_moves_in(1));
 	}
@@ -532,12 +574,12 @@ static void a_command_changes_no_picture_before_its_frame(void **state)
 					       "scene nyancat"};
 	static struct canvas before;
 
-	say_all("scene nyancat");
+	sim_script("scene nyancat");
 	for (size_t i = 0; i < COUNT_OF(commands); i++) {
 		before = *stage_screenshot(&kiosk.stage);
 		script(commands[i]);
 		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage), sizeof(before)) == 0);
-		sync_screen();
+		sim_script("sync");
 		assert_true(memcmp(&before, stage_screenshot(&kiosk.stage), sizeof(before)) != 0);
 	}
 }
@@ -557,16 +599,27 @@ static void a_dark_exhibit_sleeps_until_it_is_touched(void **state)
 	run_for(0.3);
 	assert_true(!kiosk_screen_is_on(&kiosk) && sim.wake_ns == KIOSK_FOREVER);
 
-	say_all("sky 3");
+	sim_script("sky 3");
 	assert_true(frame()->registers.value[RAYBOX_SKY] == 3 && !kiosk_screen_is_on(&kiosk));
-	say_all("tour;screen on");
+	sim_script("tour;screen on");
 	assert_true(view_moves_in(2));
 	frame_loop_set_closed(&loop, false);
 	visitor("play fire");
-	say_all("screen off");
+	sim_script("screen off");
 	assert_status("dark", "true");
-	say_all("screen auto");
+	sim_script("screen auto");
 	assert_status("dark", "false");
+}
+
+static void a_running_beam_stands_still_in_the_dark(void **state)
+{
+	start("raybox:60:beam");
+	sim_script("screen off");
+
+	int64_t clocks = beam->time.clocks;
+	run_for(3 * 86400);
+	assert_status("dark", "true");
+	assert_int_equal(beam->time.clocks, clocks);
 }
 
 static void visits_are_counted_and_timed(void **state)
@@ -589,15 +642,31 @@ static void visits_are_counted_and_timed(void **state)
 	assert_status("played", "12");
 }
 
+static void a_visit_goes_on_when_its_loan_is_ended(void **state)
+{
+	frame_loop_set_closed(&loop, true);
+	for (int i = 0; i < 2; i++) {
+		visitor("play fire");
+		visitor("tour");
+		assert_status("dark", "false");
+		visitor("play fire");
+		sim_script("sky 3");
+		assert_status("dark", "false");
+	}
+	run_for(5.1);
+	assert_status("dark", "true");
+	assert_status("visits", "1");
+}
+
 static void status_gives_the_view_as_it_is_typed(void **state)
 {
-	say_all("pov 5.5 3.25 --angle -90 --zoom 1.5");
+	sim_script("pov 5.5 3.25 --angle -90 --zoom 1.5");
 	assert_status("x", "5.5");
 	assert_status("y", "3.25");
 	assert_status("angle", "270.0");
 	assert_status("zoom", "1.5");
 	assert_status("in_wall", "true");
-	say_all("pov 17.5 1.5 --angle 0");
+	sim_script("pov 17.5 1.5 --angle 0");
 	assert_status("in_wall", "false");
 }
 
@@ -617,9 +686,13 @@ int main(void)
 		USUAL(letting_go_of_nothing_borrows_nothing),
 		USUAL(a_script_inherits_only_the_scene_and_the_view),
 		USUAL(moving_the_view_brings_the_maze_unless_the_cat_was_asked_for),
+		cmocka_unit_test(a_script_keeps_its_own_beam_view_and_no_other),
+		USUAL(tour_changes_nothing_while_the_playlist_runs),
+		WITH_SCENE(whatever_a_script_asks_during_a_visit_outlasts_it),
 		USUAL(a_visitor_has_the_screen_until_idle_and_is_warned),
 		WITH_SCENE(a_visit_over_a_script_takes_its_changes_with_it),
 		WITH_SCENE(a_script_s_own_beam_view_comes_back),
+		WITH_SCENE(a_script_adopts_a_teacher_s_pause_but_not_a_visitor_s),
 		WITH_SCENE(moving_leaves_a_paused_beam),
 		USUAL(a_paused_beam_waits_for_a_teacher),
 		USUAL(letting_go_leaves_the_cat_on_screen),
@@ -627,13 +700,16 @@ int main(void)
 		USUAL(the_strongest_of_several_controls_counts),
 		USUAL(each_control_has_its_own_clock),
 		WITH_SCENE(a_visitor_s_reset_is_black_for_five_seconds),
+		USUAL(no_way_to_a_reset_is_black_for_longer_or_leaves_a_jam),
 		cmocka_unit_test(a_demo_pin_drifts_exactly_and_for_ever),
 		USUAL(a_press_between_frames_counts_once),
 		WITH_SCENE(the_last_write_of_a_colour_wins),
 		WITH_SCENE(the_last_write_of_a_view_wins_and_none_is_lost),
 		USUAL(a_command_changes_no_picture_before_its_frame),
 		USUAL(a_dark_exhibit_sleeps_until_it_is_touched),
+		cmocka_unit_test(a_running_beam_stands_still_in_the_dark),
 		USUAL(visits_are_counted_and_timed),
+		USUAL(a_visit_goes_on_when_its_loan_is_ended),
 		USUAL(status_gives_the_view_as_it_is_typed),
 	};
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -120,6 +121,34 @@ static inline int sim_command(enum command_origin origin, uint32_t control, cons
 	assert_int_equal(command_parse(line, &parsed, &problem), 1);
 	parsed.command.control = control;
 	return frame_loop_sink(&loop).take(&loop, &parsed.command, origin, "a test", &problem);
+}
+
+/* Lines of a script, with a `;` between them. They are on screen when it returns. */
+static inline void sim_script(const char *lines)
+{
+	char copy[2000], *rest = copy;
+
+	snprintf(copy, sizeof(copy), "%s%s", lines, strcmp(lines, "sync") ? ";sync" : "");
+	while (rest) {
+		const char *line = strsep(&rest, ";");
+
+		if (strcmp(line, "sync") != 0) {
+			assert_int_equal(sim_command(ORIGIN_SCRIPT, 0, line), 0);
+			continue;
+		}
+		for (uint64_t generation = frame_loop_sync(&loop);
+		     sim.shown_generation < generation;)
+			sim_wake(0);
+	}
+}
+
+/* Makes `hall` and `warren` scenes. */
+static inline void sim_use_worlds(void)
+{
+	const char *vectors = getenv("BEAMD_VECTORS");
+
+	snprintf(config.animations.folders.main, sizeof(config.animations.folders.main),
+		 "%s/worlds", vectors ? vectors : "tests/vectors");
 }
 
 /* It takes effect at the next start or reload. */

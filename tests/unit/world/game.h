@@ -7,6 +7,7 @@
 #include "control/command.h"
 #include "kiosk/play.h"
 #include "unit.h"
+#include "world/maze.h"
 
 struct game {
 	struct play play;
@@ -28,7 +29,7 @@ static inline void game_say(struct game *game, const char *words)
 
 	snprintf(line, sizeof(line), "play %s", words);
 	assert_int_equal(command_parse(line, &parsed, &problem), 1);
-	play_take(&game->play, &parsed.command.play);
+	play_take(&game->play, &raybox_stock_rom, &parsed.command.play, &game->registers);
 }
 
 static inline struct pose game_run(struct game *game, double seconds, int frames)

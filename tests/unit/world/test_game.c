@@ -87,8 +87,8 @@ static void a_tap_between_two_frames_moves_for_one(void **state)
 	game_start(&game, 2.5, 11.5, 90);
 	game_say(&game, "forward on");
 	game_say(&game, "forward off");
-	assert_true(play_is_busy(&game.play));
-	assert_near(game_run(&game, 1, 10).x, 2.85);
+	assert_near(pose_from_pov(&game.registers.pov).x, 2.5 + 3.5 / 60);
+	assert_near(game_run(&game, 1, 10).x, 2.5 + 3.5 / 60);
 	assert_false(play_is_busy(&game.play));
 }
 

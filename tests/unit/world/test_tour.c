@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "chips/raybox/frame.h"
 #include "game.h"
+#include "world/tour.h"
 
 #define DEGREES (M_PI / 180)
 
