@@ -50,6 +50,7 @@ void screen_layout_configure(struct screen_layout *screen)
 	if (exhibit_set_captions(&screen->compositor.exhibit, &config->captions, &problem) < 0)
 		log_warning("%s; using the packaged font", problem.text);
 	set_notice(screen);
+	drawing_free(&screen->screenshot);
 }
 
 void screen_layout_finish(struct screen_layout *screen)

@@ -12,22 +12,22 @@ enum {
 static const struct captions our_own;
 static const uint8_t label_colours[] = {INK_DESIGNED, INK_FABRICATED};
 
-int exhibit_set_captions(struct exhibit *exhibit, const struct captions *captions,
-			 struct problem *problem)
-{
-	font_free(exhibit->font);
-	exhibit->font = NULL;
-	exhibit->captions = captions;
-	exhibit->key.type = NULL;
-	exhibit->overflows = false;
-	return captions->font[0] ? font_open(captions->font, &exhibit->font, problem) : 0;
-}
-
 void exhibit_finish(struct exhibit *exhibit)
 {
 	font_free(exhibit->font);
 	drawing_free(&exhibit->drawing);
 	drawing_free(&exhibit->labels);
+	exhibit->font = NULL;
+	exhibit->key.type = NULL;
+	exhibit->overflows = false;
+}
+
+int exhibit_set_captions(struct exhibit *exhibit, const struct captions *captions,
+			 struct problem *problem)
+{
+	exhibit_finish(exhibit);
+	exhibit->captions = captions;
+	return captions->font[0] ? font_open(captions->font, &exhibit->font, problem) : 0;
 }
 
 static struct point turned(struct point size, bool sideways)

@@ -22,5 +22,6 @@ bool drawing_resize(struct drawing *drawing, int width, int height)
 void drawing_free(struct drawing *drawing)
 {
 	free(drawing->surface.pixels);
-	*drawing = (struct drawing){0};
+	drawing->surface = (struct surface){0};
+	drawing->capacity = 0;
 }

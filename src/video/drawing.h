@@ -20,6 +20,8 @@ struct drawing {
  * gives memory back before drawing_free(). Returns false, and leaves it empty, if it has no pixels.
  */
 bool drawing_resize(struct drawing *drawing, int width, int height);
+
+/* It may be resized again. Its count of changes goes on, as painters may still hold it. */
 void drawing_free(struct drawing *drawing);
 
 static inline struct rect drawing_bounds(const struct drawing *drawing)

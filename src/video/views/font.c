@@ -18,13 +18,13 @@ enum {
 };
 
 struct weight {
-	void *file;
 	FT_Face face;
 	int size; /* as the face was last told */
 };
 
 struct font {
 	FT_Library library;
+	void *file;
 	struct weight weights[2];
 	/* The glyphs so far, hashed by their keys. If they ever fill it, it starts again. */
 	int count;
@@ -34,7 +34,6 @@ struct font {
 	uint8_t coverage[COVERAGE_BYTES];
 };
 
-/* FreeType would map the file, and we would crash when someone copied another over it. */
 static int read_file(int fd, void **bytes, size_t *size)
 {
 	struct stat about;
@@ -52,12 +51,13 @@ static int read_file(int fd, void **bytes, size_t *size)
 	return length < 0 ? -errno : 0;
 }
 
-static int open_weight(struct font *font, struct weight *weight, const char *path,
-		       struct problem *problem)
+/* It is read whole. FreeType would map it, and we would crash when someone copied over it. */
+static int open_named(struct font *font, const char *path, struct problem *problem)
 {
+	FT_Face *face = &font->weights[0].face;
 	size_t size = 0;
 	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	int error = read_file(fd, &weight->file, &size);
+	int error = read_file(fd, &font->file, &size);
 
 	if (fd >= 0)
 		close(fd);
@@ -67,11 +67,22 @@ static int open_weight(struct font *font, struct weight *weight, const char *pat
 	if (error < 0 && error != -EINVAL)
 		return problem_set(problem, error, "cannot read the font %s: %s", path,
 				   strerror(-error));
-	if (error < 0 ||
-	    FT_New_Memory_Face(font->library, weight->file, (FT_Long)size, 0, &weight->face) ||
-	    !FT_IS_SCALABLE(weight->face) || FT_Select_Charmap(weight->face, FT_ENCODING_UNICODE))
+	if (error < 0 || FT_New_Memory_Face(font->library, font->file, (FT_Long)size, 0, face) ||
+	    !FT_IS_SCALABLE(*face) || FT_Select_Charmap(*face, FT_ENCODING_UNICODE))
 		return problem_set(problem, -EINVAL,
 				   "%s is not a scalable font, such as TrueType or OpenType", path);
+	return 0;
+}
+
+/* These may be mapped, as an upgrade replaces files and does not write into them. */
+static int open_packaged(struct font *font, struct problem *problem)
+{
+	static const char *const paths[] = {BEAMD_FONT_DIR "/DejaVuSans.ttf",
+					    BEAMD_FONT_DIR "/DejaVuSans-Bold.ttf"};
+
+	for (size_t i = 0; i < COUNT_OF(paths); i++)
+		if (FT_New_Face(font->library, paths[i], 0, &font->weights[i].face))
+			return problem_set(problem, -ENOENT, "cannot read the font %s", paths[i]);
 	return 0;
 }
 
@@ -84,11 +95,7 @@ int font_open(const char *path, struct font **result, struct problem *problem)
 		return problem_set(problem, -ENOMEM, "out of memory for a font");
 	}
 
-	int error = open_weight(font, &font->weights[0],
-				path ? path : BEAMD_FONT_DIR "/DejaVuSans.ttf", problem);
-	if (error == 0 && !path)
-		error = open_weight(font, &font->weights[1], BEAMD_FONT_DIR "/DejaVuSans-Bold.ttf",
-				    problem);
+	int error = path ? open_named(font, path, problem) : open_packaged(font, problem);
 	if (error < 0)
 		font_free(font);
 	else
@@ -101,8 +108,7 @@ void font_free(struct font *font)
 	if (!font)
 		return;
 	FT_Done_FreeType(font->library);
-	free(font->weights[0].file);
-	free(font->weights[1].file);
+	free(font->file);
 	free(font);
 }
 
