@@ -9,7 +9,7 @@
 enum {
 	CAPTION_KEY_MAX = 80,
 	CAPTION_BYTES_MAX = 1000,
-	CAPTIONS_BYTES_MAX = 32768,
+	CAPTIONS_BYTES_MAX = 16384,
 };
 
 /* A plain value. All zero has our own words and font. */

@@ -203,6 +203,8 @@ static bool update_key(struct exhibit *exhibit, const struct stage *stage,
 	// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the padding is zero.
 	if (memcmp(&key, &exhibit->key, sizeof(key)) == 0)
 		return false;
+	if (key.width != exhibit->key.width || key.height != exhibit->key.height)
+		font_forget_glyphs(exhibit->font ? exhibit->font : stage->font);
 	memcpy(&exhibit->key, &key, sizeof(key));
 	return true;
 }

@@ -10,7 +10,7 @@
 #include FT_FREETYPE_H
 
 enum {
-	SLOT_BITS = 12,
+	SLOT_BITS = 11,
 	SLOTS = 1 << SLOT_BITS,
 	COVERAGE_BYTES = 2 << 20,
 	/* Four levels of grey only blur smaller letters, which are sharpest in whole pixels. */
@@ -166,6 +166,15 @@ static struct glyph rasterise(struct typeface typeface, uint32_t letter, uint8_t
 	return glyph;
 }
 
+void font_forget_glyphs(struct font *font)
+{
+	if (!font)
+		return;
+	memset(font->keys, 0, sizeof(font->keys));
+	font->used = 0;
+	font->count = 0;
+}
+
 static size_t find_slot(const struct font *font, uint32_t key)
 {
 	size_t slot = key * UINT32_C(2654435769) >> (32 - SLOT_BITS);
@@ -189,9 +198,7 @@ const struct glyph *font_glyph(struct typeface typeface, uint32_t letter)
 		return &font->glyphs[slot];
 	if (font->count > SLOTS * 3 / 4 ||
 	    font->used + (size_t)(9 * typeface.size * typeface.size) > COVERAGE_BYTES) {
-		memset(font->keys, 0, sizeof(font->keys));
-		font->used = 0;
-		font->count = 0;
+		font_forget_glyphs(font);
 		slot = find_slot(font, key);
 	}
 

@@ -41,5 +41,8 @@ bool font_has(struct font *font, uint32_t letter);
 /* The result is good until the next call. Only the first call for a glyph may allocate. */
 const struct glyph *font_glyph(struct typeface typeface, uint32_t letter);
 
+/* Makes room for other sizes, in the memory that these glyphs took. */
+void font_forget_glyphs(struct font *font);
+
 /* What to add to the advance between two glyphs, by their indices. */
 int font_kerning(struct typeface typeface, unsigned left, unsigned right);
