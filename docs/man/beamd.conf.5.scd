@@ -108,6 +108,12 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 *tour.countdown* = _TEXT_
 	*{}* is the seconds until the tour resumes.
 
+*label.beam*, *label.spot*, *label.legend*, *label.wires* = _TEXT_
+	Over the beam view's headings, from the top, while it goes at its own pace.
+
+*label.walker* = _TEXT_
+	Under the map.
+
 *label.designed*, *label.fabricated* = _TEXT_
 	Over the two views of *compare*.
 

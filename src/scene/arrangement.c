@@ -36,7 +36,7 @@ static struct measures measures_of(enum placard_kind kind, int width, int height
 	    shorter < PLACARD_SCREEN_SHORT)
 		return (struct measures){.gap = 1};
 	/* 128 columns are what is left beside the cat. The rest grow with the screen. */
-	return (struct measures){128, 160 * side / VGA_HEIGHT, 330 * side / VGA_HEIGHT,
+	return (struct measures){128, 160 * side / VGA_HEIGHT, 480 * side / VGA_HEIGHT,
 				 22 * side / VGA_HEIGHT, 4 * side / VGA_HEIGHT};
 }
 

@@ -15,6 +15,16 @@ static const struct {
 	[WORD_TITLE] = {"title", "CHIPS THAT DRAW"},
 	[WORD_COUNTDOWN] = {"tour.countdown", "Tour resumes in {}"},
 	[WORD_BEAM_TITLE] = {"beam.title", "The chip in slow\u00a0motion"},
+	[WORD_BEAM_HEADING] = {"label.beam", ""}, /* our own words are the scene's */
+	[WORD_BEAM_SPOT] = {"label.spot",
+			    "The yellow spot is the dot that the chip is drawing now."},
+	[WORD_BEAM_LEGEND] =
+		{"label.legend",
+		 "Dim: not redrawn yet. Stripes: a rest after each line, and each picture."},
+	[WORD_BEAM_WIRES] =
+		{"label.wires",
+		 "Below: the last few dots, and the wires that take them to the screen."},
+	[WORD_WALKER] = {"label.walker", "You are here"},
 	[WORD_DESIGNED] = {"label.designed", "As it was designed"},
 	[WORD_FABRICATED] = {"label.fabricated", "As it came from the factory"},
 
@@ -29,7 +39,7 @@ static const struct {
 	[WORD_NUMBERED] = {"control.numbered", "Press button {}"},
 
 	[WORD_WALK] = {"action.walk", "to walk"},
-	[WORD_ENTER] = {"action.enter", "to enter the maze"},
+	[WORD_ENTER] = {"action.enter", "to play a 3D\u00a0maze"},
 	[WORD_NEXT] = {"action.next", "for the next scene"},
 	[WORD_TOUR] = {"action.tour", "for the tour"},
 	[WORD_BEAM] = {"action.beam", "for slow motion"},

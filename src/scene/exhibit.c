@@ -10,13 +10,13 @@ enum {
 };
 
 static const struct captions our_own;
-static const uint8_t label_colours[] = {INK_DESIGNED, INK_FABRICATED};
 
 void exhibit_finish(struct exhibit *exhibit)
 {
 	font_free(exhibit->font);
 	drawing_free(&exhibit->drawing);
-	drawing_free(&exhibit->labels);
+	for (int i = 0; i < EXHIBIT_LABELS_MAX; i++)
+		drawing_free(&exhibit->label_drawings[i]);
 	exhibit->font = NULL;
 	exhibit->key.type = NULL;
 	exhibit->overflows = false;
@@ -60,18 +60,20 @@ bool exhibit_fits(const struct scene_type *type, bool beam, int width, int heigh
 }
 
 /*
- * Where the beam view and the placard don't both fit, the placard takes the place of the column of
- * details. Someone who works the beam by hand gets those back.
+ * The placard takes the place of the column of details where they don't both fit, or where a
+ * passer-by then gets a clearly larger raster. Someone who works the beam gets the details back.
  */
 static struct arrangement arrange_beam(const struct exhibit_key *key)
 {
-	struct subject whole = subject_of_beam(VGA_RECT), main = subject_of_beam(BEAM_MAIN_RECT);
-	struct arrangement best = arrange(&whole, key->width, key->height, key->placard);
+	struct subject all = subject_of_beam(VGA_RECT), main = subject_of_beam(BEAM_MAIN_RECT);
+	struct arrangement whole = arrange(&all, key->width, key->height, key->placard);
+	struct arrangement part = arrange(&main, key->width, key->height, key->placard);
 
-	if (best.fit == FIT_SHRUNK && key->is_studied)
-		best = arrange(&whole, key->width, key->height, PLACARD_NONE);
-	return best.fit == FIT_SHRUNK ? arrange(&main, key->width, key->height, key->placard)
-				      : best;
+	if (whole.fit == FIT_SHRUNK && key->is_studied)
+		whole = arrange(&all, key->width, key->height, PLACARD_NONE);
+	if (key->is_guided && 7 * part.pictures[0].height > 8 * whole.pictures[0].height)
+		return part;
+	return whole.fit == FIT_SHRUNK ? part : whole;
 }
 
 static void choose_words(struct exhibit *exhibit)
@@ -93,6 +95,7 @@ static void choose_words(struct exhibit *exhibit)
 			captions_find(captions, name, ".title", type->title ? type->title : name);
 		words->caption = captions_find(captions, name, "", type->caption);
 	}
+	words->legend = key->beam ? "" : captions_word(captions, WORD_WALKER);
 	if (!words->caption)
 		words->caption = "";
 	hints_list(&words->hints, &(struct hints_context){captions, &key->controls, key->on_desktop,
@@ -100,30 +103,38 @@ static void choose_words(struct exhibit *exhibit)
 							  type->steerable, key->beam});
 }
 
-/* The two labels lie one above the other on their drawing. Returns whether they fit. */
-static bool draw_labels(struct exhibit *exhibit)
+/* At its own pace the beam view is for passers-by, so plain words cover its headings. */
+static void list_beam_labels(struct exhibit *exhibit)
 {
-	struct rect label = exhibit->arrangement.labels[0];
-	struct typeface typeface = {exhibit->placard.font, label.height * 5 / 8, true};
-	const char *texts[] = {captions_word(exhibit->placard.words.captions, WORD_DESIGNED),
-			       captions_word(exhibit->placard.words.captions, WORD_FABRICATED)};
-	bool fit = false;
+	static const struct rect headings[EXHIBIT_LABELS_MAX] = BEAM_HEADING_RECTS;
+	const struct captions *captions = exhibit->placard.words.captions;
+	const struct arrangement *arrangement = &exhibit->arrangement;
+	struct transform view = {
+		{0, 0, arrangement->crop.x, arrangement->crop.y}, 0, arrangement->pictures[0]};
 
-	if (rect_is_empty(label) ||
-	    !drawing_resize(&exhibit->labels, label.width, 2 * label.height))
-		return true;
-	for (; typeface.size >= label.height / 3 && !fit; typeface.size -= !fit)
-		fit = int_max(text_width(typeface, texts[0]), text_width(typeface, texts[1])) <=
-		      label.width;
-	for (int i = 0; i < 2; i++) {
-		int top = i * label.height;
+	for (int i = 0; i < EXHIBIT_LABELS_MAX; i++) {
+		const char *text = captions_word(captions, WORD_BEAM_HEADING + i);
 
-		draw_begin(&exhibit->labels, (struct rect){0, top, label.width, label.height});
-		text_draw(&exhibit->labels, label.width / 2,
-			  top + (label.height - text_capitals(typeface.size)) / 2,
-			  (struct text_style){typeface, label_colours[i], TEXT_CENTRE}, texts[i]);
+		if (i == 0 && !text[0] && exhibit->key.type->beam_heading)
+			text = exhibit->key.type->beam_heading;
+		exhibit->labels[exhibit->label_count++] =
+			(struct label){transform_rect(view, headings[i]), text,
+				       i == 1 ? INK_YELLOW : INK_WHITE, i == 0, TEXT_LEFT};
 	}
-	return fit;
+}
+
+static void list_labels(struct exhibit *exhibit)
+{
+	static const uint8_t colours[] = {INK_DESIGNED, INK_FABRICATED};
+	const struct captions *captions = exhibit->placard.words.captions;
+
+	exhibit->label_count = 0;
+	if (exhibit->key.is_guided && exhibit->key.placard == PLACARD_PIXELS)
+		list_beam_labels(exhibit);
+	for (int i = 0; i < 2 && exhibit->key.type->twin && !exhibit->key.beam; i++)
+		exhibit->labels[exhibit->label_count++] = (struct label){
+			exhibit->arrangement.labels[i], captions_word(captions, WORD_DESIGNED + i),
+			colours[i], true, TEXT_CENTRE};
 }
 
 static bool shows_beam_figure(const struct exhibit *exhibit)
@@ -171,14 +182,16 @@ static void rearrange(struct exhibit *exhibit, struct stage *stage)
 	exhibit->arrangement = key->beam ? arrange_beam(key)
 					 : arrange(&subject, key->width, key->height, key->placard);
 	choose_words(exhibit);
+	list_labels(exhibit);
 	if (key->placard == PLACARD_TEXT) {
 		drawing_resize(&exhibit->drawing, 0, 0);
-		drawing_resize(&exhibit->labels, 0, 0);
 		return;
 	}
 	exhibit->placard.font = exhibit->font ? exhibit->font : stage_font(stage);
 	exhibit->overflows = !draw_placard(exhibit);
-	exhibit->overflows |= !draw_labels(exhibit);
+	for (int i = 0; i < exhibit->label_count; i++)
+		exhibit->overflows |= !label_draw(&exhibit->labels[i], exhibit->placard.font,
+						  &exhibit->label_drawings[i]);
 }
 
 /* Returns whether it differs from the last. */
@@ -192,8 +205,8 @@ static bool update_key(struct exhibit *exhibit, const struct stage *stage,
 	key.type = stage->shown.scene.type;
 	key.name = stage->shown.scene.name;
 	key.beam = stage->shown.beam;
-	key.is_studied =
-		key.beam && setup->is_borrowed && (stage->beam.paused || stage->beam.speed);
+	key.is_guided = key.beam && !stage->beam.paused && !stage->beam.speed;
+	key.is_studied = key.beam && !key.is_guided && setup->is_borrowed;
 	key.placard = setup->is_text ? PLACARD_TEXT : PLACARD_PIXELS;
 	key.on_desktop = setup->on_desktop;
 	key.width = setup->width / shrink;
@@ -222,13 +235,17 @@ static void add_pictures(struct layout *layout, const struct exhibit *exhibit,
 		layout_add(layout,
 			   (struct tile){{source, sideways ? 3 : 0, arrangement->pictures[i]},
 					 .picture = i ? stage->shown.twin : stage->shown.picture});
-	for (int i = 0; i < 2 && exhibit->labels.surface.width; i++) {
-		struct rect label = arrangement->labels[i];
+}
 
-		layout_add(
-			layout,
-			(struct tile){{{0, i * label.height, label.width, label.height}, 0, label},
-				      .drawing = &exhibit->labels});
+static void add_labels(struct layout *layout, const struct exhibit *exhibit)
+{
+	for (int i = 0; i < exhibit->label_count && exhibit->key.placard == PLACARD_PIXELS; i++) {
+		const struct drawing *drawing = &exhibit->label_drawings[i];
+
+		if (drawing->surface.width)
+			layout_add(layout, (struct tile){{drawing_bounds(drawing), 0,
+							  exhibit->labels[i].area},
+							 .drawing = drawing});
 	}
 }
 
@@ -274,19 +291,20 @@ struct layout exhibit_layout(struct exhibit *exhibit, struct stage *stage,
 		add_beam_view(&layout, exhibit, stage);
 	else
 		add_pictures(&layout, exhibit, stage);
+	add_labels(&layout, exhibit);
 	add_placard(&layout, exhibit, stage, setup->seconds_until_home);
 	return layout;
 }
 
 int exhibit_list_paragraphs(struct exhibit *exhibit, int seconds, struct layout_text *paragraphs)
 {
-	const struct arrangement *arrangement = &exhibit->arrangement;
-	const struct captions *captions = exhibit->placard.words.captions;
+	struct rect area = rect_grown(exhibit->arrangement.placard, -1);
+	int count = exhibit->label_count;
 
-	for (int i = 0; i < 2; i++)
-		paragraphs[i] = (struct layout_text){arrangement->labels[i],
-						     captions_word(captions, WORD_DESIGNED + i),
-						     .colour = label_colours[i]};
-	return 2 + placard_list_paragraphs(&exhibit->placard, rect_grown(arrangement->placard, -1),
-					   seconds, paragraphs + 2);
+	for (int i = 0; i < count; i++)
+		paragraphs[i] =
+			(struct layout_text){exhibit->labels[i].area, exhibit->labels[i].text,
+					     .colour = exhibit->labels[i].colour};
+	return count +
+	       placard_list_paragraphs(&exhibit->placard, area, seconds, paragraphs + count);
 }

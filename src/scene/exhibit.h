@@ -2,12 +2,14 @@
 #pragma once
 
 #include "scene/arrangement.h"
+#include "scene/label.h"
 #include "scene/placard.h"
 #include "scene/stage.h"
 #include "video/views/map_view.h"
 
 enum {
-	EXHIBIT_PARAGRAPHS = 2 + PLACARD_PARAGRAPHS
+	EXHIBIT_LABELS_MAX = 4,
+	EXHIBIT_PARAGRAPHS = EXHIBIT_LABELS_MAX + PLACARD_PARAGRAPHS,
 };
 
 /* All that a layout depends on, beside the stage and the captions. */
@@ -27,7 +29,9 @@ struct screen_setup {
 struct exhibit_key {
 	const struct scene_type *type;
 	struct scene_name name;
-	bool beam, is_studied, on_desktop;
+	bool beam, on_desktop;
+	bool is_guided;  /* the beam goes at its own pace */
+	bool is_studied; /* someone has paused it, or set its speed */
 	enum placard_kind placard;
 	int width, height;
 	struct controls_present controls;
@@ -44,7 +48,10 @@ struct exhibit {
 	bool overflows; /* some words don't fit */
 	int seconds;    /* on the banner */
 	struct little_map map;
-	struct drawing drawing, labels;
+	struct drawing drawing;
+	int label_count;
+	struct label labels[EXHIBIT_LABELS_MAX];
+	struct drawing label_drawings[EXHIBIT_LABELS_MAX];
 };
 
 /*

@@ -8,6 +8,7 @@ scene_dep = declare_dependency(
     'compositor.c',
     'exhibit.c',
     'hints.c',
+    'label.c',
     'placard.c',
     'scene.c',
     'stage.c',

@@ -9,9 +9,9 @@
 
 enum {
 	TYPE_MIN = 9,
-	WIDTH_EMS_MIN = 12,
+	WIDTH_EMS_MIN = 10,
 	FIGURE_EMS_MIN = 6,
-	FIGURE_EMS_MAX = 10,
+	FIGURE_EMS = 10,
 };
 
 static int margin(const struct placard *placard)
@@ -70,6 +70,11 @@ static struct text_style control_style(const struct placard *placard)
 	return style_of(placard, 100, true, INK_YELLOW);
 }
 
+static struct text_style legend_style(const struct placard *placard)
+{
+	return style_of(placard, 85, false, INK_GREY);
+}
+
 static int control_width(const struct placard *placard, const struct hint *hint)
 {
 	struct typeface typeface = control_style(placard).typeface;
@@ -102,7 +107,8 @@ static void add_hints(const struct placard *placard, struct text_column *column)
 static int figure_side(const struct placard *placard, int room)
 {
 	int step = placard->figure_step;
-	int side = int_min(room, int_max(FIGURE_EMS_MAX * placard->size, step)) / step * step;
+	int side =
+		int_min(room, int_max(FIGURE_EMS * placard->size + step / 2, step)) / step * step;
 
 	return side >= FIGURE_EMS_MIN * placard->size ? side : 0;
 }
@@ -111,11 +117,12 @@ static int figure_side(const struct placard *placard, int room)
 static bool try_plan(struct placard *placard, bool with_figure)
 {
 	int edge = margin(placard), bottom = placard->height - edge;
-	bool is_wide = placard->width > placard->height;
-	int side = with_figure && is_wide ? figure_side(placard, bottom - edge) : 0;
+	bool is_wide = 3 * placard->width > 4 * placard->height;
+	int legend = placard->words.legend[0] ? placard->size * 4 / 3 : 0;
+	int side = with_figure && is_wide ? figure_side(placard, bottom - edge - legend) : 0;
 
-	placard->figure = (struct rect){placard->width - edge - side, (placard->height - side) / 2,
-					side, side};
+	placard->figure = (struct rect){placard->width - edge - side,
+					(placard->height - side - legend) / 2, side, side};
 	placard->text_width = placard->width - 2 * edge - (side ? side + edge : 0);
 
 	struct text_column title = column_at(placard, NULL, edge), countdown = title;
@@ -130,7 +137,7 @@ static bool try_plan(struct placard *placard, bool with_figure)
 	placard->hints_top = bottom - hints.rect.height;
 
 	int story_end = edge + placard->banner.height + story.rect.height + gap(placard);
-	int room = placard->hints_top - story_end;
+	int room = placard->hints_top - story_end - (with_figure && !is_wide ? legend : 0);
 	if (with_figure && !is_wide) {
 		side = figure_side(placard,
 				   int_min(room - 3 * gap(placard), placard->width - gap(placard)));
@@ -138,6 +145,11 @@ static bool try_plan(struct placard *placard, bool with_figure)
 						story_end + (room - side) / 2, side, side};
 	}
 	placard->hints_top = int_max(placard->hints_top, story_end);
+	if (with_figure && legend &&
+	    placard->figure.x + 3 * gap(placard) +
+			    text_width(legend_style(placard).typeface, placard->words.legend) >
+		    placard->width)
+		return false;
 	return room >= 0 && (side > 0 || !with_figure) && !title.split_word &&
 	       !countdown.split_word && !story.split_word && !hints.split_word;
 }
@@ -164,8 +176,8 @@ bool placard_plan(struct placard *placard)
 {
 	const struct hints *hints = &placard->words.hints;
 	bool has_figure = placard->figure_step;
-	/* 13 pixels beside a 640x480 maze, and 34 on 1920x1080. */
-	double by_area = 3.5 + sqrt(placard->width * placard->height) / 29;
+	/* 13 pixels on a 640x480 screen, and about 40 on 1920x1080. */
+	double by_area = 3.5 + sqrt(placard->width * placard->height) / (has_figure ? 29 : 26);
 	int largest = int_min((int)lround(by_area), (placard->width + 6) / WIDTH_EMS_MIN);
 
 	largest = int_max(largest, TYPE_MIN + 1);
@@ -184,6 +196,17 @@ void placard_draw_banner(const struct placard *placard, struct drawing *drawing,
 	add_banner(placard, &column, seconds);
 }
 
+/* Under the map: a white square like the walker's, and what that is. */
+static void draw_legend(const struct placard *placard, struct drawing *drawing)
+{
+	struct text_style style = legend_style(placard);
+	int mark = text_capitals(style.typeface.size);
+	int x = placard->figure.x, y = placard->figure.y + placard->figure.height + gap(placard);
+
+	draw_fill(drawing, (struct rect){x, y, mark, mark}, INK_WHITE);
+	text_draw(drawing, x + mark + gap(placard), y, style, placard->words.legend);
+}
+
 void placard_draw(const struct placard *placard, struct drawing *drawing)
 {
 	struct text_column story =
@@ -192,6 +215,8 @@ void placard_draw(const struct placard *placard, struct drawing *drawing)
 
 	draw_begin(drawing, drawing_bounds(drawing));
 	add_story(placard, &story);
+	if (placard->figure.width && placard->words.legend[0])
+		draw_legend(placard, drawing);
 	if (placard->hint_count)
 		draw_fill(drawing,
 			  (struct rect){hints.rect.x, hints.rect.y, hints.rect.width,

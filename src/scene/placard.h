@@ -12,6 +12,7 @@ enum {
 struct placard_words {
 	const struct captions *captions; /* for the exhibit's title and the countdown */
 	const char *title, *caption;     /* of the scene */
+	const char *legend;              /* for the walker on the map; may be empty */
 	struct hints hints;
 };
 

@@ -45,24 +45,26 @@ static struct raybox_pov start_of_world(const void *rom)
 	return ((const struct world *)rom)->start;
 }
 
+#define IMITATES "This computer imitates a real microchip"
 #define MAZE                                                                                       \
-	.panel = &raybox_panel, .steerable = true,                                                 \
-	.beam_caption = "A real chip, copied and slowed down. With no memory for a picture, it "   \
-			"works out each dot at the yellow spot. It draws the maze on its side."
+	.panel = &raybox_panel, .steerable = true, .beam_heading = "The maze, on its side",        \
+	.beam_caption = IMITATES ", slowed right down. With no memory for a picture, the chip "    \
+				 "draws the maze on its side, one dot at a time."
 /* It may give up some sky and floor, but none of the chip's lines. */
 #define ONE_MAZE MAZE, .least = {VGA_HEIGHT, VGA_HEIGHT}
 #define MAZE_CAPTION                                                                               \
-	"An exact copy of a real microchip is drawing this maze. It has no memory for a picture, " \
-	"so it works out each dot just as the screen needs it."
+	IMITATES ", exactly. The chip needs no memory for a picture: it works out each dot just "  \
+		 "as the screen asks for it."
 
 #define CAT                                                                                        \
 	.chip = &nyancat_chip, .panel = &nyancat_panel,                                            \
 	.whole = {NYANCAT_CELLS * NYANCAT_SCALE, VGA_HEIGHT},                                      \
 	.off_centre = NYANCAT_PIPELINE_DELAY,                                                      \
-	.caption = "An exact copy of a real chip design is drawing this. It has no memory for a "  \
-		   "whole picture, so it looks up each dot just as the screen needs it.",          \
-	.beam_caption = "A real chip design, slowed right down. With no memory for a whole "       \
-			"picture, it looks up one dot at a time, at the yellow spot."
+	.caption = IMITATES " design. It needs no memory for a whole picture: it looks up each "   \
+			    "dot as the screen asks for it.",                                      \
+	.beam_heading = "The picture, dot by dot",                                                 \
+	.beam_caption = IMITATES " design, slowed right down. With no memory for a whole "         \
+				 "picture, it looks up one dot at a time."
 
 static const struct scene_type types[] = {
 	{
@@ -78,10 +80,9 @@ static const struct scene_type types[] = {
 		.chip = &raybox_silicon_chip,
 		ONE_MAZE,
 		.rom = &raybox_stock_rom,
-		.title = "A chip with two\u00a0flaws",
-		.caption = "The screen is fine: the real chip came back from the factory drawing "
-			   "these broken walls. It has no memory for a picture, and gets two sums "
-			   "wrong.",
+		.title = "This screen is\u00a0fine",
+		.caption = IMITATES " that needs no memory for a picture. The chip left the "
+				    "factory with two faults, and really draws these broken walls.",
 	},
 	{
 		.name = "compare",
@@ -90,9 +91,9 @@ static const struct scene_type types[] = {
 		MAZE,
 		.least = {VGA_HEIGHT, 200},
 		.rom = &raybox_stock_rom,
-		.title = "Spot the difference",
-		.caption = "One view from a real chip, which has no memory for a picture. It came "
-			   "back from the factory with two tiny errors that break the walls.",
+		.title = "Design and reality",
+		.caption = IMITATES " that needs no memory for a picture. Two tiny mistakes inside "
+				    "the finished chip cause all this damage.",
 	},
 	{.name = "nyancat", CAT, .rom = &nyancat_stock_rom, .title = "A cat on\u00a0a\u00a0chip"},
 	{

@@ -13,7 +13,7 @@ struct scene_type {
 	bool steerable; /* `chip` is the ray caster that commands and the tour steer */
 
 	/* For the exhibit, which can do without any of these. The title is then its name. */
-	const char *title, *caption, *beam_caption;
+	const char *title, *caption, *beam_heading, *beam_caption;
 	/* The middle of its upright picture that is worth showing, and the least that will do. */
 	struct point whole, least;
 	int off_centre; /* pixels by which that middle lies to the right, in the chip's frame */

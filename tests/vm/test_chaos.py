@@ -176,6 +176,8 @@ class Exhibit:
 def test_random_mishaps_leave_no_mark():
     exhibit = Exhibit(random.Random(SEED))
     # Libraries keep a little from their first use, and that is no leak.
+    for command in "beam on", "sync", "beam off":
+        exhibit.beamd.ask(command)
     exhibit.suffer(WARM_UP)
     exhibit.put_everything_back()
     descriptors, blocks = exhibit.descriptors(), exhibit.heap_blocks()

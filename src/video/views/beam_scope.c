@@ -96,7 +96,7 @@ static void draw_trace(struct beam_view *view, const struct probe *probe, const 
 static uint8_t trace_colour(int pin)
 {
 	/* Pins come in pairs: red, green, blue, sync, and then blanking. */
-	static const uint8_t colours[] = {INK(3, 1, 1), INK_GREEN, INK(1, 1, 3), INK_ORANGE,
+	static const uint8_t colours[] = {INK(3, 1, 1), INK_GREEN, INK(1, 2, 3), INK_ORANGE,
 					  INK_GREY};
 
 	return colours[pin / 2];

@@ -9,6 +9,15 @@
 /* The panel's figure in that column. */
 #define BEAM_FIGURE_RECT ((struct rect){442, 78, 192, 192})
 
+/* The headings that plainer words may cover: the title, the raster's, its legend, and the pins'. */
+#define BEAM_HEADING_RECTS                                                                         \
+	{                                                                                          \
+		{6, 0, 234, 24}, {6, 26, 432, 14}, {6, 318, 432, 15},                              \
+		{                                                                                  \
+			6, 333, 432, 15                                                            \
+		}                                                                                  \
+	}
+
 /* Set the first two, which are borrowed. The rest says what the drawing holds. */
 struct beam_view {
 	struct drawing *drawing; /* 640x480 */

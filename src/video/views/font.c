@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include FT_FREETYPE_H
+#include FT_OUTLINE_H
 
 enum {
 	SLOT_BITS = 11,
@@ -129,13 +130,28 @@ bool font_has(struct font *font, uint32_t letter)
 	       glyph_index(weight_of((struct typeface){font, .bold = true})->face, letter);
 }
 
-static uint8_t coverage_at(const FT_Bitmap *bitmap, int x, int y)
+/*
+ * Renders the slot's outline into `coverage` itself, where FT_Render_Glyph() would allocate. Each
+ * row has room for a byte a pixel, so one of bits is spread out from its end.
+ */
+static void render(struct font *font, FT_GlyphSlot slot, bool smooth, uint8_t *coverage)
 {
-	const uint8_t *row = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch;
+	int width = (int)slot->bitmap.width, height = (int)slot->bitmap.rows;
+	FT_Bitmap bitmap = {slot->bitmap.rows,
+			    slot->bitmap.width,
+			    width,
+			    coverage,
+			    .num_grays = 256,
+			    .pixel_mode = smooth ? FT_PIXEL_MODE_GRAY : FT_PIXEL_MODE_MONO};
 
-	if (bitmap->pixel_mode == FT_PIXEL_MODE_MONO)
-		return row[x / 8] & 0x80 >> x % 8 ? 3 : 0;
-	return (uint8_t)((row[x] + 42) / 85);
+	memset(coverage, 0, (size_t)width * (size_t)height);
+	FT_Outline_Translate(&slot->outline, -64L * slot->bitmap_left,
+			     64L * (height - slot->bitmap_top));
+	FT_Outline_Get_Bitmap(font->library, &slot->outline, &bitmap);
+	for (int y = 0; y < height; y++, coverage += width)
+		for (int x = width - 1; x >= 0; x--)
+			coverage[x] = (uint8_t)(smooth ? (coverage[x] + 42) / 85
+						       : 3 * (coverage[x / 8] >> (7 - x % 8) & 1));
 }
 
 /* A glyph that the font gets wrong, or makes absurdly large, is left blank. */
@@ -154,15 +170,12 @@ static struct glyph rasterise(struct typeface typeface, uint32_t letter, uint8_t
 	if (FT_Load_Glyph(weight->face, glyph.index,
 			  FT_LOAD_NO_BITMAP | (smooth ? 0 : FT_LOAD_TARGET_MONO)) ||
 	    slot->bitmap.width > side_max || slot->bitmap.rows > side_max ||
-	    FT_Render_Glyph(slot, smooth ? FT_RENDER_MODE_NORMAL : FT_RENDER_MODE_MONO))
+	    slot->format != FT_GLYPH_FORMAT_OUTLINE)
 		return glyph;
 	glyph.advance = int_clamp((int)((slot->advance.x + 32) / 64), 0, (int)side_max);
-	glyph.box = (struct rect){slot->bitmap_left, -slot->bitmap_top,
-				  int_min((int)slot->bitmap.width, (int)side_max),
-				  int_min((int)slot->bitmap.rows, (int)side_max)};
-	for (int y = 0; y < glyph.box.height; y++)
-		for (int x = 0; x < glyph.box.width; x++)
-			*coverage++ = coverage_at(&slot->bitmap, x, y);
+	glyph.box = (struct rect){slot->bitmap_left, -slot->bitmap_top, (int)slot->bitmap.width,
+				  (int)slot->bitmap.rows};
+	render(typeface.font, slot, smooth, coverage);
 	return glyph;
 }
 

@@ -38,7 +38,7 @@ void font_free(struct font *font);
 /* Whether both weights have a glyph for it. */
 bool font_has(struct font *font, uint32_t letter);
 
-/* The result is good until the next call. Only the first call for a glyph may allocate. */
+/* The result is good until the next call. FreeType allocates only for its largest outline yet. */
 const struct glyph *font_glyph(struct typeface typeface, uint32_t letter);
 
 /* Makes room for other sizes, in the memory that these glyphs took. */

@@ -80,13 +80,12 @@ static void assert_tiles_lie_apart(const struct layout *layout)
 {
 	for (int i = 0; i < layout->count; i++) {
 		const struct tile *tile = &layout->tiles[i];
-		bool is_figure = i == 2 && tile->drawing == &stage.drawing;
 
 		assert_within(tile->transform.area,
 			      (struct rect){0, 0, layout->width, layout->height});
 		assert_within(tile->transform.source,
 			      tile->drawing ? drawing_bounds(tile->drawing) : VGA_RECT);
-		for (int j = 0; j < i && !is_figure; j++)
+		for (int j = 0; j < i && !stage.shown.beam; j++)
 			assert_true(rect_is_empty(rect_intersection(
 				tile->transform.area, layout->tiles[j].transform.area)));
 	}
@@ -128,7 +127,8 @@ static void our_own_words_fit_with_any_controls(void **state)
 			memcpy(controls.keys[kind][PURPOSE_NEXT], "START", 6);
 			setup.on_desktop = kind == CONTROL_KEYBOARD;
 			compositor_layout(&compositor, &stage, &setup);
-			assert_false(compositor.exhibit.overflows);
+			if (compositor.exhibit.overflows)
+				fail_msg("case %zu overflows with controls of kind %d", i, kind);
 			if (stage_shows_maze(&stage) && setup.height >= 480)
 				assert_true(compositor.exhibit.placard.figure.width >= 64);
 		}
@@ -191,8 +191,8 @@ static void the_placard_names_only_controls_that_are_there(void **state)
 
 	controls = (struct controls_present){.has[CONTROL_TOUCH] = true};
 	set_scene("nyancat", false);
-	assert_string_equal(hints(),
-			    "Drag the picture to enter the maze. Tap here for the next scene. ");
+	assert_string_equal(
+		hints(), "Drag the picture to play a 3D\u00a0maze. Tap here for the next scene. ");
 }
 
 static uint8_t pixels[3][1080 * 1080];
@@ -306,7 +306,7 @@ static void someone_who_works_the_beam_gets_its_details_back(void **state)
 {
 	set_scene("raybox", true);
 	setup.is_borrowed = true;
-	assert_int_equal(next_layout().count, 3);
+	assert_int_equal(next_layout().count, 3 + EXHIBIT_LABELS_MAX);
 	beam_take(&stage.beam, &(struct beam_command){.action = BEAM_PAUSE});
 
 	struct layout layout = next_layout();
