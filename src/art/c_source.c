@@ -20,6 +20,7 @@ struct source {
 	struct rom_buffer *buffer;
 	char array[SCANNER_TEXT_MAX]; /* the name of the one being read */
 	char list[SCANNER_TEXT_MAX];  /* of the one that gave the order */
+	bool follows_equals; /* its brace does; that of a function or an inner array does not */
 	int frame_count;
 	struct frame frames[NYANCAT_IMAGES_MAX];
 };
@@ -75,9 +76,11 @@ static int next_array(struct source *source)
 	bool after_name = false; /* past the first [ or = of a declaration */
 	int result;
 
+	source->follows_equals = false;
 	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END) {
 		if (at_mark(scanner, '{'))
 			return 1;
+		source->follows_equals = at_mark(scanner, '=');
 		if (scanner->token == TOKEN_STRING && scanner->length == NYANCAT_CELLS)
 			return scanner_refuse(scanner,
 					      "this row is not in an array of %d such rows",
@@ -143,15 +146,15 @@ static bool is_frame(const struct scanner *scanner)
 		(ahead.length > NYANCAT_CELLS / 4 && !ahead.text[strspn(ahead.text, characters)]));
 }
 
-/* `is_nested` is for the frames of a two-dimensional array, which all go by its name. */
-static int read_frame(struct source *source, bool is_nested)
+/* The frames of a two-dimensional array all go by its name. */
+static int read_frame(struct source *source)
 {
 	struct scanner *scanner = &source->scanner;
 	int rows = 0, result;
 
 	if (source->frame_count == NYANCAT_IMAGES_MAX)
 		return scanner_refuse(scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
-	if (!is_nested && find_frame(source, source->array))
+	if (source->follows_equals && find_frame(source, source->array))
 		return scanner_refuse(scanner, "%s is defined twice", source->array);
 
 	struct frame *frame = &source->frames[source->frame_count++];
@@ -175,13 +178,9 @@ static int read_frames(struct source *source)
 {
 	int result;
 
-	for (const char *end = NULL; (result = next_array(source)) > 0;
-	     end = source->scanner.next) {
-		/* Only a declaration has an = between the last array and this one. */
-		bool is_nested = end && !memchr(end, '=', (size_t)(source->scanner.start - end));
-		if (is_frame(&source->scanner) && read_frame(source, is_nested) < 0)
+	while ((result = next_array(source)) > 0)
+		if (is_frame(&source->scanner) && read_frame(source) < 0)
 			return -EINVAL;
-	}
 	return result;
 }
 
@@ -204,7 +203,7 @@ static bool is_list(const struct source *source)
 {
 	struct scanner ahead = source->scanner;
 
-	return next_name(&ahead) > 0 && ahead.token == TOKEN_WORD &&
+	return source->follows_equals && next_name(&ahead) > 0 && ahead.token == TOKEN_WORD &&
 	       (find_frame(source, ahead.text) || strcasecmp(source->array, "frames") == 0);
 }
 

@@ -107,6 +107,7 @@ C_SOURCES = {
     "two lists": (renamed("a", "b", "char **l[] = {a}; char **frames[] = {b};"), [1]),
     "sizes": (renamed("a", "b").replace("* a[]", "a[ROWS][65]").replace('"};', '", NULL,};'), [0, 1]),
     "other code": (renamed("a", "b", """char *s[] = {"hi"}; int main() { putchar('"'); }"""), [0, 1]),
+    "a function": (renamed("a", "b", "char **l[] = {b, a}; void f(void) { a[0] = 0; }"), [1, 0]),
     "nested": (nested(), [0, 1]),
 }
 

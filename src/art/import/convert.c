@@ -198,51 +198,42 @@ static bool rows_add_nothing(const struct job *job, int first, int like)
 	return true;
 }
 
-static void shrink_to_screen(struct job *job)
+/* Fits the frames again, from their own cells. */
+static void refit(struct job *job, struct fit fit)
 {
 	for (int i = 0; i < job->count; i++) {
-		struct rgba_image whole = job->images[i];
-		struct bitmap frame = bitmap_of((struct rgba *)whole.cells, FIT_CELLS, FIT_CELLS);
-		struct fit smaller =
-			fit_plan(&frame, FIT_CELLS / job->fit.from.width, FIT_PAD, VISIBLE_ROWS);
+		struct rgba_image old = job->images[i];
+		struct bitmap frame = bitmap_of((struct rgba *)old.cells, FIT_CELLS, FIT_CELLS);
 
-		fit_frame(&smaller, &frame, &job->images[i]);
-		job->fit.to = smaller.to;
+		fit_frame(&fit, &frame, &job->images[i]);
 	}
 }
 
 /*
- * A picture that fills all 64 rows moves up if it has room at the top, and otherwise shrinks. That
- * blurs every cell, so art that was drawn for the chip loses its last rows instead, as the cat
- * does.
+ * A picture that fills all 64 rows moves up if it has room at the top, and otherwise shrinks. As
+ * that blurs every cell, art that was drawn for the chip loses its last rows instead, like the cat.
  */
 static void keep_on_screen(struct job *job)
 {
+	static const struct bitmap square = {.width = FIT_CELLS, .height = FIT_CELLS};
+	static const struct fit moved_up = {
+		1, {0, HIDDEN_ROWS, FIT_CELLS, VISIBLE_ROWS}, {0, 0, FIT_CELLS, VISIBLE_ROWS}};
+	bool may_change = job->settings->fit == FIT_PAD;
+	int block = FIT_CELLS / job->fit.from.width;
+
 	if (rows_add_nothing(job, VISIBLE_ROWS, VISIBLE_ROWS - 1))
 		return;
-
-	struct fit *fit = &job->fit;
-	bool is_cell_for_cell = fit->from.width == FIT_CELLS,
-	     may_change = job->settings->fit == FIT_PAD;
-	if (may_change && is_cell_for_cell && rows_add_nothing(job, 0, HIDDEN_ROWS)) {
-		/* The empty rows go round to the bottom. */
-		for (int i = 0; i < job->count; i++) {
-			struct rgba_image old = job->images[i];
-
-			for (int y = 0; y < FIT_CELLS; y++)
-				memcpy(job->images[i].cells[y],
-				       old.cells[(y + HIDDEN_ROWS) % FIT_CELLS],
-				       sizeof(*old.cells));
-		}
-		fprintf(job->notes, "Moved it up %d rows, as the chip shows the top %d.\n",
-			HIDDEN_ROWS, VISIBLE_ROWS);
-	} else if (!may_change ||
-		   (is_cell_for_cell && palette_is_deliberate(job->images, job->count))) {
-		fprintf(job->notes,
-			"The chip shows the top %d rows; animations.all_rows shows all.\n",
-			VISIBLE_ROWS);
+	if (may_change && block == 1 && rows_add_nothing(job, 0, HIDDEN_ROWS)) {
+		refit(job, moved_up);
+		fputs("Moved it up 4 rows, as the chip shows the top 60.\n", job->notes);
+	} else if (!may_change || (block == 1 && palette_is_deliberate(job->images, job->count))) {
+		fputs("The chip shows the top 60 rows; animations.all_rows shows all.\n",
+		      job->notes);
 	} else {
-		shrink_to_screen(job);
+		struct fit smaller = fit_plan(&square, block, FIT_PAD, VISIBLE_ROWS);
+
+		refit(job, smaller);
+		job->fit.to = smaller.to;
 	}
 }
 
@@ -350,8 +341,7 @@ int convert_pictures(struct picture_file *pictures, int count,
 
 	int result = job.images ? decode_all(&job, problem)
 				: problem_set(problem, -ENOMEM, "out of memory");
-	/* Only one full-size frame is ever in memory, so finer pixels in a later one need a rerun.
-	 */
+	/* No frame is kept at full size, so finer pixels in a later one need a rerun. */
 	if (result == 0 && job.fit_changed)
 		result = decode_all(&job, problem);
 	if (result == 0)

@@ -119,7 +119,7 @@ static int read_still(FILE *stream, bool is_rewrapped, struct rect size, struct 
 	} else if (setjmp(png_jmpbuf(file)) == 0) {
 		png_init_io(file, stream);
 #ifdef PNG_IGNORE_ADLER32
-		/* The chunks' checksums cover the pixels too, and cost half as much. */
+		/* The chunks' checksums cover the pixels too, so one check is enough. */
 		png_set_option(file, PNG_IGNORE_ADLER32,
 			       is_rewrapped ? PNG_OPTION_OFF : PNG_OPTION_ON);
 #endif
