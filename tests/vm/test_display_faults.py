@@ -1,4 +1,4 @@
-"""The installed service, under systemd, lights up again after each fault of a display.
+"""The installed service, under systemd, shows its picture again after each fault of a display.
 
 The tests share one run of the daemon, which none of the faults may end.
 """
@@ -77,7 +77,7 @@ def bind():
 
 
 @pytest.fixture
-def lit(service):
+def showing(service):
     bind()
     wait_for_display(service, "present", "bochs")
     return service
@@ -111,62 +111,62 @@ def test_no_card_then_one_without_outputs_then_a_late_driver(service):
     assert card_of(service) == "card1"
 
 
-def test_the_driver_is_removed_under_a_moving_picture(lit):
-    set_moving(lit)
+def test_the_driver_is_removed_under_a_moving_picture(showing):
+    set_moving(showing)
     unbind()
-    wait_for_display(lit, "absent", "no graphics card")
-    set_moving(lit, False)
-    lit.show(VIEW)
+    wait_for_display(showing, "absent", "no graphics card")
+    set_moving(showing, False)
+    showing.show(VIEW)
     bind()
     wait_for_view(VIEW)
 
 
-def test_the_screen_is_unplugged(lit):
-    card = card_of(lit)
+def test_the_screen_is_unplugged(showing):
+    card = card_of(showing)
     set_screen(False, card)
-    wait_for_display(lit, "absent", "no screen on Virtual-")
-    lit.show(VIEWS[0])
+    wait_for_display(showing, "absent", "no screen on Virtual-")
+    showing.show(VIEWS[0])
     set_screen(True, card)
     wait_for_view(VIEWS[0])
-    lit.show(VIEW)
+    showing.show(VIEW)
 
 
-def test_a_card_with_no_screen_gets_one_and_sends_no_event(lit):
-    with stopped(lit):
+def test_a_card_with_no_screen_gets_one_and_sends_no_event(showing):
+    with stopped(showing):
         card = replace_card()
         set_screen(False, card)
-    wait_for_display(lit, "absent", "no screen on Virtual-")
+    wait_for_display(showing, "absent", "no screen on Virtual-")
     next(Path("/sys/class/drm").glob(f"{card}-*/status")).write_text("detect")
     wait_for_view(VIEW)
 
 
-def test_a_screen_that_is_off_stays_off_and_idle_when_its_driver_restarts(lit):
-    lit.ask("screen off")
+def test_a_screen_that_is_off_stays_off_and_idle_when_its_driver_restarts(showing):
+    showing.ask("screen off")
     card = replace_card()
     wait_for(lambda: "active=1" not in kernel_state(card), what="the signal to stop")
     set_screen(False, card)
     settle()
 
     # The watchdog's pings are the only wake-ups left.
-    before, began = wakeups(lit.pid), time.monotonic()
+    before, began = wakeups(showing.pid), time.monotonic()
     time.sleep(6)
-    assert wakeups(lit.pid) - before <= 2 + (time.monotonic() - began) / 5
+    assert wakeups(showing.pid) - before <= 2 + (time.monotonic() - began) / 5
     set_screen(True, card)
     settle()
-    assert not display(lit)["power"] and "active=1" not in kernel_state(card)
-    lit.ask("screen auto")
+    assert not display(showing)["power"] and "active=1" not in kernel_state(card)
+    showing.ask("screen auto")
     wait_for_view(VIEW)
 
 
-def test_another_master_is_told_from_a_lack_of_permission(lit):
-    with stopped(lit):
+def test_another_master_is_told_from_a_lack_of_permission(showing):
+    with stopped(showing):
         node = Path("/dev/dri", replace_card())
         desktop = node.open()
         node.chmod(0o600)
-    wait_for_display(lit, "blocked", f"no permission to open {node}")
+    wait_for_display(showing, "blocked", f"no permission to open {node}")
     node.chmod(0o660)
-    wait_for_display(lit, "blocked", f"is DRM master of {node}")
-    lit.ask("sync")
+    wait_for_display(showing, "blocked", f"is DRM master of {node}")
+    showing.ask("sync")
     desktop.close()
     wait_for_view(VIEW)
     assert run("journalctl", "-u", "beamd").count("is DRM master") == 1
