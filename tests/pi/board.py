@@ -47,7 +47,7 @@ RATES = {(800, 525): 59.94, (832, 520): 72.81}
 def patch_tree(tree, ram):
     def put(node, name, *values):
         kind = "s" if values and isinstance(values[0], str) else "u"
-        subprocess.run(["fdtput", "-p", "-t", kind, tree, node, name, *map(str, values)], check=True)
+        subprocess.check_call(["fdtput", "-p", "-t", kind, tree, node, name, *map(str, values)])
 
     def get(node, name):
         return map(int, subprocess.check_output(["fdtget", "-t", "u", tree, node, name]).split())
@@ -198,7 +198,8 @@ class Board(threading.Thread):
             entry = DLIST + 4 * self._read(DISPLACT1)
             control, _, size, _, address, _, pitch = (self._read(entry + 4 * i) for i in range(7))
             bits = {1: 16, 7: 32}.get(control & 15)
-            is_valid, is_unscaled, is_xrgb = control >> 30 == 1, control & 16, control >> 13 & 3 == 3
+            is_valid, is_unscaled = control >> 30 == 1, control & 16
+            is_xrgb = control >> 13 & 3 == 3
             if not (bits and is_valid and is_unscaled and is_xrgb and size >> 30 == 1):
                 return None
             width, height, pitch = size & 0xFFF, size >> 16 & 0xFFF, pitch & 0xFFFF

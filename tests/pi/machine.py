@@ -44,7 +44,7 @@ def prepare(script, *arguments):
 
 
 def build_programs(model, *targets):
-    """Cross-builds ninja targets. Returns them, with libraries and fonts, by their paths in the Pi."""
+    """Cross-builds ninja targets. Returns them, with libraries and fonts, as `files` for Pi."""
     arch = MODELS[model].arch
     subprocess.run([ROOT / "tests/cross", arch, *targets], check=True, stdout=2)
     sysroot = prepare("packaging/cross-file", arch).with_suffix("")
@@ -72,7 +72,7 @@ def make_initramfs(kernel, files, work):
         shutil.copy(source, root / name)
     for name, edid in EDIDS.items():
         (root / "lib/firmware" / name).write_bytes(edid)
-    subprocess.run("find . | cpio --quiet -o -H newc >../initramfs", shell=True, cwd=root, check=True)
+    subprocess.check_call("find . | cpio --quiet -o -H newc >../initramfs", shell=True, cwd=root)
     return work / "initramfs"
 
 

@@ -15,7 +15,7 @@ DROP_INS = "/etc/systemd/system/beamd.service.d"
 @pytest.fixture(scope="module")
 def pi():
     folder = ROOT / "build-deb"
-    subprocess.run([ROOT / "packaging/build-deb", folder, "arm64"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.check_output([ROOT / "packaging/build-deb", folder, "arm64"])
     package = next(folder.glob("beamd_*_arm64.deb"))
     files = {
         "root.squashfs": prepare("tests/pi/make-root", package),
@@ -24,7 +24,8 @@ def pi():
     }
     with Pi("3b", files) as pi:
         # A call that the filter refuses then kills the service, where it would fail unseen.
-        pi.run(f"mkdir {DROP_INS}; printf '[Service]\\nSystemCallErrorNumber=\\n' >{DROP_INS}/a.conf")
+        pi.run(f"mkdir {DROP_INS}")
+        pi.run(f"printf '[Service]\\nSystemCallErrorNumber=\\n' >{DROP_INS}/a.conf")
         # The root holds the package's dependencies, but dpkg has no record of them.
         pi.run("dpkg --install --force-depends /rig/beamd.deb")
         pi.wait_for_display("present")
