@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/timer.h"
+#include "config/mistakes.h"
 #include "control/server.h"
 #include "devices.h"
 #include "kiosk/recorder.h"
@@ -271,6 +272,23 @@ static int loop_failed(int error, struct problem *problem)
 	return problem_set(problem, error, "the event loop failed: %s", strerror(-error));
 }
 
+/*
+ * Absent hardware is only a state, but a window or a terminal that is asked for must be there.
+ * The service has neither, and would otherwise be restarted for ever with nothing on the screen.
+ */
+static int start_devices(struct daemon *daemon, struct problem *problem)
+{
+	struct config *config = daemon->config;
+	int error = devices_start(&daemon->devices, problem);
+
+	if (error == 0 || !daemon->options->config.lenient || daemon->devices.display)
+		return error;
+	problem_set(problem, error, "using output = auto, because %s", problem->text);
+	mistakes_keep_line(&config->mistakes, problem->text);
+	config->display.output = OUTPUT_AUTO;
+	return devices_start(&daemon->devices, problem);
+}
+
 static int start(struct daemon *daemon, struct problem *problem)
 {
 	struct server_host host = {
@@ -297,7 +315,7 @@ static int start(struct daemon *daemon, struct problem *problem)
 	/* The socket comes before the devices, so that a second daemon disturbs none of them. */
 	error = server_new(daemon->loop, daemon->options->socket, &host, &daemon->server, problem);
 	if (error == 0)
-		error = devices_start(&daemon->devices, problem);
+		error = start_devices(daemon, problem);
 	if (error < 0)
 		return error;
 	frame_loop_start(&daemon->frames);

@@ -4,19 +4,11 @@
 
 #include "operator_keys.h"
 
-/* Whether it shows in a window or a terminal. */
-static bool is_attended(const struct devices *devices)
-{
-	return display_state(devices->display)->presence == PRESENCE_PRESENT &&
-	       !display_covers_console(devices->display) &&
-	       devices->config->display.output != OUTPUT_NONE;
-}
-
 static void on_changed(void *user)
 {
 	struct devices *devices = user;
 
-	frame_loop_set_attended(devices->frames, is_attended(devices));
+	frame_loop_set_attended(devices->frames, display_is_on_desktop(devices->display));
 	frame_loop_display_changed(devices->frames);
 }
 
@@ -74,8 +66,13 @@ static void on_present(void *user, const struct controls_present *present)
 static struct screen_geometry on_geometry(void *user)
 {
 	const struct devices *devices = user;
+	struct screen_geometry geometry =
+		screen_layout_geometry(&devices->screen, devices->display);
 
-	return screen_layout_geometry(&devices->screen, devices->display);
+	/* Nobody can see the placard on a dark screen, so a tap anywhere wakes it. */
+	if (!kiosk_screen_is_on(frame_loop_kiosk(devices->frames)))
+		geometry.placard = (struct rect){0, 0, geometry.width, geometry.height};
+	return geometry;
 }
 
 static int start_display(struct devices *devices, struct problem *problem)
@@ -100,7 +97,7 @@ static int start_display(struct devices *devices, struct problem *problem)
 
 	if (error < 0)
 		return error;
-	frame_loop_set_attended(devices->frames, is_attended(devices));
+	frame_loop_set_attended(devices->frames, display_is_on_desktop(devices->display));
 	display_set_power(devices->display, kiosk_screen_is_on(devices->frames->kiosk));
 	frame_loop_display_replaced(devices->frames);
 	return 0;
@@ -117,7 +114,7 @@ static int start_devices(struct devices *devices)
 		.geometry = on_geometry,
 		.user = devices,
 		.started_ns = devices->started_ns,
-		.has_keyboard = is_attended(devices),
+		.has_keyboard = display_is_on_desktop(devices->display),
 	};
 	int error = 0;
 

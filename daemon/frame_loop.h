@@ -11,8 +11,7 @@
 /* The loop's clock, timer and display, and whom it tells of frames. Each call gets `user`. */
 struct frame_loop_host {
 	uint64_t (*now_ns)(void *user);
-	/* Asks for one call of frame_loop_run() at this time, in place of any other. KIOSK_FOREVER
-	 * asks for none. */
+	/* Asks for one call of frame_loop_run() in place of any other; KIOSK_FOREVER for none. */
 	void (*wake_at)(void *user, uint64_t when_ns);
 	struct display_refresh (*refresh)(void *user);
 	/* The kiosk has a new picture. Returns as display_show() does. */
@@ -45,8 +44,7 @@ struct frame_loop {
 	} flip;
 };
 
-/* Makes the first frame due at once. Before this and after stopping, commands work but no time
- * passes. */
+/* The first frame is due at once. Before that and after stopping, commands work but time stands. */
 void frame_loop_start(struct frame_loop *loop);
 void frame_loop_stop(struct frame_loop *loop);
 

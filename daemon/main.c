@@ -15,8 +15,7 @@ static int fail(int status, const struct problem *problem)
 	return status;
 }
 
-/* As one structured entry where the log is the journal, so that visits can be counted from there.
- */
+/* Where the log is the journal, this is one structured entry, so that visits can be counted. */
 static void log_visit(double seconds, const char *source, const char *scene)
 {
 	struct problem message;

@@ -59,19 +59,12 @@ void screen_layout_finish(struct screen_layout *screen)
 	drawing_free(&screen->screenshot);
 }
 
-static bool is_on_desktop(const struct display *display)
-{
-	enum display_output output = display_active_output(display);
-
-	return output == OUTPUT_WINDOW || output == OUTPUT_TERMINAL;
-}
-
 static bool is_upright(const struct screen_layout *screen, const struct display *display)
 {
 	enum display_upright upright = screen->config->display.upright;
 
 	return screen->is_exhibit ||
-	       (upright == UPRIGHT_AUTO ? is_on_desktop(display) : upright == UPRIGHT_YES);
+	       (upright == UPRIGHT_AUTO ? display_is_on_desktop(display) : upright == UPRIGHT_YES);
 }
 
 static struct screen_setup setup_of(const struct screen_layout *screen,
@@ -83,7 +76,7 @@ static struct screen_setup setup_of(const struct screen_layout *screen,
 		.is_text = display_active_output(display) == OUTPUT_TERMINAL,
 		.width = display_size(display).width,
 		.height = display_size(display).height,
-		.on_desktop = is_on_desktop(display),
+		.on_desktop = display_is_on_desktop(display),
 		.controls = screen->controls,
 		.is_borrowed = kiosk_driver(kiosk) != DRIVER_PLAYLIST,
 		.seconds_until_home = kiosk_seconds_until_home(kiosk),

@@ -30,11 +30,13 @@ unsigned mistakes_sections_of(const char *section, const char *key)
 	return sections;
 }
 
-static void keep_line(struct config_mistakes *kept, const char *text)
+void mistakes_keep_line(struct config_mistakes *kept, const char *text)
 {
-	char *line = kept->lines[kept->count++];
-
 	log_warning("%s", text);
+	if (kept->count == CONFIG_MISTAKE_LINES)
+		return;
+
+	char *line = kept->lines[kept->count++];
 	snprintf(line, sizeof(kept->lines[0]), "%s", text);
 	text_make_printable(line);
 }
@@ -45,7 +47,7 @@ int mistakes_add(struct mistakes *mistakes, int error, unsigned sections,
 	if (error == 0 || !mistakes->lenient)
 		return error;
 	if (mistakes->count++ < CONFIG_MISTAKE_LINES - SUMMARY_LINES)
-		keep_line(&mistakes->config->mistakes, problem->text);
+		mistakes_keep_line(&mistakes->config->mistakes, problem->text);
 	mistakes->sections |= sections;
 	return 0;
 }
@@ -87,7 +89,7 @@ void mistakes_finish(struct mistakes *mistakes)
 
 	if (mistakes->count > kept->count) {
 		problem_set(&line, 0, "and %d more", mistakes->count - kept->count);
-		keep_line(kept, line.text);
+		mistakes_keep_line(kept, line.text);
 	}
 	line.text[0] = '\0';
 	for (const struct config_section *section = config_sections; section->name; section++) {
@@ -101,5 +103,5 @@ void mistakes_finish(struct mistakes *mistakes)
 		lead = ",";
 	}
 	if (line.text[0])
-		keep_line(kept, line.text);
+		mistakes_keep_line(kept, line.text);
 }

@@ -26,5 +26,8 @@ int mistakes_add(struct mistakes *mistakes, int error, unsigned sections,
 void mistakes_follow_line(struct mistakes *mistakes, const char *section, const char *key,
 			  bool is_good);
 
+/* Logs a line, and keeps it if there is room. It also serves for what shows only after loading. */
+void mistakes_keep_line(struct config_mistakes *kept, const char *text);
+
 /* Switches off what the mistakes concern, completes config->mistakes, and logs its lines. */
 void mistakes_finish(struct mistakes *mistakes);

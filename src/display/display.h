@@ -107,6 +107,14 @@ struct rect display_size(const struct display *display);
 /* The output that shows pictures now, or OUTPUT_NONE. */
 enum display_output display_active_output(const struct display *display);
 
+/* In a window or a terminal, so that someone sits at its keyboard. */
+static inline bool display_is_on_desktop(const struct display *display)
+{
+	enum display_output output = display_active_output(display);
+
+	return output == OUTPUT_WINDOW || output == OUTPUT_TERMINAL;
+}
+
 /* Cheap enough to ask once a frame. */
 struct display_refresh display_refresh(struct display *display);
 

@@ -1,10 +1,13 @@
 """Who has the screen, on the real clock. tests/unit/daemon has the rules in simulated time."""
 
 import os
+import subprocess
 import time
 
+import pytest
 from art import write_pair
 from harness import Daemon, wait_for
+from test_terminal import without_a_screen
 
 
 def test_the_playlist_comes_back_unless_the_script_holds():
@@ -26,6 +29,21 @@ def test_a_playlist_of_one_shows_a_new_import(tmp_path):
         assert set(daemon.frame()) == {0, 5}
         write_pair(tmp_path / "art", bytes(4096), [9] * 16)
         wait_for(lambda: set(daemon.frame()) == {0, 9})
+
+
+@without_a_screen
+@pytest.mark.parametrize("output", ["terminal", "window"])
+def test_the_service_runs_though_its_output_cannot_be_had(output):
+    options = {"stdout": subprocess.DEVNULL, "env": {"SDL_VIDEODRIVER": "x11"}}
+    with Daemon("--lenient", output=None, config=f"[display]\noutput = {output}\n", **options) as daemon:
+        (line,) = daemon.status()["mistakes"]
+        assert line.startswith("using output = auto, because ") and output in line
+        assert line in daemon.ctl("doctor", status=1).stdout
+        daemon.ctl("reload", status=1)
+        daemon.ctl("watch", 2)
+        daemon.config.write_text("[display]\noutput = none\n")
+        daemon.ctl("reload")
+        assert daemon.status()["mistakes"] == []
 
 
 def hours_from_now(first, last):

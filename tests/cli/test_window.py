@@ -233,6 +233,14 @@ def test_a_click_on_the_placard_is_the_next_scene(desktop):
         wait_for(lambda: daemon.status()["scene"] != "raybox", what="the next scene")
 
 
+def test_a_click_anywhere_wakes_a_dark_screen(desktop):
+    with desktop.daemon() as daemon:
+        daemon.ask("screen off")
+        daemon.ask("sync")
+        desktop.do("mousemove 320 200 click 1")
+        wait_for(lambda: not daemon.status()["dark"], what="the screen to wake")
+
+
 def test_the_placard_counts_down_and_p_saves_what_the_window_shows(desktop, tmp_path):
     def screen():
         daemon.ctl("screenshot", "--screen", tmp_path / "screen.png")
