@@ -54,9 +54,12 @@ static void leave_beam(struct kiosk *kiosk, struct sender sender)
 static struct script_setup *borrow_view(struct kiosk *kiosk, struct sender sender)
 {
 	struct script_setup *setup = borrow(kiosk, sender);
-	/* A script's writes leave a visitor in whichever maze they have chosen. */
+	/*
+	 * A script's write leaves a visitor in whichever maze they have chosen. It goes back to its
+	 * own picture if they are in none, or if the lines below would change that picture.
+	 */
 	bool needs_own_picture =
-		setup && (!setup->is_steerable || !kiosk->stage.scene.type->steerable ||
+		setup && (!kiosk->stage.scene.type->steerable || !setup->is_steerable ||
 			  (setup->beam_on && setup->beam_owner != DRIVER_SCRIPT));
 
 	if (needs_own_picture)

@@ -102,6 +102,15 @@ static void move_view(struct kiosk *kiosk, uint64_t elapsed_ns)
 	raybox_write_registers(&kiosk->stage.raybox, &registers);
 }
 
+/* The first frame after a reset takes no writes. If some are waiting, it goes by unseen. */
+static void skip_frame_after_reset(struct raybox *chip)
+{
+	struct raybox_registers next = raybox_next_registers(chip);
+
+	if (chip->y == 0 && !raybox_registers_equal(&next, &chip->registers))
+		raybox_run_frame(chip, RAYBOX_INPUTS_IDLE, NULL);
+}
+
 static void announce_scene(struct kiosk *kiosk)
 {
 	const struct scene_name *name = &kiosk->stage.scene.name;
@@ -142,6 +151,7 @@ bool kiosk_advance(struct kiosk *kiosk, uint64_t frames)
 	if (changed)
 		move_view(kiosk, moved_ns);
 	kiosk->stage.wants_map = play_level(&kiosk->play, PLAY_MAP) > 0;
+	skip_frame_after_reset(&kiosk->stage.raybox);
 
 	bool latched = stage_run(&kiosk->stage, pins_next_inputs(&kiosk->pins), moved_ns);
 	kiosk->follows_reset = !latched;

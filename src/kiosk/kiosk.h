@@ -66,7 +66,7 @@ struct kiosk {
 	bool scene_was_named;   /* by a script, so moving the view does not replace it */
 	enum driver beam_owner; /* who switched the beam view on, or last changed it */
 	bool tour_is_lost;      /* something else has moved the view since its last step */
-	bool follows_reset; /* the latest frame was the first after one, and so took no writes */
+	bool follows_reset; /* the latest frame was the first after one, and had no latch clock */
 	enum screen_mode screen;
 	bool is_closed;   /* by the opening hours */
 	bool is_attended; /* in a window or a terminal */

@@ -61,6 +61,8 @@ void loans_go_home(struct kiosk *kiosk)
 
 void loans_script_writes(struct kiosk *kiosk, const char *source)
 {
+	bool had_visitor = kiosk->visitor.has_screen;
+
 	kiosk->script.last_write_ns = kiosk->now_ns;
 	if (kiosk->script.has_screen)
 		return;
@@ -74,6 +76,9 @@ void loans_script_writes(struct kiosk *kiosk, const char *source)
 	struct raybox_registers registers = raybox_reset_registers;
 	registers.pov = raybox_next_registers(&kiosk->stage.raybox).pov;
 	raybox_write_registers(&kiosk->stage.raybox, &registers);
+	/* The chip takes no view while the visitor holds a demo pin, so keep it for afterwards. */
+	if (had_visitor && kiosk->pins.held & PINS_DEMO)
+		loans_visitor_borrows(kiosk, kiosk->visitor.source);
 }
 
 void loans_visitor_touches(struct kiosk *kiosk, const char *source)

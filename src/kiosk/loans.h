@@ -13,9 +13,10 @@ void loans_script_writes(struct kiosk *kiosk, const char *source);
 void loans_visitor_touches(struct kiosk *kiosk, const char *source);
 void loans_visitor_borrows(struct kiosk *kiosk, const char *source);
 
-/* A visitor who has the screen gives it back to whoever lent it. The second also counts the visit.
- */
+/* A visitor who has the screen gives it back to whoever lent it. */
 void loans_visitor_returns(struct kiosk *kiosk);
+
+/* The same, and the visit is counted. */
 void loans_end_visit(struct kiosk *kiosk);
 
 /* The script's setup while a visitor has borrowed from it, or else NULL. */

@@ -15,8 +15,7 @@ struct play {
 	struct player player;
 	double levels[PLAY_LEVELS];    /* as commands set them */
 	double held[PLAY_LEVELS];      /* by visitors' controls; the higher of the two counts */
-	double unseen[PLAY_MOVEMENTS]; /* the highest level that has been set since the last frame
-					*/
+	double unseen[PLAY_MOVEMENTS]; /* the highest that was set since the last frame */
 	bool fires;                    /* in the next frame */
 };
 

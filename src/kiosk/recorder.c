@@ -61,6 +61,8 @@ void recorder_add_frame(struct recorder *recorder, const struct kiosk *kiosk)
 {
 	const struct stage *stage = &kiosk->stage;
 	bool is_new_scene = strcmp(stage->scene.name.text, recorder->scene.text) != 0;
+	bool leaves_reset =
+		kiosk->follows_reset || (recorder->has_started && !recorder->inputs.rst_n);
 
 	if (is_new_scene)
 		say(recorder, kiosk->frame, "scene %s", stage->scene.name.text);
@@ -69,9 +71,9 @@ void recorder_add_frame(struct recorder *recorder, const struct kiosk *kiosk)
 		say(recorder, kiosk->frame, "reset");
 	else if (stage->scene.type->steerable && stage->inputs.rst_n)
 		add_registers(recorder, kiosk, is_new_scene);
-	/* After a reset, `sync` would wait for a second frame. */
+	/* After a reset, `sync` may wait for a second frame. */
 	if (recorder->frame == kiosk->frame)
-		say(recorder, kiosk->frame, kiosk->follows_reset ? "watch 1" : "sync");
+		say(recorder, kiosk->frame, leaves_reset ? "watch 1" : "sync");
 	recorder->has_started = true;
 	recorder->scene = stage->scene.name;
 	recorder->registers = stage->raybox.registers;

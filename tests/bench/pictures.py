@@ -35,6 +35,16 @@ RENDERS = [
     ("raybox --tour --frames 600 --no-clock", "a.vcd"),
 ]
 
+FILMS = [
+    ("--upright", "a.gif", 2),
+    ("--upright", "a.gif", 60),
+    ("--scene compare --fps 50", "a.gif", 10),
+    ("--layout exhibit --size 1920x1080", "a.gif", 5),
+    ("--upright", "a.png", 600),
+    ("--no-clock", "a.vcd", 10),
+    ("--scene silicon", "a.vcd", 1),
+]
+
 SHOWS = [
     ("raybox", ["pin inc_px on"]),
     ("compare", ["pin inc_px on"]),
@@ -70,6 +80,17 @@ def time_renders(folder: Path) -> None:
         times = best_of_runs("render", "--scene", *options.split(), "-o", folder / name)
         size = (folder / name).stat().st_size
         report(f"render --scene {options} -o {name}", times, f"{size / 1e3:,.0f} kB")
+
+
+def time_films(folder: Path) -> None:
+    """A walk as `record` prints it, with another view in every frame."""
+    for options, name, seconds in FILMS:
+        views = (f"pov 11.5 10.5 --angle {n * 0.9:.1f}\nsync\n" for n in range(60 * seconds))
+        (folder / "walk").write_text("".join(views))
+        arguments = ["--script", folder / "walk", *options.split(), "-o", folder / name]
+        times = best_of_runs("render", *arguments)
+        note = f"{seconds / times[1]:.1f} times real time"
+        report(f"render --script {options} -o {name}, of {seconds} s", times, note)
 
 
 def scripts() -> dict[str, str]:
@@ -115,7 +136,7 @@ def time_shows(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"render": time_renders, "replay": time_replays, "daemon": time_shows}
+    parts = {"render": time_renders, "film": time_films, "replay": time_replays, "daemon": time_shows}
     with tempfile.TemporaryDirectory() as folder:
         for name in sys.argv[1:] or parts:
             parts[name](Path(folder))

@@ -3,8 +3,6 @@
  * the time that the manual states: `script_idle` after the last write, `idle` after the last input,
  * and two minutes more if something is still held.
  */
-#include <stdlib.h>
-
 #include "base/random.h"
 #include "simulation.h"
 
@@ -196,16 +194,9 @@ static void play_round(uint64_t round, const struct scene_name *scene, bool scri
 	assert_nothing_is_left_on();
 }
 
-static uint64_t rounds(void)
-{
-	const char *text = getenv("BEAMD_ROUNDS");
-
-	return text ? strtoull(text, NULL, 10) : 100;
-}
-
 static void the_playlist_always_comes_back(void **state)
 {
-	for (uint64_t round = 0; round < rounds(); round++) {
+	for (uint64_t round = 0; round < sim_rounds(100); round++) {
 		play_round(round, NULL, round % 4);
 		assert_playlist_is_moving();
 	}
@@ -213,7 +204,7 @@ static void the_playlist_always_comes_back(void **state)
 
 static void visitors_leave_no_trace_on_a_named_scene(void **state)
 {
-	for (uint64_t round = 0; round < rounds(); round++) {
+	for (uint64_t round = 0; round < sim_rounds(100); round++) {
 		play_round(round, &(struct scene_name){"silicon"}, false);
 		assert_string_equal(kiosk.stage.shown.scene.name.text, "silicon");
 		assert_false(kiosk.stage.shown.beam);

@@ -505,6 +505,17 @@ static void a_demo_pin_drifts_exactly_and_for_ever(void **state)
 	assert_int_not_equal(registers->pov.facing_x, expected.facing_x);
 }
 
+static void a_view_that_meets_a_visitor_s_demo_pin_shows_after_the_visit(void **state)
+{
+	key(1, "pin inc_px on");
+	run_for(0.5);
+	sim_script("pov 5.5 3.5 --angle 30");
+	key(1, "pin inc_px off");
+	run_for(5.1);
+	assert_driver(DRIVER_SCRIPT);
+	assert_view(5.5, 3.5, 30, 0);
+}
+
 static void a_press_between_frames_counts_once(void **state)
 {
 	struct raybox_pov expected = registers->pov;
@@ -702,6 +713,7 @@ int main(void)
 		WITH_SCENE(a_visitor_s_reset_is_black_for_five_seconds),
 		USUAL(no_way_to_a_reset_is_black_for_longer_or_leaves_a_jam),
 		cmocka_unit_test(a_demo_pin_drifts_exactly_and_for_ever),
+		USUAL(a_view_that_meets_a_visitor_s_demo_pin_shows_after_the_visit),
 		USUAL(a_press_between_frames_counts_once),
 		WITH_SCENE(the_last_write_of_a_colour_wins),
 		WITH_SCENE(the_last_write_of_a_view_wins_and_none_is_lost),

@@ -12,8 +12,7 @@ enum {
 };
 
 static const char *const commands[] = {
-	/* Taps and pulses count for one frame, which a visit takes back with the rest of the time.
-	 */
+	/* These take a frame, and movement during a visit is not kept for the script. */
 	"pin inc_px on;pin inc_px off",
 	"pin inc_py on;pin inc_px on;pin inc_py off;pin inc_px off",
 	"play forward;play stop",
@@ -101,10 +100,9 @@ static const char *play(uint64_t seed, uint32_t first_command, enum manner manne
 
 static void compare(uint32_t first_command, enum manner manner)
 {
-	const char *rounds = getenv("BEAMD_ROUNDS");
 	struct problem expected, found;
 
-	for (uint64_t seed = 0; seed < (rounds ? strtoull(rounds, NULL, 10) : 300); seed++) {
+	for (uint64_t seed = 0; seed < sim_rounds(300); seed++) {
 		const char *run = play(seed, first_command, WITH_SYNCS, &expected);
 
 		play(seed, first_command, manner, &found);

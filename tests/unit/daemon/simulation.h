@@ -142,6 +142,14 @@ static inline void sim_script(const char *lines)
 	}
 }
 
+/* For a longer search, set BEAMD_ROUNDS. */
+static inline uint64_t sim_rounds(uint64_t usual)
+{
+	const char *text = getenv("BEAMD_ROUNDS");
+
+	return text ? strtoull(text, NULL, 10) : usual;
+}
+
 /* Makes `hall` and `warren` scenes. */
 static inline void sim_use_worlds(void)
 {
