@@ -324,6 +324,28 @@ def test_few_samples_say_how_far_to_trust_it():
     assert "may be the capture's fault" in words(path, "--against", "raybox", status=1)
 
 
+@pytest.mark.parametrize("output", ["srzip", "vcd"])
+def test_few_samples_in_step_with_the_chip_are_not_called_exact(output):
+    source = "binary:numchannels=8:samplerate=25000000"
+    samples = save("samples", b"".join(scan(rendered("raybox"))))
+    run("sigrok-cli", "-I", source, "-i", samples, "-O", output, "-o", "chip")
+    found = report("chip")
+    assert not found["exact"] and "Only 1.0 samples a pixel" in found["notes"][0]
+
+
+def test_syncs_that_ring_are_still_found():
+    frame = rendered("raybox")
+    lines = scan(frame)
+    for at, line in enumerate(lines):
+        levels = bytearray(line)
+        levels[659] ^= 0x40 * (at % 7 == 0)
+        levels[754] ^= 0x40
+        levels[700] ^= 0x80 * (at % 20 == 0)
+        lines[at] = bytes(levels)
+    path = saleae(lines, UNNAMED, RAYBOX_ORDER)
+    assert frame_of(path) == frame and "hsync has a stray pulse" in words(path)
+
+
 def test_a_flat_picture_says_nothing_of_the_sample_rate():
     found = report(saleae(scan(b"\x30" * 640 * 480), UNNAMED, RAYBOX_ORDER))
     assert found["exact"] and found["notes"] == ["Always low: red0, red1, green0, green1."]

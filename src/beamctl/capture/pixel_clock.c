@@ -13,6 +13,7 @@
 #include "beamctl/capture/pixel_clock.h"
 
 #include <complex.h>
+#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -217,11 +218,16 @@ static int count_line_clocks(const struct pixel_clock *clock, const struct sweep
 	return best;
 }
 
-/* Moves each skew by whole pixels, to lie in the pixel after `cut`. */
-static void cut_skews(struct pixel_clock *clock, double cut)
+/* Moves each skew by whole pixels, to follow that of one wire. Returns their spread. */
+static double line_up_skews(struct pixel_clock *clock, int earliest)
 {
-	for (int wire = 0; wire < COLOUR_WIRES; wire++)
-		clock->skew[wire] -= floor(clock->skew[wire] - cut);
+	double start = clock->skew[earliest], spread = 0;
+
+	for (int wire = 0; wire < COLOUR_WIRES; wire++) {
+		clock->skew[wire] -= floor(clock->skew[wire] - start + 1e-6);
+		spread = fmax(spread, clock->skew[wire] - start);
+	}
+	return spread;
 }
 
 static double count_changes(const struct pixel_clock *clock, const struct sweep *sweep)
@@ -240,30 +246,25 @@ static double count_changes(const struct pixel_clock *clock, const struct sweep 
  */
 static void unwrap_skews(struct pixel_clock *clock, const struct sweep *sweep)
 {
-	double sorted[COLOUR_WIRES + 1], best_cut = 0, least = INFINITY;
-	int gaps = 0;
+	const double distinct = 0.16; /* skews that are nearer belong to one pixel */
+	double least = INFINITY;
+	int best = 0;
 
-	cut_skews(clock, 0);
-	memcpy(sorted, clock->skew, sizeof(clock->skew));
-	qsort(sorted, COLOUR_WIRES, sizeof(*sorted), by_value);
-	sorted[COLOUR_WIRES] = sorted[0] + 1;
-	for (int i = 0; i < COLOUR_WIRES; i++)
-		gaps += sorted[i + 1] - sorted[i] > 0.16;
-	for (int i = 0; i < COLOUR_WIRES; i++) {
-		double gap = sorted[i + 1] - sorted[i], cut = sorted[i] + gap / 2;
+	for (int wire = 0; wire < COLOUR_WIRES; wire++) {
+		double spread = line_up_skews(clock, wire);
 
-		if (gap <= 0.16)
+		if (spread < distinct)
+			return;
+		if (spread > 1 - distinct)
 			continue;
-		cut_skews(clock, cut);
 
-		double cost = (gaps > 1 ? count_changes(clock, sweep) : 1) *
-			      (1 - 0.1 * gap - 0.02 * fabs(cut - round(cut)));
+		double cost = count_changes(clock, sweep) * (1 + 0.1 * spread);
 		if (cost < least) {
 			least = cost;
-			best_cut = cut;
+			best = wire;
 		}
 	}
-	cut_skews(clock, best_cut);
+	line_up_skews(clock, best);
 }
 
 static void measure_skews(struct pixel_clock *clock, const struct sweep *sweep)
@@ -347,7 +348,6 @@ void pixel_clock_read(const struct pixel_clock *clock, const struct sweep *sweep
 		      uint8_t colours[LINE_CLOCKS_MAX], struct edge_tally *tally)
 {
 	const struct line *timed = &sweep->lines[line];
-
 	double lateness = lateness_of(clock, sweep, timed);
 
 	/* First the wires that change at each clock, so that a spike's two edges cancel. */
@@ -359,18 +359,25 @@ void pixel_clock_read(const struct pixel_clock *clock, const struct sweep *sweep
 			double at = position_of(clock, sweep, timed, edge, wire) - lateness;
 			int boundary = (int)(at + 0.5);
 
+			tally->changes -= colours[boundary] != 0;
 			colours[boundary] ^= 1U << wire;
+			tally->changes += colours[boundary] != 0;
 			tally->edges++;
 			tally->off_grid += fabs(at - boundary) > 0.1;
 			tally->doubtful += fabs(at - boundary) > 0.45;
 		}
 
-	uint8_t colour = sweep->colours[timed->first_edge - 1];
-	int changes = 0;
+	/* Then each clock's colour is the XOR of all before it, worked out for eight at once. */
+	uint64_t colour = sweep->colours[timed->first_edge - 1], eight;
 
-	for (int x = 0; x < clock->line_clocks; x++) {
-		changes += colours[x] != 0;
-		colours[x] = colour ^= colours[x];
+	for (int x = 0; x < LINE_CLOCKS_MAX; x += 8) {
+		memcpy(&eight, colours + x, sizeof(eight));
+		eight = le64toh(eight);
+		for (int shift = 8; shift < 64 && eight; shift *= 2)
+			eight ^= eight << shift;
+		eight ^= colour * (UINT64_MAX / 255);
+		colour = eight >> 56;
+		eight = htole64(eight);
+		memcpy(colours + x, &eight, sizeof(eight));
 	}
-	tally->changes += changes;
 }

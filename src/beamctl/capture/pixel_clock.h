@@ -6,7 +6,7 @@
 #include "beamctl/capture/sweep.h"
 
 enum {
-	LINE_CLOCKS_MAX = 928,
+	LINE_CLOCKS_MAX = 928, /* a multiple of 8 */
 	TIMED_LINES_MIN = 7,
 };
 

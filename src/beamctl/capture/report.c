@@ -94,12 +94,6 @@ static bool add_trust(json_t *notes, const struct capture *capture)
 	double samples = samples_per_pixel(capture);
 	bool is_few = samples < 2.95;
 
-	if (is_few && is_whole_number(samples) && tally->off_grid == 0) {
-		add_line(notes,
-			 "It has fewer than 3 samples a pixel, but they keep step with the pixel "
-			 "clock. Trust the picture unless the pins are skewed.");
-		return true;
-	}
 	if (is_few) {
 		int reach = (int)ceil(1 / samples - 0.01);
 		long pixels = (long)fmin((double)tally->changes * reach, VGA_PIXELS);

@@ -7,7 +7,6 @@
 enum {
 	WIDTH = 79,
 	INDENT = 10,
-	RANGES_MAX = 40,
 	SIGNALS_LISTED_MAX = 100,
 };
 
@@ -167,7 +166,7 @@ static void print_lines(const json_t *against)
 
 	add(&paragraph, "In frame %.0f, %zu line%s:", number_of(against, "frame"), count,
 	    count == 1 ? " differs" : "s differ");
-	for (int ranges = 0; next < count && ranges < RANGES_MAX; ranges++) {
+	while (next < count) {
 		json_int_t first = json_integer_value(json_array_get(lines, next++)), last = first;
 
 		for (; json_integer_value(json_array_get(lines, next)) == last + 1; next++)
@@ -177,8 +176,6 @@ static void print_lines(const json_t *against)
 		else
 			add(&paragraph, "%lld-%lld%s", first, last, next < count ? "," : ".");
 	}
-	if (next < count)
-		add(&paragraph, "and %zu more.", count - next);
 	putchar('\n');
 }
 

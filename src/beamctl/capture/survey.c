@@ -11,6 +11,7 @@ enum {
 	CHANGES_PER_CHECK = 1024,
 	ENOUGH_LINES = 1100, /* to hold two vsync pulses, wherever they start */
 	CHANGES_MAX = 1 << 23,
+	SPIKE_RATIO = 64, /* of a level before a spike to the spike; hsync pulses are 1 in 20 */
 	LINES_MIN = 8,
 	LINE_TICKS_MIN = 100,
 	VSYNC_LINES_MAX = 16,
@@ -39,31 +40,43 @@ static const struct order {
 	{"by behaviour: rrggbb, then syncs", 1, {-2, -1, -4, -3, -6, -5}, 0, RED_KNOWN},
 };
 
-static void note_edge(struct activity *channel, int64_t time, bool rose)
+static void note_cycle(struct activity *channel)
 {
-	int64_t held = time - channel->last_edge, *cycle = channel->cycle,
-		*latest = channel->latest;
-
-	channel->last_edge = time;
-	if (channel->edges++ == 0) {
-		channel->first_edge = time;
-		return;
-	}
-	latest[!rose] = held;
-	if (held > channel->longest[!rose])
-		channel->longest[!rose] = held;
-	if (!rose)
-		return;
-
-	bool is_alike = llabs(latest[0] - cycle[0]) + llabs(latest[1] - cycle[1]) <=
+	int64_t *latest = channel->latest, *previous = channel->previous;
+	bool is_alike = llabs(latest[0] - previous[0]) + llabs(latest[1] - previous[1]) <=
 			(latest[0] + latest[1]) / 32;
+
+	channel->cycles++;
 	channel->steady += is_alike;
 	channel->run = is_alike ? channel->run + 1 : 0;
-	memcpy(cycle, latest, sizeof(channel->cycle));
+	memcpy(previous, latest, sizeof(channel->previous));
 	if (channel->run > channel->longest_run) {
 		channel->longest_run = channel->run;
 		memcpy(channel->typical, latest, sizeof(channel->typical));
 	}
+}
+
+/* `level` is the one that ends at this edge. Only now is it known whether it was a spike. */
+static void note_edge(struct activity *channel, int64_t time, bool level)
+{
+	int64_t start = channel->last_edge, held = time - start;
+
+	channel->last_edge = time;
+	if (channel->edges++ == 0) {
+		channel->first_edge = channel->since = time;
+		channel->level = !level;
+		return;
+	}
+	if (held > channel->longest[level])
+		channel->longest[level] = held;
+	if (level != channel->level && held >= channel->last_hold / SPIKE_RATIO) {
+		channel->latest[!level] = start - channel->since;
+		channel->since = start;
+		channel->level = level;
+		if (level)
+			note_cycle(channel);
+	}
+	channel->last_hold = held;
 }
 
 static double period_of(const struct activity *channel)
@@ -86,7 +99,7 @@ static bool may_be_hsync(const struct survey *survey, int number)
 		return false;
 	if (named != NO_CHANNEL)
 		return number == named;
-	return channel->steady > channel->edges / 3 && duty_of(channel) > 0.02 &&
+	return channel->steady > channel->cycles * 2 / 3 && duty_of(channel) > 0.02 &&
 	       duty_of(channel) < 0.18;
 }
 
@@ -113,11 +126,12 @@ static bool pulse_level(const struct survey *survey, int hsync, int number)
 static bool may_be_vsync(const struct survey *survey, int hsync, int number)
 {
 	double pulse = longest_held(survey, hsync, number, pulse_level(survey, hsync, number));
-	int edges = survey->channels[number].edges, named = survey->wiring->channel[WIRE_VSYNC];
+	const struct activity *channel = &survey->channels[number];
+	int named = survey->wiring->channel[WIRE_VSYNC];
 
 	if (named != NO_CHANNEL)
 		return number == named;
-	return edges > 0 && edges <= 12 && pulse > 0.2 && pulse < VSYNC_LINES_MAX;
+	return channel->edges > 0 && channel->cycles <= 6 && pulse > 0.2 && pulse < VSYNC_LINES_MAX;
 }
 
 static bool has_seen_enough(const struct survey *survey)
@@ -135,11 +149,12 @@ bool survey_add(struct survey *survey, struct change change)
 	uint64_t changed = survey->changes++ ? change.levels ^ survey->last.levels : 0;
 
 	if (changed)
-		time_step_add(&survey->step, change.time - survey->last.time);
+		gaps_add(&survey->gaps, change.time - survey->last.time);
 	for (; changed; changed &= changed - 1) {
 		int channel = __builtin_ctzll(changed);
 
-		note_edge(&survey->channels[channel], change.time, change.levels >> channel & 1);
+		note_edge(&survey->channels[channel], change.time,
+			  survey->last.levels >> channel & 1);
 	}
 	survey->last = change;
 	return survey->changes % CHANGES_PER_CHECK == 0 && has_seen_enough(survey);
@@ -177,7 +192,7 @@ static int score_order(const struct survey *survey, int hsync, int vsync, const 
 		return score;
 
 	const struct activity *enable = &survey->channels[hsync + order->enable];
-	bool is_high_in_picture = enable->steady > 0.45 * enable->edges &&
+	bool is_high_in_picture = enable->steady > 0.9 * enable->cycles &&
 				  enable->typical[1] > 3 * enable->typical[0] &&
 				  duty_of(enable) > 0.18;
 	return is_high_in_picture ? score + 3 : 0;
@@ -342,7 +357,7 @@ int survey_conclude(const struct survey *survey, struct syncs *syncs)
 		.line_ticks = period,
 		.pulse_ticks = duty_of(line) * period,
 		.sample_ticks = reader->sample_ticks > 0 ? reader->sample_ticks
-							 : time_step_find(&survey->step),
+							 : gaps_sample_period(&survey->gaps),
 	};
 	return 0;
 }

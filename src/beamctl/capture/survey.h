@@ -1,7 +1,7 @@
 /* A first look at a capture: its syncs, its mode, and the pins that names did not give. */
 #pragma once
 
-#include "beamctl/capture/time_step.h"
+#include "beamctl/capture/sample_period.h"
 #include "beamctl/capture/wiring.h"
 
 struct mode {
@@ -19,12 +19,14 @@ struct syncs {
 /* How one channel has behaved. The arrays go by level, and hold how long it was held. */
 struct activity {
 	int edges;
-	int64_t first_edge, last_edge;
-	int64_t latest[2], longest[2]; /* between two edges */
-	int64_t cycle[2];              /* up to the last rise */
-	int steady;                    /* cycles like the one before */
-	int run, longest_run;          /* of those */
-	int64_t typical[2];            /* a cycle of the longest run */
+	int64_t first_edge, last_edge, last_hold, longest[2];
+
+	/* Its cycles, each from a rise to the next, with spikes left out. */
+	bool level;
+	int64_t since, latest[2], previous[2];
+	int cycles, steady;   /* in all, and those like the one before */
+	int run, longest_run; /* of steady ones */
+	int64_t typical[2];   /* a cycle of the longest run */
 };
 
 /* Starts as all zero but for the first two, which it borrows. */
@@ -34,7 +36,7 @@ struct survey {
 	struct activity channels[CHANNELS_MAX];
 	struct change last;
 	long changes;
-	struct time_step step;
+	struct gaps gaps;
 };
 
 /* Returns whether it has seen enough. */

@@ -92,6 +92,18 @@ static void end_hsync(struct separator *separator, int64_t time)
 	}
 }
 
+/* If hsync rings, the pulse starts at its first edge. */
+static void change_hsync(struct separator *separator, int64_t time, bool in_pulse)
+{
+	if (in_pulse && (double)(time - separator->hsync_end) > separator->syncs.pulse_ticks / 16)
+		separator->hsync_start = time;
+	if (in_pulse)
+		return;
+	separator->hsync_end = time;
+	if (separator->hsync_start > separator->sweep.origin)
+		end_hsync(separator, time);
+}
+
 static void change_vsync(struct separator *separator, int64_t time, bool in_pulse)
 {
 	if (in_pulse && separator->vsync == VSYNC_IDLE)
@@ -115,6 +127,7 @@ int separator_take(struct separator *separator, int64_t time, unsigned levels,
 	if (!separator->started) {
 		separator->levels = levels;
 		separator->hsync_start = separator->vsync_start = time;
+		separator->hsync_end = time - (int64_t)separator->syncs.pulse_ticks;
 		separator->began_in_vsync = in_vsync;
 		separator->vsync = in_vsync ? VSYNC_IN_PULSE : VSYNC_IDLE;
 		start_sweep(separator, time, 0);
@@ -133,10 +146,9 @@ int separator_take(struct separator *separator, int64_t time, unsigned levels,
 	}
 	if (changed >> WIRE_VSYNC & 1)
 		change_vsync(separator, time, in_vsync);
-	if (changed >> WIRE_HSYNC & 1 && (levels >> WIRE_HSYNC & 1) == separator->syncs.hsync_level)
-		separator->hsync_start = time;
-	else if (changed >> WIRE_HSYNC & 1 && separator->hsync_start > sweep->origin)
-		end_hsync(separator, time);
+	if (changed >> WIRE_HSYNC & 1)
+		change_hsync(separator, time,
+			     (levels >> WIRE_HSYNC & 1) == separator->syncs.hsync_level);
 	return 0;
 }
 

@@ -54,7 +54,7 @@ struct separator {
 	struct sweep sweep;
 	bool started;
 	unsigned levels;
-	int64_t hsync_start, vsync_start, vsync_end;
+	int64_t hsync_start, hsync_end, vsync_start, vsync_end;
 	enum {
 		VSYNC_IDLE,
 		VSYNC_IN_PULSE,

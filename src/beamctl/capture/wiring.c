@@ -51,7 +51,7 @@ static const struct meaning {
 	{" uioin ", WIRES_IN_ROW, WIRE_REG_SCLK, 2, 3},
 	{" povsclk sclk sck ", WIRES_IN_ROW, WIRE_POV_SCLK, 0, 1},
 	{" povmosi mosi ", WIRES_IN_ROW, WIRE_POV_MOSI, 0, 1},
-	{" povss ss cs ", WIRES_IN_ROW, WIRE_POV_SS_N, 0, 1},
+	{" povss ss cs csb ncs nss ", WIRES_IN_ROW, WIRE_POV_SS_N, 0, 1},
 	{" debug ", WIRES_IN_ROW, WIRE_DEBUG, 0, 1},
 	{" incpx ", WIRES_IN_ROW, WIRE_INC_PX, 0, 1},
 	{" incpy ", WIRES_IN_ROW, WIRE_INC_PY, 0, 1},

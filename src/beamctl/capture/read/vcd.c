@@ -29,7 +29,8 @@ struct vcd {
 	char scope[SIGNAL_NAME_MAX + 1]; /* "tb.dut." */
 	size_t scope_ends[SIGNAL_NAME_MAX + 1];
 	int depth;
-	uint64_t last_key; /* the greatest that was declared */
+	double sample_period; /* from sigrok's comment */
+	uint64_t last_key;    /* the greatest that was declared */
 	struct change now;
 	uint64_t defined; /* the channels that have been 0 or 1 */
 	bool has_time, in_comment;
@@ -152,6 +153,8 @@ static int read_header(struct vcd *vcd)
 			break;
 		if (strcmp(keyword, "$timescale") == 0)
 			error = set_timescale(vcd->reader, words);
+		else if (strncmp(words, "Acquisition with", 16) == 0 && strstr(words, " at "))
+			vcd->sample_period = sigrok_sample_period(strstr(words, " at ") + 4);
 		else if (strcmp(keyword, "$scope") == 0)
 			error = enter_scope(vcd, words);
 		else if (strcmp(keyword, "$upscope") == 0 && vcd->depth > 0)
@@ -316,6 +319,7 @@ int vcd_read(struct reader *reader, struct text_input *text)
 	text->line = 1;
 	if ((error = read_header(&vcd)) < 0 || (error = reader->select(reader->user)) < 0)
 		return error;
+	reader->sample_ticks = reader->tick > 0 ? vcd.sample_period / reader->tick : 0;
 	for (int i = 0; i < reader->signal_count; i++)
 		if (reader->signals[i].channel != NO_CHANNEL)
 			add_target(&vcd, &reader->signals[i]);
