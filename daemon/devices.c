@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "link/board.h"
+#include "link/wired.h"
 #include "operator_keys.h"
 
 static void on_changed(void *user)
@@ -125,8 +127,10 @@ static int start_devices(struct devices *devices)
 	if (error == 0 && !devices->spi_in)
 		error = spi_in_new(devices->loop, &config->spi, frame_loop_sink(devices->frames),
 				   &devices->spi_in);
-	if (error == 0 && !devices->link)
-		error = link_new(devices->loop, &config->chip, &devices->link);
+	if (error == 0 && !devices->wired)
+		error = wired_new(devices->loop, &config->chip, &devices->wired);
+	if (error == 0 && !devices->board)
+		error = board_new(devices->loop, config->chip.board, &devices->board);
 	return error;
 }
 
@@ -154,8 +158,10 @@ void devices_stop(struct devices *devices, const struct config *next)
 	bool new_display = CHANGES(display);
 
 	if (CHANGES(chip)) {
-		link_free(devices->link);
-		devices->link = NULL;
+		board_free(devices->board);
+		wired_free(devices->wired);
+		devices->board = NULL;
+		devices->wired = NULL;
 	}
 	if (CHANGES(spi)) {
 		spi_in_free(devices->spi_in);
@@ -198,7 +204,8 @@ void devices_follow(struct devices *devices, const struct kiosk *kiosk)
 		.in_reset = !stage->inputs.rst_n,
 	};
 
-	link_show(devices->link, &view);
+	wired_show(devices->wired, &view);
+	board_show(devices->board, &view);
 	if (devices->covers_console != display_covers_console(devices->display)) {
 		devices->covers_console = !devices->covers_console;
 		controls_set_covering_console(devices->controls, devices->covers_console);
@@ -212,6 +219,7 @@ json_t *devices_report(const struct devices *devices)
 	display_report(devices->display, report);
 	controls_report(devices->controls, report);
 	spi_in_report(devices->spi_in, report);
-	link_report(devices->link, report);
+	wired_report(devices->wired, report);
+	board_report(devices->board, report);
 	return report;
 }

@@ -18,13 +18,14 @@ struct devices {
 	struct display *display;
 	struct controls *controls;
 	struct spi_in *spi_in;
-	struct link *link;
+	struct wired *wired;
+	struct board *board;
 	const struct vga_timing *timing; /* as the display was last told */
 	bool covers_console;
 	struct controls_present present;
 };
 
-/* Starts each that is not running. Returns 0, or a negative errno with some still stopped. */
+/* Starts each that is not running. After an error, stop those that it tried to start. */
 int devices_start(struct devices *devices, struct problem *problem);
 
 /* Stops those whose settings differ in `next`, or all if that is NULL. */

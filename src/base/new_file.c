@@ -12,6 +12,7 @@ static int finish(struct new_file *file, int error, struct problem *problem)
 	if (error && file->temporary[0])
 		unlinkat(file->entry.folder, file->temporary, 0);
 	close(file->entry.folder);
+	file->stream = NULL;
 	return error ? problem_set(problem, -error, "cannot write %s: %s", file->path,
 				   strerror(error))
 		     : 0;

@@ -24,32 +24,25 @@ char *text_skip_bom(char *text)
 	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
 
-/* The length of the printable character at `at`, or 0. Ranges are those of RFC 3629. */
-static size_t printable_length(const unsigned char *at)
+/* The length of the printable character at `text`, or 0. Ranges are those of RFC 3629. */
+static size_t printable_length(const char *text)
 {
-	if (at[0] < 0x80)
-		return at[0] >= ' ' && at[0] != 0x7f;
-	if (at[0] < 0xc2 || at[0] > 0xf4)
-		return 0;
-
-	size_t length = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
-	unsigned code = at[0] & (0x7fU >> length);
 	/* Two-byte codes start above the C1 controls, which terminals obey. */
-	static const unsigned lowest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+	static const uint32_t lowest[] = {[1] = ' ', [2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+	unsigned char first = (unsigned char)*text;
+	size_t length = 1 + (first >= 0x80) + (first >= 0xe0) + (first >= 0xf0);
+	const char *end = text;
+	uint32_t code = text_next_letter(&end);
+	bool is_barred = first > 0xf4 || code == 0x7f || (code >= 0xd800 && code <= 0xdfff) ||
+			 code > 0x10ffff;
 
-	for (size_t i = 1; i < length; i++) {
-		if ((at[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (at[i] & 0x3fU);
-	}
-	bool surrogate = code >= 0xd800 && code <= 0xdfff;
-	return code >= lowest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+	return end == text + length && code >= lowest[length] && !is_barred ? length : 0;
 }
 
 void text_make_printable(char *text)
 {
 	while (*text) {
-		size_t length = printable_length((const unsigned char *)text);
+		size_t length = printable_length(text);
 
 		if (length == 0)
 			*text++ = '?';

@@ -1,10 +1,12 @@
 #include "base/text_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 
@@ -115,4 +117,16 @@ int text_file_read(const char *path, int mib_max, char **text, struct problem *p
 	else
 		*text = bytes.data;
 	return error;
+}
+
+size_t small_file_read(const char *path, void *buffer, size_t size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return 0;
+
+	ssize_t count = read(fd, buffer, size);
+	close(fd);
+	return count > 0 ? (size_t)count : 0;
 }

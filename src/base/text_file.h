@@ -11,3 +11,6 @@
  * Returns 0, or a negative errno with the file's name in `problem`.
  */
 int text_file_read(const char *path, int mib_max, char **text, struct problem *problem);
+
+/* For sysfs and the like: one read, with no terminator added. Returns its size, or 0 on failure. */
+size_t small_file_read(const char *path, void *buffer, size_t size);

@@ -29,6 +29,7 @@ static int check(const char *line, const char *tool_names, struct parsed_command
 		 struct problem *problem)
 {
 	char copy[COMMAND_LINE_MAX + 1];
+	const char *arguments;
 
 	snprintf(copy, sizeof(copy), "%s", line);
 
@@ -37,7 +38,7 @@ static int check(const char *line, const char *tool_names, struct parsed_command
 		return problem_set(problem, -EINVAL, "no command; see beamctl --help");
 	if (found < 0 && strstr(line, " --socket"))
 		return problem_set(problem, -EINVAL, "--socket PATH goes before the command");
-	if (found < 0 && !command_is_known(line))
+	if (found < 0 && command_kind_of(line, &arguments) < 0)
 		return problem_set(problem, -EINVAL, "%s%s", problem->text, tool_names);
 	return found;
 }

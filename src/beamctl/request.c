@@ -61,12 +61,13 @@ static int read_screenshot(struct request *request, const char *words, struct pr
 int request_read(struct request *request, const char *text, struct problem *problem)
 {
 	const char *arguments;
+	int kind = command_kind_of(text, &arguments);
 
 	request->kind = REQUEST_PLAIN;
 	request->line = text;
-	if (command_is(text, COMMAND_SCREENSHOT, &arguments))
+	if (kind == COMMAND_SCREENSHOT)
 		return read_screenshot(request, arguments, problem);
-	if (command_is(text, COMMAND_STATUS, &arguments) && !arguments[0]) {
+	if (kind == COMMAND_STATUS && !arguments[0]) {
 		request->kind = REQUEST_STATUS_PAGE;
 		request->line = "status --json";
 	}

@@ -95,7 +95,7 @@ static int queue_request(struct script *script, const char *line)
 
 	if (request_read(&script->last, line, &script->last_problem) < 0)
 		return -EINVAL;
-	if (command_is(line, COMMAND_STREAM, &arguments))
+	if (command_kind_of(line, &arguments) == COMMAND_STREAM)
 		return queue_stream(script, line);
 	queue(script, script->last.line);
 	return 0;
@@ -136,7 +136,7 @@ static int read_input(struct script *script, struct problem *problem)
 /* An error is left for the reading side, which first gets whatever the daemon had to say. */
 static void send_some(struct script *script)
 {
-	ssize_t sent = send(client_fd(script->client), script->outgoing, script->outgoing_length,
+	ssize_t sent = send(script->client->fd, script->outgoing, script->outgoing_length,
 			    MSG_DONTWAIT | MSG_NOSIGNAL);
 
 	if (sent > 0) {
@@ -178,7 +178,7 @@ static int take_reply(struct script *script, const char *line, struct problem *p
 
 static int take_replies(struct script *script, struct problem *problem)
 {
-	struct line_reader *replies = client_replies(script->client);
+	struct line_reader *replies = &script->client->replies;
 	ssize_t count = client_fill(script->client);
 	char *line;
 	int result;
@@ -194,7 +194,7 @@ static int take_replies(struct script *script, struct problem *problem)
 static int poll_once(struct script *script, struct problem *problem)
 {
 	struct pollfd daemon_and_input[] = {
-		{client_fd(script->client), script->outgoing_length ? POLLIN | POLLOUT : POLLIN, 0},
+		{script->client->fd, script->outgoing_length ? POLLIN | POLLOUT : POLLIN, 0},
 		{script->wants_input ? STDIN_FILENO : -1, POLLIN, 0},
 	};
 	bool is_timed =

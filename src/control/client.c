@@ -16,12 +16,6 @@ enum {
 	BUFFER_SIZE_MAX = SCREENSHOT_TEXT_MAX + 16,
 };
 
-struct client {
-	int fd;
-	struct sockaddr_un address;
-	struct line_reader replies;
-};
-
 void client_set_timeout(struct client *client, int seconds)
 {
 	struct timeval limit = {.tv_sec = seconds};
@@ -34,48 +28,40 @@ int client_explain_loss(const struct client *client, int error, struct problem *
 {
 	if (error == -EAGAIN)
 		return problem_set(problem, -ETIMEDOUT, "the daemon at %s does not answer",
-				   client_path(client));
+				   client->address.sun_path);
 	if (error == 0 || error == -ECONNRESET || error == -EPIPE)
 		return problem_set(problem, -ECONNRESET, "the daemon at %s closed the connection",
-				   client_path(client));
+				   client->address.sun_path);
 	return problem_set(problem, -EIO, "cannot talk to the daemon at %s: %s",
-			   client_path(client), strerror(-error));
+			   client->address.sun_path, strerror(-error));
 }
 
-static int connect_to_address(struct client *client, struct problem *problem)
+static int connect_to(struct client *client, struct problem *problem)
 {
 	if (connect(client->fd, (struct sockaddr *)&client->address, sizeof(client->address)) == 0)
 		return 0;
 	if (errno == ENOENT || errno == ECONNREFUSED)
 		return problem_set(problem, -ENOENT, "no daemon listens at %s; start beamd first",
-				   client_path(client));
+				   client->address.sun_path);
 	if (errno == EACCES)
 		return problem_set(problem, -EACCES,
 				   "permission denied for %s; for the system's daemon, run 'sudo "
 				   "adduser $USER beamd' and log in again",
-				   client_path(client));
+				   client->address.sun_path);
 	return client_explain_loss(client, -errno, problem);
-}
-
-static int connect_to_path(struct client *client, const char *path, struct problem *problem)
-{
-	int error = socket_path_address(path, &client->address, problem);
-
-	return error < 0 ? error : connect_to_address(client, problem);
 }
 
 static int connect_to_default(struct client *client, struct problem *problem)
 {
-	for (int place = 0; place < SOCKET_PLACES; place++) {
-		if (socket_path_of_user(place, false, &client->address, problem) < 0)
-			continue;
+	int error = -ENOENT;
 
-		int error = connect_to_address(client, problem);
-		if (error != -ENOENT)
-			return error;
+	for (int place = 0; place < SOCKET_PLACES && error == -ENOENT; place++)
+		if (socket_path_of_user(place, false, &client->address, problem) == 0)
+			error = connect_to(client, problem);
+	if (error == -ENOENT) {
+		client->address = (struct sockaddr_un){AF_UNIX, SOCKET_PATH_SYSTEM};
+		error = connect_to(client, problem);
 	}
-
-	int error = connect_to_path(client, SOCKET_PATH_SYSTEM, problem);
 	if (error == -ENOENT)
 		return problem_set(problem, error,
 				   "no daemon is running, neither yours nor the system's at %s; "
@@ -93,15 +79,15 @@ int client_open(const char *path, struct client **result, struct problem *proble
 	client->replies = (struct line_reader){.data = malloc(BUFFER_SIZE), .size = BUFFER_SIZE};
 	client->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-	int error;
-	if (client->fd < 0 || !client->replies.data) {
+	int error = 0;
+	if (client->fd < 0 || !client->replies.data)
 		error = problem_set(problem, -EIO, "cannot make a socket: %s", strerror(errno));
-	} else {
-		client_set_timeout(client, CLIENT_TIMEOUT_S);
-		path = socket_path_chosen(path);
-		error = path ? connect_to_path(client, path, problem)
-			     : connect_to_default(client, problem);
-	}
+	client_set_timeout(client, CLIENT_TIMEOUT_S);
+	path = socket_path_chosen(path);
+	if (error == 0 && path)
+		error = socket_path_address(path, &client->address, problem);
+	if (error == 0)
+		error = (path ? connect_to : connect_to_default)(client, problem);
 	if (error < 0)
 		client_close(client);
 	else
@@ -117,21 +103,6 @@ void client_close(struct client *client)
 		close(client->fd);
 	free(client->replies.data);
 	free(client);
-}
-
-const char *client_path(const struct client *client)
-{
-	return client->address.sun_path;
-}
-
-int client_fd(const struct client *client)
-{
-	return client->fd;
-}
-
-struct line_reader *client_replies(struct client *client)
-{
-	return &client->replies;
 }
 
 ssize_t client_fill(struct client *client)
@@ -178,24 +149,9 @@ int client_receive(struct client *client, const char **reply, struct problem *pr
 	return found < 0 ? found : client_parse_reply(line, reply, problem);
 }
 
-static int send_all(int fd, const char *bytes, size_t length)
-{
-	while (length > 0) {
-		ssize_t sent = send(fd, bytes, length, MSG_NOSIGNAL);
-
-		if (sent < 0 && errno != EINTR)
-			return -errno;
-		if (sent > 0) {
-			bytes += sent;
-			length -= (size_t)sent;
-		}
-	}
-	return 0;
-}
-
 int client_ask(struct client *client, const char *line, const char **reply, struct problem *problem)
 {
-	/* One write, so that the daemon wakes once. */
+	/* One write, so that the daemon wakes once. Linux never splits one so short. */
 	char whole[COMMAND_LINE_MAX + 2];
 	int length = snprintf(whole, sizeof(whole), "%s\n", line);
 
@@ -203,10 +159,10 @@ int client_ask(struct client *client, const char *line, const char **reply, stru
 		return problem_set(problem, -EINVAL, "a command may have %d bytes",
 				   COMMAND_LINE_MAX);
 
-	int error = send_all(client->fd, whole, (size_t)length);
+	ssize_t sent = TEMP_FAILURE_RETRY(send(client->fd, whole, (size_t)length, MSG_NOSIGNAL));
 	/* A daemon that turns us away says why before it hangs up. */
-	if (error < 0 && error != -EPIPE)
-		return client_explain_loss(client, error, problem);
+	if (sent < 0 && errno != EPIPE)
+		return client_explain_loss(client, -errno, problem);
 	return client_receive(client, reply, problem);
 }
 

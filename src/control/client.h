@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <sys/un.h>
 
 #include "base/line_reader.h"
 #include "base/problem.h"
@@ -10,7 +11,12 @@ enum {
 	CLIENT_TIMEOUT_S = 30 /* long enough for systemd to restart the daemon */
 };
 
-struct client;
+/* A caller that polls, and so keeps many lines in flight, uses `fd` and `replies` itself. */
+struct client {
+	int fd;
+	struct sockaddr_un address;
+	struct line_reader replies;
+};
 
 /*
  * Connects to `path`; for NULL or "", to BEAMD_SOCKET, else the user's daemon, else the system's.
@@ -18,8 +24,6 @@ struct client;
  */
 int client_open(const char *path, struct client **result, struct problem *problem);
 void client_close(struct client *client);
-
-const char *client_path(const struct client *client);
 
 /* How long a call waits for the daemon before it gives -ETIMEDOUT; 0 for ever. */
 void client_set_timeout(struct client *client, int seconds);
@@ -37,11 +41,7 @@ int client_receive(struct client *client, const char **reply, struct problem *pr
 /* Gives a new object, which the caller frees. */
 int client_ask_status(struct client *client, json_t **status, struct problem *problem);
 
-/* For callers that poll, and so keep many lines in flight. Both are borrowed. */
-int client_fd(const struct client *client);
-struct line_reader *client_replies(struct client *client);
-
-/* As line_reader_fill() on those replies, with room for any that the daemon may send. */
+/* As line_reader_fill() on `replies`, with room for any that the daemon may send. */
 ssize_t client_fill(struct client *client);
 
 /* Read what the daemon sent, as client_ask() and client_ask_status() do. */

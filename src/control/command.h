@@ -135,8 +135,5 @@ int command_parse(char *line, struct parsed_command *parsed, struct problem *pro
 /* Cuts a byte order mark, a comment and outer white space from a line. Returns the new start. */
 char *command_strip(char *line);
 
-/* Whether a stripped line starts with any command's name. */
-bool command_is_known(const char *stripped);
-
-/* Whether a stripped line's verb is of this kind. `arguments` gets the rest of it, unchecked. */
-bool command_is(const char *stripped, enum command_kind kind, const char **arguments);
+/* The kind of a stripped line's verb, or -1. `arguments` gets the rest of the line, unchecked. */
+int command_kind_of(const char *stripped, const char **arguments);

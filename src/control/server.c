@@ -11,42 +11,7 @@
 #include "base/event.h"
 #include "base/log.h"
 #include "base/timer.h"
-#include "control/listener.h"
 #include "control/session.h"
-
-struct server {
-	struct session_shared shared; /* first, so that a pointer to it is one to the server */
-	struct listener listener;
-	sd_event_source *accepting, *retry;
-	struct session *sessions[SERVER_CLIENTS_MAX];
-	int session_count;
-	int listeners[STREAMS];
-};
-
-static void on_event(void *user, const char *line)
-{
-	server_publish(user, STREAM_EVENTS, line);
-}
-
-static void on_subscribed(struct session_shared *shared, enum stream stream, bool joined)
-{
-	struct server *server = (struct server *)shared;
-
-	server->listeners[stream] += joined ? 1 : -1;
-	event_set_listener(server->listeners[STREAM_EVENTS] ? on_event : NULL, server);
-	shared->host.subscribed(shared->host.user, stream, server->listeners[stream]);
-}
-
-static void on_finished(struct session_shared *shared, struct session *session)
-{
-	struct server *server = (struct server *)shared;
-
-	for (int i = 0; i < server->session_count; i++)
-		if (server->sessions[i] == session)
-			server->sessions[i] = server->sessions[--server->session_count];
-	session_free(session);
-	sd_event_source_set_enabled(server->accepting, SD_EVENT_ON);
-}
 
 static void refuse(int fd, const struct problem *problem)
 {
@@ -65,11 +30,10 @@ static int add_session(struct server *server, int fd, struct problem *problem)
 				   "too many clients: the limit is %d at a time; close one",
 				   SERVER_CLIENTS_MAX);
 
-	int error = session_new(&server->shared, fd, &server->sessions[server->session_count]);
-	if (error < 0)
-		return problem_set(problem, error, "cannot serve a client: %s", strerror(-error));
-	server->session_count++;
-	return 0;
+	int error = session_start(server, fd);
+	return error < 0
+		       ? problem_set(problem, error, "cannot serve a client: %s", strerror(-error))
+		       : 0;
 }
 
 static int on_connect(sd_event_source *source, int listening, uint32_t events, void *user)
@@ -117,8 +81,8 @@ int server_new(sd_event *loop, const char *path, const struct server_host *host,
 
 	if (!server)
 		return problem_set(problem, -ENOMEM, "out of memory");
-	server->shared = (struct session_shared){
-		.loop = loop, .host = *host, .subscribed = on_subscribed, .finished = on_finished};
+	server->loop = loop;
+	server->host = *host;
 
 	int error = listener_open(&server->listener, path, problem);
 	if (error == 0)
@@ -135,8 +99,8 @@ void server_free(struct server *server)
 	if (!server)
 		return;
 	event_set_listener(NULL, NULL);
-	for (int i = 0; i < server->session_count; i++)
-		session_free(server->sessions[i]);
+	while (server->session_count > 0)
+		session_end(server->sessions[0]);
 	sd_event_source_disable_unref(server->retry);
 	sd_event_source_disable_unref(server->accepting);
 	listener_close(&server->listener);
@@ -146,19 +110,6 @@ void server_free(struct server *server)
 const char *server_path(const struct server *server)
 {
 	return server->listener.address.sun_path;
-}
-
-void server_frame_shown(struct server *server, uint64_t generation)
-{
-	server->shared.generation_shown = generation;
-	for (int i = 0; i < server->session_count; i++)
-		session_frame_shown(server->sessions[i]);
-}
-
-void server_publish(struct server *server, enum stream stream, const char *line)
-{
-	for (int i = 0; i < server->session_count; i++)
-		session_publish(server->sessions[i], stream, line);
 }
 
 void server_vblank(struct server *server, uint64_t frame, uint64_t when_ns)

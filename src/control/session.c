@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 
 #include "base/clock.h"
+#include "base/event.h"
 #include "base/line_reader.h"
 #include "base/timer.h"
 #include "control/screenshot.h"
@@ -37,7 +38,7 @@ static const struct {
 };
 
 struct session {
-	struct session_shared *shared;
+	struct server *server;
 	int fd;
 	char name[40];
 	sd_event_source *io, *next_turn;
@@ -61,7 +62,7 @@ struct session {
 
 static void drop_reply(struct session *session)
 {
-	session->shared->reply_bytes -= session->reply_size;
+	session->server->reply_bytes -= session->reply_size;
 	free(session->reply);
 	/* Otherwise the heap would keep a screenshot's memory. */
 	if (session->reply_size >= SCREENSHOT_TEXT_SIZE)
@@ -121,7 +122,7 @@ static char *start_reply(struct session *session, const char *word, size_t lengt
 		return NULL;
 	}
 	session->reply_size = size;
-	session->shared->reply_bytes += size;
+	session->server->reply_bytes += size;
 
 	char *room = session->reply + sprintf(session->reply, "%s ", word);
 	room[length] = '\n';
@@ -140,7 +141,7 @@ static void reply(struct session *session, const char *word, const char *text)
 
 static void reply_status(struct session *session, bool as_json)
 {
-	const struct server_host *host = &session->shared->host;
+	const struct server_host *host = &session->server->host;
 	json_t *status = host->status(host->user);
 	char *text = as_json ? json_dumps(status, 0) : status_line(status);
 
@@ -151,7 +152,7 @@ static void reply_status(struct session *session, bool as_json)
 
 static void reply_screenshot(struct session *session)
 {
-	const struct server_host *host = &session->shared->host;
+	const struct server_host *host = &session->server->host;
 	enum screenshot_kind kind = session->sync_command.screenshot;
 	struct screenshot shot = host->screenshot(host->user, kind);
 	char *room = start_reply(session, "ok", screenshot_text_size(&shot, kind));
@@ -163,7 +164,7 @@ static void reply_screenshot(struct session *session)
 static bool sync_is_due(const struct session *session)
 {
 	return session->syncing &&
-	       (session->hung_up || session->generation <= session->shared->generation_shown);
+	       (session->hung_up || session->generation <= session->server->generation_shown);
 }
 
 /*
@@ -178,7 +179,7 @@ static bool finish_sync(struct session *session)
 		session->ok_bytes += OK_SIZE;
 	else if (!flush(session) || poll(&socket, 1, 0) <= 0)
 		return false;
-	else if (session->shared->reply_bytes > REPLY_BYTES_MAX)
+	else if (session->server->reply_bytes > REPLY_BYTES_MAX)
 		reply(session, "error",
 		      "other clients have yet to read their screenshots; try again");
 	else
@@ -194,9 +195,15 @@ static bool listens(const struct session *session, enum stream stream)
 	return !session->hung_up && (subscription->endless || subscription->awaited > 0);
 }
 
-/* Tells the server of each change. Returns whether the client listens to any stream. */
+static void on_event(void *user, const char *line)
+{
+	server_publish(user, STREAM_EVENTS, line);
+}
+
+/* Tells the host of each change. Returns whether the client listens to any stream. */
 static bool update_subscriptions(struct session *session)
 {
+	struct server *server = session->server;
 	bool any = false;
 
 	for (enum stream stream = 0; stream < STREAMS; stream++) {
@@ -204,7 +211,11 @@ static bool update_subscriptions(struct session *session)
 
 		if (*counted != listens(session, stream)) {
 			*counted = !*counted;
-			session->shared->subscribed(session->shared, stream, *counted);
+			server->listeners[stream] += *counted ? 1 : -1;
+			event_set_listener(server->listeners[STREAM_EVENTS] ? on_event : NULL,
+					   server);
+			server->host.subscribed(server->host.user, stream,
+						server->listeners[stream]);
 		}
 		any |= *counted;
 	}
@@ -264,7 +275,7 @@ static bool report_loss(struct session *session, enum stream stream)
 	return true;
 }
 
-void session_publish(struct session *session, enum stream stream, const char *line)
+static void publish(struct session *session, enum stream stream, const char *line)
 {
 	bool has_room = report_loss(session, stream);
 
@@ -280,7 +291,7 @@ void session_publish(struct session *session, enum stream stream, const char *li
 static int run_command(struct session *session, const struct command *command,
 		       struct problem *problem)
 {
-	const struct server_host *host = &session->shared->host;
+	const struct server_host *host = &session->server->host;
 	void *user = host->user;
 
 	switch (command->kind) {
@@ -360,7 +371,7 @@ static int take_turn(struct session *session)
 							   (wants_to_write ? EPOLLOUT : 0));
 	if (!update_subscriptions(session) && !wants_to_write && session->needs_input &&
 	    session->input.ended)
-		session->shared->finished(session->shared, session);
+		session_end(session);
 	return 0;
 }
 
@@ -377,15 +388,23 @@ static int on_next_turn(sd_event_source *source, uint64_t when_us, void *user)
 	return take_turn(user);
 }
 
-void session_frame_shown(struct session *session)
+void server_frame_shown(struct server *server, uint64_t generation)
 {
-	if (sync_is_due(session))
-		ask_for_turn(session);
+	server->generation_shown = generation;
+	for (int i = 0; i < server->session_count; i++)
+		if (sync_is_due(server->sessions[i]))
+			ask_for_turn(server->sessions[i]);
+}
+
+void server_publish(struct server *server, enum stream stream, const char *line)
+{
+	for (int i = 0; i < server->session_count; i++)
+		publish(server->sessions[i], stream, line);
 }
 
 static int join_loop(struct session *session)
 {
-	sd_event *loop = session->shared->loop;
+	sd_event *loop = session->server->loop;
 	int error = sd_event_add_io(loop, &session->io, session->fd, EPOLLIN, on_io, session);
 
 	if (error >= 0)
@@ -397,7 +416,7 @@ static int join_loop(struct session *session)
 	return sd_event_source_set_io_fd_own(session->io, true);
 }
 
-int session_new(struct session_shared *shared, int fd, struct session **result)
+int session_start(struct server *server, int fd)
 {
 	struct session *session = calloc(1, sizeof(*session));
 	struct ucred peer = {0};
@@ -406,7 +425,8 @@ int session_new(struct session_shared *shared, int fd, struct session **result)
 
 	if (!session)
 		return -ENOMEM;
-	session->shared = shared;
+	server->sessions[server->session_count++] = session;
+	session->server = server;
 	session->fd = fd;
 	session->input.data = session->input_buffer;
 	session->input.size = sizeof(session->input_buffer);
@@ -418,16 +438,19 @@ int session_new(struct session_shared *shared, int fd, struct session **result)
 
 	int error = join_loop(session);
 	if (error < 0)
-		session_free(session);
-	else
-		*result = session;
+		session_end(session);
 	return error;
 }
 
-void session_free(struct session *session)
+void session_end(struct session *session)
 {
-	if (!session)
-		return;
+	struct server *server = session->server;
+
+	for (int i = 0; i < server->session_count; i++)
+		if (server->sessions[i] == session)
+			server->sessions[i] = server->sessions[--server->session_count];
+	/* It may have been waiting for a free descriptor. */
+	sd_event_source_set_enabled(server->accepting, SD_EVENT_ON);
 	sd_event_source_disable_unref(session->next_turn);
 	sd_event_source_disable_unref(session->io);
 	drop_reply(session);

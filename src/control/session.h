@@ -7,25 +7,24 @@
  */
 #pragma once
 
+#include "control/listener.h"
 #include "control/server.h"
 
-struct session;
-
-/* What all of a server's sessions share. */
-struct session_shared {
+/* server.c takes the connections. session.c has all that is sent to them. */
+struct server {
 	sd_event *loop;
 	struct server_host host;
+	struct listener listener;
+	sd_event_source *accepting, *retry;
+	struct session *sessions[SERVER_CLIENTS_MAX];
+	int session_count;
+	int listeners[STREAMS];
 	uint64_t generation_shown;
 	size_t reply_bytes; /* in our memory, for clients that have yet to read them */
-	void (*subscribed)(struct session_shared *shared, enum stream stream, bool joined);
-	/* The client has no more to say or to hear, so the session should be freed. */
-	void (*finished)(struct session_shared *shared, struct session *session);
 };
 
-/* Takes `fd` if it succeeds. Returns 0 or a negative errno. */
-int session_new(struct session_shared *shared, int fd, struct session **result);
-void session_free(struct session *session);
+/* Adds a session, which takes `fd` if this succeeds. Returns 0 or a negative errno. */
+int session_start(struct server *server, int fd);
 
-/* Neither runs a command or calls back; they leave that for the session's next turn. */
-void session_frame_shown(struct session *session);
-void session_publish(struct session *session, enum stream stream, const char *line);
+/* Removes and frees it. A session does so itself when its client has no more to say or to hear. */
+void session_end(struct session *session);

@@ -18,9 +18,7 @@ struct board {
 	char serial[sizeof(((struct link_settings *)0)->board)];
 	struct hotplug *hotplug;
 	sd_event_source *tick;
-	struct link_view view;
-	bool has_view;
-	json_int_t earlier_updates, bytes, connections;
+	json_int_t bytes, connections;
 
 	struct board_candidate found;
 	int handle;             /* -1 unless the port is opening or open */
@@ -32,11 +30,10 @@ struct board {
 static void close_port(struct board *board)
 {
 	board->watch = sd_event_source_disable_unref(board->watch);
-	serial_port_close(board->handle);
+	if (board->handle >= 0)
+		close(board->handle);
 	board->handle = board->fd = -1;
-	board->earlier_updates += (json_int_t)board->session.updates;
-	board->session.updates = 0;
-	timer_stop(board->tick);
+	board->tick = sd_event_source_disable_unref(board->tick);
 }
 
 static void set_absent(struct board *board)
@@ -139,6 +136,8 @@ static int on_opened(sd_event_source *source, int handle, uint32_t events, void 
 
 	int error =
 		fd < 0 ? fd : sd_event_add_io(board->loop, &board->watch, fd, 0, on_port, board);
+	if (error >= 0)
+		error = timer_new(board->loop, on_tick, board, &board->tick);
 	if (error < 0) {
 		lose_port(board, error);
 		return 0;
@@ -146,8 +145,6 @@ static int on_opened(sd_event_source *source, int handle, uint32_t events, void 
 	board->fd = fd;
 	board->connections++;
 	board_session_start(&board->session);
-	if (board->has_view)
-		board_session_show(&board->session, &board->view);
 	timer_start_tick(board->tick);
 	update_port(board, 0);
 	return 0;
@@ -160,14 +157,12 @@ static void probe(void *user, sd_device *device)
 	if (board->handle >= 0)
 		return;
 	hotplug_keep_trying(board->hotplug, false);
-
-	int result = board_find(board->serial, &board->found);
-	if (result == -ENODEV) {
+	if (board_find(board->serial, &board->found) < 0) {
 		set_absent(board);
 		return;
 	}
-	if (result >= 0)
-		result = board->handle = serial_port_open(board->found.tty);
+
+	int result = board->handle = serial_port_open(board->found.tty);
 	if (result >= 0)
 		result = sd_event_add_io(board->loop, &board->watch, board->handle, EPOLLIN,
 					 on_opened, board);
@@ -187,18 +182,14 @@ int board_new(sd_event *loop, const char *serial, struct board **result)
 	*board = (struct board){.loop = loop, .state.name = "board", .handle = -1, .fd = -1};
 	snprintf(board->serial, sizeof(board->serial), "%s", serial);
 	device_state_set(&board->state, PRESENCE_OFF, "not configured: see `beamctl board`");
-
-	int error = timer_new(loop, on_tick, board, &board->tick);
-	if (error >= 0 && serial[0])
-		error = hotplug_new(loop, "tty", probe, board, &board->hotplug);
-	if (error < 0) {
-		board_free(board);
-		return error;
-	}
-	if (serial[0])
-		probe(board, NULL);
 	*result = board;
-	return 0;
+	if (!serial[0])
+		return 0;
+
+	int error = hotplug_new(loop, "tty", probe, board, &board->hotplug);
+	if (error >= 0)
+		probe(board, NULL);
+	return error;
 }
 
 void board_free(struct board *board)
@@ -209,17 +200,14 @@ void board_free(struct board *board)
 		board_session_leave(&board->session);
 		transmit(board);
 	}
-	sd_event_source_disable_unref(board->watch);
-	serial_port_close(board->handle);
+	close_port(board);
 	hotplug_free(board->hotplug);
-	sd_event_source_disable_unref(board->tick);
 	free(board);
 }
 
 void board_show(struct board *board, const struct link_view *view)
 {
-	board->view = *view;
-	board->has_view = true;
+	link_tracker_want(&board->session.tracker, view);
 	if (board->fd < 0)
 		return;
 	board_session_show(&board->session, view);
@@ -230,7 +218,7 @@ void board_show(struct board *board, const struct link_view *view)
 void board_report(const struct board *board, json_t *devices)
 {
 	json_t *entry = device_state_report(&board->state, devices);
-	json_int_t updates = board->earlier_updates + (json_int_t)board->session.updates;
+	json_int_t updates = (json_int_t)board->session.updates;
 
 	if (board->serial[0])
 		json_object_update_new(entry, json_pack("{ss sI sI sI}", "serial", board->serial,

@@ -5,7 +5,7 @@
 
 struct board;
 
-/* With an empty serial number it is off, and does nothing. Returns 0 or a negative errno. */
+/* It is off if `serial` is empty. Returns 0 or a negative errno; free `*result` either way. */
 int board_new(sd_event *loop, const char *serial, struct board **result);
 void board_free(struct board *board);
 

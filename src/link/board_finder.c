@@ -1,6 +1,7 @@
 #include "link/board_finder.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -32,30 +33,21 @@ static bool describe(sd_device *tty, struct board_candidate *candidate)
 	return true;
 }
 
-static int collect(sd_device_enumerator *ttys, struct board_candidate *candidates)
-{
-	int count = 0, error;
-
-	if ((error = sd_device_enumerator_add_match_subsystem(ttys, "tty", true)) < 0 ||
-	    (error = sd_device_enumerator_add_match_sysname(ttys, "ttyACM*")) < 0 ||
-	    (error = sd_device_enumerator_allow_uninitialized(ttys)) < 0)
-		return error;
-	for (sd_device *tty = sd_device_enumerator_get_device_first(ttys);
-	     tty && count < BOARD_CANDIDATES_MAX; tty = sd_device_enumerator_get_device_next(ttys))
-		count += describe(tty, &candidates[count]);
-	return count;
-}
-
 int board_find_all(struct board_candidate candidates[BOARD_CANDIDATES_MAX])
 {
-	sd_device_enumerator *ttys;
-	int result = sd_device_enumerator_new(&ttys);
+	glob_t ttys = {0};
+	int count = 0;
 
-	if (result < 0)
-		return result;
-	result = collect(ttys, candidates);
-	sd_device_enumerator_unref(ttys);
-	return result;
+	glob("/sys/class/tty/ttyACM*", 0, NULL, &ttys);
+	for (size_t i = 0; i < ttys.gl_pathc && count < BOARD_CANDIDATES_MAX; i++) {
+		sd_device *tty = NULL;
+
+		if (sd_device_new_from_syspath(&tty, ttys.gl_pathv[i]) >= 0)
+			count += describe(tty, &candidates[count]);
+		sd_device_unref(tty);
+	}
+	globfree(&ttys);
+	return count;
 }
 
 int board_find(const char *serial, struct board_candidate *found)
@@ -69,7 +61,7 @@ int board_find(const char *serial, struct board_candidate *found)
 			return 0;
 		}
 	}
-	return count < 0 ? count : -ENODEV;
+	return -ENODEV;
 }
 
 bool board_serial_is_plain(const char *serial)

@@ -13,10 +13,10 @@ struct board_candidate {
 	char tty[32];
 };
 
-/* Stores the first BOARD_CANDIDATES_MAX. Returns how many, or a negative errno. */
+/* Stores the first BOARD_CANDIDATES_MAX. Returns how many. */
 int board_find_all(struct board_candidate candidates[BOARD_CANDIDATES_MAX]);
 
-/* Returns 0, -ENODEV if no board has this serial number in any letter case, or another errno. */
+/* Returns 0, or -ENODEV if no board has this serial number in any letter case. */
 int board_find(const char *serial, struct board_candidate *found);
 
 /* Whether a serial number is fit for chip.board: 1 to 63 letters, digits, '-' and '_'. */

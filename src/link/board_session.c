@@ -301,7 +301,7 @@ static void on_timeout(struct board_session *session)
 
 void board_session_start(struct board_session *session)
 {
-	*session = (struct board_session){0};
+	*session = (struct board_session){.tracker = session->tracker, .updates = session->updates};
 	report(session, PRESENCE_UNKNOWN, "starting the board");
 	enter_repl(session, BOOT_SECONDS);
 }

@@ -15,7 +15,7 @@
  */
 #pragma once
 
-#include "link/update.h"
+#include "link/link.h"
 
 enum {
 	BOARD_BACKLOG_MAX = 4,
@@ -63,6 +63,7 @@ struct board_session {
 	uint16_t window; /* how many bytes of a raw paste each credit allows */
 };
 
+/* Call for each connection. The first finds it all zero; later ones keep the view and `updates`. */
 void board_session_start(struct board_session *session);
 void board_session_receive(struct board_session *session, const uint8_t *bytes, size_t count);
 void board_session_show(struct board_session *session, const struct link_view *view);

@@ -1,56 +1,55 @@
 #include "link/link.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
-#include "base/log.h"
-#include "link/board.h"
-#include "link/wired.h"
-
-struct link {
-	struct wired *wired;
-	struct board *board;
-};
-
-int link_new(sd_event *loop, const struct link_settings *settings, struct link **result)
+void link_tracker_want(struct link_tracker *tracker, const struct link_view *view)
 {
-	if (wired_is_configured(settings) && settings->board[0])
-		log_warning(
-			"chip.board is set as well as the wired link: unless they are two chips, "
-			"the board and this computer now drive the same pins, so unset one");
-
-	struct link *link = calloc(1, sizeof(*link));
-	if (!link)
-		return -ENOMEM;
-
-	int error = wired_new(loop, settings, &link->wired);
-	if (error >= 0)
-		error = board_new(loop, settings->board, &link->board);
-	if (error < 0) {
-		link_free(link);
-		return error;
-	}
-	*result = link;
-	return 0;
+	tracker->wanted = *view;
+	tracker->has_wanted = true;
 }
 
-void link_free(struct link *link)
+void link_tracker_invalidate(struct link_tracker *tracker)
 {
-	if (!link)
-		return;
-	board_free(link->board);
-	wired_free(link->wired);
-	free(link);
+	tracker->sent_is_valid = false;
 }
 
-void link_show(struct link *link, const struct link_view *view)
+/* A chip drops the words that it gets in reset. */
+static bool needs_everything(const struct link_tracker *tracker)
 {
-	wired_show(link->wired, view);
-	board_show(link->board, view);
+	return !tracker->sent_is_valid || tracker->wanted.in_reset != tracker->sent.in_reset;
 }
 
-void link_report(const struct link *link, json_t *devices)
+bool link_tracker_is_behind(const struct link_tracker *tracker)
 {
-	wired_report(link->wired, devices);
-	board_report(link->board, devices);
+	return tracker->has_wanted &&
+	       (needs_everything(tracker) || tracker->wanted.debug != tracker->sent.debug ||
+		!raybox_registers_equal(&tracker->wanted.registers, &tracker->sent.registers));
+}
+
+static uint8_t *add_word(struct link_update *update, enum raybox_port port, uint8_t size)
+{
+	struct link_word *word = &update->words[update->word_count++];
+
+	*word = (struct link_word){.port = port, .size = size};
+	return word->bytes;
+}
+
+bool link_tracker_take(struct link_tracker *tracker, struct link_update *update)
+{
+	const struct raybox_registers *wanted = &tracker->wanted.registers;
+	const struct raybox_registers *sent = &tracker->sent.registers;
+	bool everything = needs_everything(tracker);
+
+	if (!link_tracker_is_behind(tracker))
+		return false;
+	*update = (struct link_update){.debug = tracker->wanted.debug,
+				       .in_reset = tracker->wanted.in_reset};
+	if (everything || !raybox_pov_equal(&wanted->pov, &sent->pov))
+		raybox_pov_pack(&wanted->pov, add_word(update, RAYBOX_PORT_POV, RAYBOX_POV_BYTES));
+	for (enum raybox_register which = 0; which < RAYBOX_REGISTERS; which++)
+		if (everything || wanted->value[which] != sent->value[which])
+			raybox_register_pack(
+				which, wanted->value[which],
+				add_word(update, RAYBOX_PORT_REGISTERS, RAYBOX_REGISTER_BYTES));
+	tracker->sent = tracker->wanted;
+	tracker->sent_is_valid = true;
+	return true;
 }

@@ -28,17 +28,32 @@ struct link_view {
 	bool in_reset;
 };
 
-struct link;
+struct link_word {
+	enum raybox_port port;
+	uint8_t size;
+	uint8_t bytes[RAYBOX_POV_BYTES]; /* padded at the end */
+};
 
-/* Missing hardware is no error. Returns 0 or a negative errno. */
-int link_new(sd_event *loop, const struct link_settings *settings, struct link **result);
-void link_free(struct link *link);
+/* Set the pins first, then send each word under a select of its own. A POV word comes first. */
+struct link_update {
+	bool debug, in_reset;
+	size_t word_count;
+	struct link_word words[1 + RAYBOX_REGISTERS];
+};
 
-/*
- * Call after each frame that may have changed the view, and once at the start. It never blocks for
- * longer than the words take. While the picture is still, the link repeats the last view by itself.
- */
-void link_show(struct link *link, const struct link_view *view);
+/* What a chip should show and what it was last sent. It starts as all zero. */
+struct link_tracker {
+	struct link_view wanted, sent;
+	bool has_wanted;
+	bool sent_is_valid;
+};
 
-/* Adds "chip" (wired), "chip_lines" if it has any, and "board" to `devices`. */
-void link_report(const struct link *link, json_t *devices);
+void link_tracker_want(struct link_tracker *tracker, const struct link_view *view);
+
+/* Makes the next update a full one: the chip can't be read, and may have been reset. */
+void link_tracker_invalidate(struct link_tracker *tracker);
+
+bool link_tracker_is_behind(const struct link_tracker *tracker);
+
+/* Returns false if the chip needs nothing. Otherwise `update` counts as sent. */
+bool link_tracker_take(struct link_tracker *tracker, struct link_update *update);

@@ -13,7 +13,6 @@ link_dep = declare_dependency(
     'board_session.c',
     'link.c',
     'serial_port.c',
-    'update.c',
     'wired.c',
     dependencies: [base_dep, chips_dep, gpio_dep, libm, threads],
   ),

@@ -136,9 +136,3 @@ int serial_port_take(int handle)
 
 	return recv(handle, &fd, sizeof(fd), MSG_DONTWAIT) == sizeof(fd) ? fd : -EIO;
 }
-
-void serial_port_close(int handle)
-{
-	if (handle >= 0)
-		close(handle);
-}

@@ -8,11 +8,9 @@
 /*
  * Starts to open `path` raw, locked and non-blocking. Returns a handle, which is a descriptor that
  * becomes readable when that is done, or a negative errno. It waits for any earlier port to close.
+ * Closing the handle closes the port in the background. On exit, unsent bytes get half a second.
  */
 int serial_port_open(const char *path);
 
 /* Returns the port's descriptor, which the handle owns, or a negative errno. Call it once. */
 int serial_port_take(int handle);
-
-/* Closes the port in the background, even in mid-open. On exit, unsent bytes get half a second. */
-void serial_port_close(int handle);

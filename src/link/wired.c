@@ -10,9 +10,9 @@
 
 #include "base/clock.h"
 #include "base/gpio/gpio_claim.h"
+#include "base/log.h"
 #include "base/spidev.h"
 #include "base/timer.h"
-#include "link/update.h"
 
 /* A 25 MHz clock gives 59.5 frames a second. Far from that, no monitor would follow. */
 enum {
@@ -219,22 +219,6 @@ static int claim_lines(struct wired *wired, sd_event *loop)
 	return plan.count > 0 ? gpio_claim_new(loop, &plan, &wired->lines) : 0;
 }
 
-static int start(struct wired *wired, sd_event *loop)
-{
-	int error = timer_new(loop, on_tick, wired, &wired->tick);
-
-	if (error >= 0)
-		error = claim_lines(wired, loop);
-	if (error >= 0)
-		refresh(wired);
-	return error;
-}
-
-bool wired_is_configured(const struct link_settings *settings)
-{
-	return settings->pov[0] || settings->registers[0];
-}
-
 int wired_new(sd_event *loop, const struct link_settings *settings, struct wired **result)
 {
 	struct wired *wired = malloc(sizeof(*wired));
@@ -246,14 +230,20 @@ int wired_new(sd_event *loop, const struct link_settings *settings, struct wired
 				.lines_state.name = "chip_lines",
 				.fds = {-1, -1}};
 	device_state_set(&wired->state, PRESENCE_OFF, "not configured: set chip.pov");
-
-	int error = wired_is_configured(settings) ? start(wired, loop) : 0;
-	if (error < 0) {
-		wired_free(wired);
-		return error;
-	}
 	*result = wired;
-	return 0;
+	if (!settings->pov[0] && !settings->registers[0])
+		return 0;
+	if (settings->board[0])
+		log_warning(
+			"chip.board is set as well as the wired link: unless they are two chips, "
+			"the board and this computer now drive the same pins, so unset one");
+
+	int error = timer_new(loop, on_tick, wired, &wired->tick);
+	if (error >= 0)
+		error = claim_lines(wired, loop);
+	if (error >= 0)
+		refresh(wired);
+	return error;
 }
 
 void wired_free(struct wired *wired)
@@ -278,7 +268,7 @@ void wired_report(const struct wired *wired, json_t *devices)
 {
 	json_t *entry = device_state_report(&wired->state, devices);
 
-	if (!wired_is_configured(&wired->settings))
+	if (wired->state.presence == PRESENCE_OFF)
 		return;
 	json_object_set_new(entry, "updates", json_integer((json_int_t)wired->updates));
 	json_object_set_new(entry, "bytes", json_integer((json_int_t)wired->bytes));

@@ -5,13 +5,17 @@
 
 struct wired;
 
-bool wired_is_configured(const struct link_settings *settings);
-
-/* Unless configured it is off, and does nothing. Returns 0 or a negative errno. */
+/* Unless configured it is off. Returns 0 or a negative errno; free `*result` either way. */
 int wired_new(sd_event *loop, const struct link_settings *settings, struct wired **result);
 void wired_free(struct wired *wired);
 
+/*
+ * Call at the start, and after each frame that may have changed the view. It blocks only for as
+ * long as the words take. While the picture is still, the last view is repeated each second.
+ */
 void wired_show(struct wired *wired, const struct link_view *view);
+
+/* Adds "chip" to `devices`, and "chip_lines" if it has any. */
 void wired_report(const struct wired *wired, json_t *devices);
 
 /*

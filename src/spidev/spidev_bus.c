@@ -50,13 +50,6 @@ static int flush(struct spidev_bus *bus, bool deselect)
 	return error;
 }
 
-/* Any change of settings raises the select. No whole word waits then, so none can be lost. */
-static int finish_setup(struct spidev_bus *bus)
-{
-	flush(bus, true);
-	return 0;
-}
-
 void spidev_bus_open(struct spidev_bus *bus)
 {
 	bus->users++;
@@ -66,32 +59,34 @@ void spidev_bus_close(struct spidev_bus *bus)
 {
 	/* Unlike the kernel, it lets go of the select: a killed script can't misalign the next. */
 	if (--bus->users == 0)
-		spidev_bus_set_speed(bus, SPIDEV_SPEED_HZ);
+		spidev_bus_set(bus, SPI_IOC_WR_MAX_SPEED_HZ, SPIDEV_SPEED_HZ);
 }
 
-int spidev_bus_set_mode(struct spidev_bus *bus, uint32_t mode)
+int spidev_bus_set(struct spidev_bus *bus, unsigned command, uint32_t value)
 {
-	if (mode & ~(MODES_TAKEN | MODES_IGNORED) || (mode & MODES_TX_WIDE) == MODES_TX_WIDE ||
-	    (mode & MODES_RX_WIDE) == MODES_RX_WIDE || (mode & SPI_3WIRE && mode & MODES_IGNORED))
-		return -EINVAL;
-	bus->mode = mode & MODES_TAKEN;
-	return finish_setup(bus);
-}
+	if (command == SPI_IOC_WR_BITS_PER_WORD) {
+		if (value > WORD_BITS_MAX)
+			return -EINVAL;
+		bus->bits_per_word = value ? (uint8_t)value : 8;
+	} else if (command == SPI_IOC_WR_MAX_SPEED_HZ) {
+		if (value == 0)
+			return -EINVAL;
+		bus->speed_hz = value;
+	} else {
+		uint32_t mode = command != SPI_IOC_WR_LSB_FIRST
+					? value
+					: bus->mode | (value ? SPI_LSB_FIRST : 0);
 
-int spidev_bus_set_bits_per_word(struct spidev_bus *bus, uint8_t bits)
-{
-	if (bits > WORD_BITS_MAX)
-		return -EINVAL;
-	bus->bits_per_word = bits ? bits : 8;
-	return finish_setup(bus);
-}
-
-int spidev_bus_set_speed(struct spidev_bus *bus, uint32_t speed_hz)
-{
-	if (speed_hz == 0)
-		return -EINVAL;
-	bus->speed_hz = speed_hz;
-	return finish_setup(bus);
+		if (mode & ~(MODES_TAKEN | MODES_IGNORED) ||
+		    (mode & MODES_TX_WIDE) == MODES_TX_WIDE ||
+		    (mode & MODES_RX_WIDE) == MODES_RX_WIDE ||
+		    (mode & SPI_3WIRE && mode & MODES_IGNORED))
+			return -EINVAL;
+		bus->mode = mode & MODES_TAKEN;
+	}
+	/* Any change of settings raises the select. No whole word waits then, so none is lost. */
+	flush(bus, true);
+	return 0;
 }
 
 int spidev_check_sizes(const struct spi_ioc_transfer *transfers, size_t count)

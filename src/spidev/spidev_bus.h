@@ -42,10 +42,8 @@ void spidev_bus_init(struct spidev_bus *bus, enum raybox_port port, spidev_deliv
 void spidev_bus_open(struct spidev_bus *bus);
 void spidev_bus_close(struct spidev_bus *bus);
 
-/* Each returns 0 or a negative errno. */
-int spidev_bus_set_mode(struct spidev_bus *bus, uint32_t mode);
-int spidev_bus_set_bits_per_word(struct spidev_bus *bus, uint8_t bits);
-int spidev_bus_set_speed(struct spidev_bus *bus, uint32_t speed_hz);
+/* Carries out one of the SPI_IOC_WR_ commands. Returns 0 or a negative errno. */
+int spidev_bus_set(struct spidev_bus *bus, unsigned command, uint32_t value);
 
 /* Returns -EMSGSIZE unless the transfers fit spidev's two buffers. */
 int spidev_check_sizes(const struct spi_ioc_transfer *transfers, size_t count);

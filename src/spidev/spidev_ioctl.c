@@ -59,16 +59,7 @@ static int write_setting(struct spidev_bus *bus, const struct spidev_call *call,
 	else
 		memcpy(&value, call->in, sizeof(value));
 
-	switch (call->command) {
-	case SPI_IOC_WR_BITS_PER_WORD:
-		return spidev_bus_set_bits_per_word(bus, (uint8_t)value);
-	case SPI_IOC_WR_MAX_SPEED_HZ:
-		return spidev_bus_set_speed(bus, value);
-	case SPI_IOC_WR_LSB_FIRST:
-		return spidev_bus_set_mode(bus, bus->mode | (value ? SPI_LSB_FIRST : 0));
-	default:
-		return spidev_bus_set_mode(bus, value);
-	}
+	return spidev_bus_set(bus, call->command, value);
 }
 
 static int list_buffers(const struct spidev_call *call, const struct spi_ioc_transfer *transfers,

@@ -33,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct board_session session = {0};
 
+	session = (struct board_session){0};
 	board_session_start(&session);
 	for (size_t at = 0; at < size; at++) {
 		happen(&session, data[at], at);

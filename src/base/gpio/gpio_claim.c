@@ -9,6 +9,7 @@
 
 #include "base/hotplug.h"
 #include "base/problem.h"
+#include "base/text_file.h"
 
 enum {
 	QUEUE_EDGES = 1024, /* the most that the kernel grants */
@@ -56,14 +57,9 @@ static void release(struct gpio_claim *claim)
 static bool is_raspberry_pi(void)
 {
 	char model[sizeof("Raspberry Pi")] = "";
-	FILE *file = fopen("/sys/firmware/devicetree/base/model", "re");
 
-	if (!file)
-		return false;
-
-	bool is_pi = fgets(model, sizeof(model), file) && strcmp(model, "Raspberry Pi") == 0;
-	fclose(file);
-	return is_pi;
+	small_file_read("/sys/firmware/devicetree/base/model", model, sizeof(model) - 1);
+	return strcmp(model, "Raspberry Pi") == 0;
 }
 
 static void report_no_chip(const struct gpio_plan *plan, int error)
@@ -231,7 +227,7 @@ static void probe(void *user, sd_device *device)
 
 int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_claim **result)
 {
-	struct gpio_claim *claim = malloc(sizeof(*claim));
+	struct gpio_claim *claim = *result = malloc(sizeof(*claim));
 
 	if (!claim)
 		return -ENOMEM;
@@ -241,13 +237,9 @@ int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_cla
 				     .group_size = plan->independent ? 1 : plan->count};
 
 	int error = hotplug_new(loop, "gpio", probe, claim, &claim->hotplug);
-	if (error < 0) {
-		gpio_claim_free(claim);
-		return error;
-	}
-	*result = claim;
-	probe(claim, NULL);
-	return 0;
+	if (error >= 0)
+		probe(claim, NULL);
+	return error;
 }
 
 void gpio_claim_free(struct gpio_claim *claim)

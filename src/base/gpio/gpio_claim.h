@@ -30,7 +30,7 @@ struct gpio_claim;
 
 /*
  * Copies the plan, which needs a line or more. Sets `*result` before its first try, so `changed`
- * may use it. Missing hardware is no error. Returns 0 or a negative errno.
+ * may use it. Missing hardware is no error. Returns 0 or a negative errno; free it either way.
  */
 int gpio_claim_new(sd_event *loop, const struct gpio_plan *plan, struct gpio_claim **result);
 

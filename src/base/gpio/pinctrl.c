@@ -8,15 +8,14 @@
 #include "base/gpio/pinctrl.h"
 
 #include <endian.h>
-#include <fcntl.h>
 #include <fts.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
+#include "base/text_file.h"
 
 enum {
 	FUNCTION_GPIO_OUT = 1
@@ -38,13 +37,7 @@ static struct property read_property(const char *node, const char *name)
 
 	snprintf(path, sizeof(path), "%s/%s", node, name);
 
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return property;
-
-	ssize_t size = read(fd, property.text, sizeof(property.text) - 1);
-	property.size = size > 0 ? (size_t)size : 0;
-	close(fd);
+	property.size = small_file_read(path, property.text, sizeof(property.text) - 1);
 	return property;
 }
 
@@ -78,21 +71,20 @@ static void note_pins(struct pinctrl *pinctrl, const char *node, const char *use
 			snprintf(pinctrl->users[pin], GPIO_MAX_NAME_SIZE, "%s", user);
 }
 
-static void list_children(const char *node, glob_t *children)
+static glob_t find_nodes(const char *node, const char *below)
 {
 	char pattern[PATH_MAX];
+	glob_t found = {0};
 
-	snprintf(pattern, sizeof(pattern), "%s/*/", node);
-	*children = (glob_t){0};
-	glob(pattern, 0, NULL, children);
+	snprintf(pattern, sizeof(pattern), "%s/%s", node, below);
+	glob(pattern, GLOB_BRACE, NULL, &found);
+	return found;
 }
 
 static void note_group(struct pinctrl *pinctrl, const char *group, const char *user)
 {
-	glob_t parts;
+	glob_t parts = find_nodes(group, "{,*/}"); /* itself and its children */
 
-	note_pins(pinctrl, group, user);
-	list_children(group, &parts);
 	for (size_t i = 0; i < parts.gl_pathc; i++)
 		note_pins(pinctrl, parts.gl_pathv[i], user);
 	globfree(&parts);
@@ -121,11 +113,10 @@ static bool is_enabled(const char *node)
 void pinctrl_read(struct pinctrl *pinctrl, const char *tree, const char *controller)
 {
 	char root[PATH_MAX];
-	glob_t groups;
+	glob_t groups = find_nodes(controller, "*/");
 
 	memset(pinctrl, 0, sizeof(*pinctrl));
 	snprintf(root, sizeof(root), "%s", tree);
-	list_children(controller, &groups);
 
 	int options = FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT;
 	FTS *walk = groups.gl_pathc ? fts_open((char *[]){root, NULL}, options, NULL) : NULL;

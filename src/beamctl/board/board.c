@@ -40,13 +40,12 @@ struct picos {
 	int count;
 };
 
-static int list(const struct picos *picos)
+static void list(const struct picos *picos)
 {
 	if (picos->count == 0)
 		fputs("beamctl: " NO_BOARD "\n", stderr);
 	for (int i = 0; i < picos->count; i++)
 		printf("%s\t%s\n", picos->all[i].serial, picos->all[i].tty);
-	return 0;
 }
 
 /* Returns the index of the one Pico that has the `wanted` serial number, or of the only one. */
@@ -149,10 +148,10 @@ static int wait_for_board(struct client *client, const char *serial, struct prob
 }
 
 /* Has the daemon reload, and waits until it has tried the board. No daemon is no error. */
-static int reload_daemon(const char *socket, const char *serial, struct problem *problem)
+static int reload_daemon(const char *serial, struct problem *problem)
 {
 	struct client *client;
-	int error = client_open(socket, &client, problem);
+	int error = client_open(NULL, &client, problem);
 
 	if (error == -ENOENT) {
 		puts("No daemon is running. The board will start when one does.");
@@ -185,24 +184,7 @@ static int adopt(const struct picos *picos, const char *wanted, const char *conf
 			board->tty, board->serial);
 
 	int error = write_drop_in(config_file, board->serial, problem);
-	return error < 0 ? error : reload_daemon(NULL, board->serial, problem);
-}
-
-static int run(char **words, const char *config_file)
-{
-	struct problem problem;
-	struct picos picos;
-	int error;
-
-	picos.count = board_find_all(picos.all);
-	if (picos.count < 0)
-		error = problem_set(&problem, picos.count, "cannot list USB serial ports: %s",
-				    strerror(-picos.count));
-	else if (words[0])
-		error = adopt(&picos, words[1], config_file, &problem);
-	else
-		error = list(&picos);
-	return error < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
+	return error < 0 ? error : reload_daemon(board->serial, problem);
 }
 
 int board_main(int argc, char **argv)
@@ -210,11 +192,18 @@ int board_main(int argc, char **argv)
 	static const struct field options[] = {{.name = "--config", field_string}, {0}};
 	struct cli cli = {"beamctl board", help, options, .operands_max = 2};
 	const char *config_file = NULL;
+	struct problem problem;
+	struct picos picos;
 	int status = cli_parse(&cli, argc, argv, &config_file);
 
 	if (status != CLI_RUN)
 		return status;
 	if (cli.operand_count > 0 && strcasecmp(cli.operands[0], "adopt") != 0)
 		return cli_refuse(&cli, "'%s' is not 'adopt'", cli.operands[0]);
-	return run(cli.operands, config_file);
+	picos.count = board_find_all(picos.all);
+	if (cli.operand_count == 0)
+		list(&picos);
+	else if (adopt(&picos, cli.operands[1], config_file, &problem) < 0)
+		return cli_fail(EXIT_FAILURE, &problem);
+	return EXIT_SUCCESS;
 }

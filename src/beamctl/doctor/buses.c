@@ -92,12 +92,11 @@ static int read_setting(void *user, const char *filter, const char *key, const c
 
 static size_t list_names(const char *pattern, char *list, size_t size)
 {
-	glob_t found;
+	glob_t found = {0};
 	size_t count = 0;
 
 	list[0] = '\0';
-	if (glob(pattern, 0, NULL, &found) != 0)
-		return 0;
+	glob(pattern, 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		if (!spidev_is_boot_flash(found.gl_pathv[i]))
 			snprintf(list + strlen(list), size - strlen(list), "%s%s",

@@ -55,7 +55,7 @@ static void ask_daemon(struct report *report, struct client *client)
 {
 	struct problem problem;
 
-	report->about_service = strcmp(client_path(client), SOCKET_PATH_SYSTEM) == 0;
+	report->about_service = strcmp(client->address.sun_path, SOCKET_PATH_SYSTEM) == 0;
 	client_set_timeout(client, TIMEOUT_S);
 	if (client_ask_status(client, &report->status, &problem) < 0) {
 		report_add(report, SEVERITY_WRONG, "daemon", "%s", problem.text);
@@ -66,7 +66,7 @@ static void ask_daemon(struct report *report, struct client *client)
 		return;
 	}
 	report->devices = json_object_get(report->status, "devices");
-	report_add(report, SEVERITY_OK, "daemon", "answers at %s", client_path(client));
+	report_add(report, SEVERITY_OK, "daemon", "answers at %s", client->address.sun_path);
 }
 
 static void explain_no_daemon(struct report *report, const char *chosen,
@@ -95,7 +95,7 @@ void check_daemon(struct report *report)
 	struct problem problem;
 	int result = connect_without_starting(chosen, &service, &client, &problem);
 
-	if (result == 0) {
+	if (client) {
 		ask_daemon(report, client);
 	} else if (result == -ENOENT) {
 		explain_no_daemon(report, chosen, &service, &problem);

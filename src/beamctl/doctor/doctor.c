@@ -9,10 +9,16 @@ static const char usage[] =
 	"demo board, and gives the next step for each thing wrong. It changes nothing, and exits\n"
 	"with 1 if anything is wrong. With sudo it also sees which devices other users hold.\n";
 
-static bool run_checks(const char *config)
+int doctor_main(int argc, char **argv)
 {
+	static const struct field options[] = {{.name = "--config", field_string}, {0}};
+	struct cli cli = {.name = "beamctl doctor", usage, options};
 	struct report report = {0};
+	const char *config = NULL;
+	int status = cli_parse(&cli, argc, argv, &config);
 
+	if (status != CLI_RUN)
+		return status;
 	check_daemon(&report);
 	check_configuration(&report, config);
 	check_exhibit(&report);
@@ -25,17 +31,5 @@ static bool run_checks(const char *config)
 	json_decref(report.status);
 	puts(report.anything_wrong ? "\nTake the step under each WRONG, and run this again."
 				   : "\nNothing is wrong.");
-	return report.anything_wrong;
-}
-
-int doctor_main(int argc, char **argv)
-{
-	static const struct field options[] = {{.name = "--config", field_string}, {0}};
-	struct cli cli = {.name = "beamctl doctor", usage, options};
-	const char *config = NULL;
-	int status = cli_parse(&cli, argc, argv, &config);
-
-	if (status != CLI_RUN)
-		return status;
-	return run_checks(config) ? EXIT_FAILURE : EXIT_SUCCESS;
+	return report.anything_wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -47,11 +47,10 @@ static void advise_on(const char *path)
 /* Reports the first that is forbidden, as the others nearly always have the same cause. */
 static bool may_use_all(struct report *report, const char *pattern, const char *device)
 {
-	glob_t paths;
+	glob_t paths = {0};
 	bool allowed = true;
 
-	if (glob(pattern, 0, NULL, &paths) != 0)
-		return true;
+	glob(pattern, 0, NULL, &paths);
 	for (size_t i = 0; i < paths.gl_pathc && allowed; i++) {
 		allowed = access(paths.gl_pathv[i], R_OK | W_OK) == 0 ||
 			  spidev_is_boot_flash(paths.gl_pathv[i]);

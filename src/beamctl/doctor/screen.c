@@ -3,27 +3,25 @@
  * master would make us its master.
  */
 #include <glob.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <systemd/sd-device.h>
 #include <systemd/sd-login.h>
 #include <unistd.h>
 
+#include "base/text_file.h"
 #include "beamctl/doctor/programs.h"
 #include "beamctl/doctor/report.h"
 
 static bool is_connected(const char *connector_path)
 {
-	sd_device *connector = NULL;
-	const char *status;
-	/* "unknown" is what a VGA socket with no way to tell says. */
-	bool connected = sd_device_new_from_syspath(&connector, connector_path) >= 0 &&
-			 sd_device_get_sysattr_value(connector, "status", &status) >= 0 &&
-			 strcmp(status, "disconnected") != 0;
+	char path[PATH_MAX], status[16] = "";
 
-	sd_device_unref(connector);
-	return connected;
+	snprintf(path, sizeof(path), "%s/status", connector_path);
+	/* "unknown" is what a VGA socket with no way to tell says. */
+	return small_file_read(path, status, sizeof(status) - 1) > 0 &&
+	       strcmp(status, "disconnected\n") != 0;
 }
 
 /* logind tells any user, where /proc shows only one's own programs. */

@@ -204,19 +204,13 @@ static int claim_lines(struct buttons *buttons, sd_event *loop)
 
 int buttons_new(sd_event *loop, struct input_state *input, struct buttons **result)
 {
-	struct buttons *buttons = calloc(1, sizeof(*buttons));
+	struct buttons *buttons = *result = calloc(1, sizeof(*buttons));
 
 	if (!buttons)
 		return -ENOMEM;
 	buttons->input = input;
 	buttons->state.name = "buttons";
-
-	int error = claim_lines(buttons, loop);
-	if (error < 0)
-		buttons_free(buttons);
-	else
-		*result = buttons;
-	return error;
+	return claim_lines(buttons, loop);
 }
 
 void buttons_free(struct buttons *buttons)

@@ -5,7 +5,7 @@
 
 struct buttons;
 
-/* Borrows `input`, and takes its settings from it. Returns 0 or a negative errno. */
+/* Borrows `input`. Returns 0 or a negative errno; free `*result` either way. */
 int buttons_new(sd_event *loop, struct input_state *input, struct buttons **result);
 void buttons_free(struct buttons *buttons);
 

@@ -30,49 +30,41 @@ static bool holds_chord(const struct libevdev *keyboard)
 	       keys_down(keyboard) == 3;
 }
 
-static void restart_idle_timer(struct console_keys *keys)
+static void restart_timer(struct console_keys *keys)
 {
 	uint64_t idle_ns = (uint64_t)keys->settings->console_idle_seconds * NS_PER_S;
 
 	if (keys->at_console)
-		timer_start_at(keys->idle_timer, clock_now_ns() + idle_ns);
+		timer_start_at(keys->timer, clock_now_ns() + idle_ns);
 	else
-		timer_stop(keys->idle_timer);
+		timer_stop(keys->timer);
 }
 
-static void switch_to(struct console_keys *keys, bool to_console)
+static void toggle(struct console_keys *keys)
 {
-	log_info(to_console ? "showing the console; Ctrl+Alt+Esc returns" : "leaving the console");
-	keys->at_console = to_console;
-	restart_idle_timer(keys);
+	keys->at_console = !keys->at_console;
+	log_info(keys->at_console ? "showing the console; Ctrl+Alt+Esc returns"
+				  : "leaving the console");
+	restart_timer(keys);
 	keys->changed(keys->user);
 }
 
-static int on_chord_held(sd_event_source *timer, uint64_t now_us, void *user)
+static int on_timer(sd_event_source *timer, uint64_t now_us, void *user)
 {
-	switch_to(user, true);
-	return 0;
-}
-
-static int on_idle(sd_event_source *timer, uint64_t now_us, void *user)
-{
-	switch_to(user, false);
+	toggle(user);
 	return 0;
 }
 
 int console_keys_open(struct console_keys *keys, sd_event *loop)
 {
-	int error = timer_new(loop, on_chord_held, keys, &keys->chord_timer);
-
-	return error < 0 ? error : timer_new(loop, on_idle, keys, &keys->idle_timer);
+	return timer_new(loop, on_timer, keys, &keys->timer);
 }
 
 void console_keys_close(struct console_keys *keys)
 {
 	if (keys->at_console)
-		switch_to(keys, false);
-	sd_event_source_disable_unref(keys->idle_timer);
-	sd_event_source_disable_unref(keys->chord_timer);
+		toggle(keys);
+	sd_event_source_disable_unref(keys->timer);
 }
 
 uint64_t console_keys_left_ns(const struct console_keys *keys)
@@ -87,12 +79,11 @@ void console_keys_note(struct console_keys *keys, const struct libevdev *keyboar
 {
 	bool chord = keyboard && holds_chord(keyboard);
 
-	restart_idle_timer(keys);
-	timer_stop(keys->chord_timer);
+	restart_timer(keys);
 	if (chord && keys->at_console)
-		switch_to(keys, false);
+		toggle(keys);
 	else if (chord && console_keys_left_ns(keys) > 0)
-		timer_start_at(keys->chord_timer, clock_now_ns() + CHORD_HOLD_NS);
+		timer_start_at(keys->timer, clock_now_ns() + CHORD_HOLD_NS);
 	else if (chord && keys->settings->console == CONSOLE_START)
 		log_info(
 			"Ctrl+Alt+Esc works only for five minutes after the start; restart, or set "

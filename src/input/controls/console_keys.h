@@ -13,7 +13,8 @@ struct console_keys {
 	void *user;
 
 	bool at_console;
-	sd_event_source *chord_timer, *idle_timer;
+	sd_event_source
+		*timer; /* to the console once the keys have been held, and back when idle */
 };
 
 /* Returns 0 or a negative errno. Close it either way. */

@@ -31,7 +31,7 @@ struct controls_host {
 	bool has_keyboard;   /* that of a window or terminal */
 };
 
-/* Missing hardware is no error. Returns 0 or a negative errno. */
+/* Missing hardware is no error. Returns 0 or a negative errno; free `*result` either way. */
 int controls_new(sd_event *loop, const struct controls_settings *settings,
 		 const struct controls_host *host, struct controls **result);
 

@@ -10,7 +10,6 @@ controls_dep = declare_dependency(
     'device_kinds.c',
     'gamepad.c',
     'input_device.c',
-    'input_devices.c',
     'input_state.c',
     'keymap.c',
     'settings.c',

@@ -118,7 +118,7 @@ static int claim_lines(struct spi_gpio *gpio, sd_event *loop, const char chip[GP
 int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct spi_source *source,
 		 struct spi_gpio **result)
 {
-	struct spi_gpio *gpio = calloc(1, sizeof(*gpio));
+	struct spi_gpio *gpio = *result = calloc(1, sizeof(*gpio));
 
 	if (!gpio)
 		return -ENOMEM;
@@ -129,13 +129,7 @@ int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct 
 	gpio->decoder.lines[SPI_WIRE_MOSI] = settings->mosi;
 
 	int error = timer_new(loop, on_settled, gpio, &gpio->settled);
-	if (error >= 0)
-		error = claim_lines(gpio, loop, settings->chip);
-	if (error < 0)
-		spi_gpio_free(gpio);
-	else
-		*result = gpio;
-	return error;
+	return error < 0 ? error : claim_lines(gpio, loop, settings->chip);
 }
 
 void spi_gpio_free(struct spi_gpio *gpio)

@@ -6,7 +6,7 @@
 
 struct spi_gpio;
 
-/* `settings` must name sclk, mosi and a select. Borrows `source`. Returns 0 or a negative errno. */
+/* Borrows `source`. Returns 0 or a negative errno; free `*result` either way. */
 int spi_gpio_new(sd_event *loop, const struct spi_in_settings *settings, struct spi_source *source,
 		 struct spi_gpio **result);
 void spi_gpio_free(struct spi_gpio *gpio);

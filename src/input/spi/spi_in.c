@@ -1,11 +1,10 @@
 #include "input/spi/spi_in.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/text_file.h"
 #include "input/spi/spi_gpio.h"
 #include "input/spi/spi_target.h"
 #include "input/spi/virtual_spi.h"
@@ -14,10 +13,9 @@
 
 struct spi_in {
 	struct spi_in_settings settings;
-	struct spi_source target_sources[RAYBOX_PORTS], gpio_source;
+	struct spi_source target_sources[RAYBOX_PORTS], gpio_source, virtual_source;
 	struct spi_target *targets[RAYBOX_PORTS];
 	struct spi_gpio *gpio;
-	struct device_state virtual_state;
 	sd_event_source *dev_watch;
 };
 
@@ -34,45 +32,10 @@ static int probe_virtual(sd_event_source *watch, const struct inotify_event *eve
 	return 0;
 }
 
-static void report_virtual(struct device_state *state, json_t *devices)
-{
-	probe_virtual(NULL, NULL, state);
-
-	struct spi_source source = {.state = *state};
-	int fd = state->presence == PRESENCE_PRESENT
-			 ? open(VIRTUAL_SPI_COUNTS, O_RDONLY | O_CLOEXEC)
-			 : -1;
-
-	if (fd >= 0) {
-		if (read(fd, &source.counts, sizeof(source.counts)) != sizeof(source.counts))
-			source.counts = (struct word_counts){0};
-		close(fd);
-	}
-	spi_source_report(&source, devices);
-}
-
-static int start_target(struct spi_in *in, sd_event *loop, enum raybox_port port, const char *path)
-{
-	if (!*path)
-		return 0;
-	return spi_target_new(loop, path, in->settings.mode, port, &in->target_sources[port],
-			      &in->targets[port]);
-}
-
-static int start_gpio(struct spi_in *in, sd_event *loop)
-{
-	const struct spi_in_settings *settings = &in->settings;
-
-	if (settings->sclk == GPIO_NONE || settings->mosi == GPIO_NONE ||
-	    (settings->select == GPIO_NONE && settings->register_select == GPIO_NONE))
-		return 0;
-	return spi_gpio_new(loop, settings, &in->gpio_source, &in->gpio);
-}
-
 int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct command_sink sink,
 	       struct spi_in **result)
 {
-	struct spi_in *in = malloc(sizeof(*in));
+	struct spi_in *in = *result = malloc(sizeof(*in));
 
 	if (!in)
 		return -ENOMEM;
@@ -82,22 +45,24 @@ int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct co
 		.target_sources[RAYBOX_PORT_REGISTERS] = {.state.name = "spi-register-target",
 							  .sink = sink},
 		.gpio_source = {.state.name = "spi-gpio", .sink = sink},
-		.virtual_state = {"spi-virtual", PRESENCE_ABSENT, VIRTUAL_ABSENT},
+		.virtual_source.state = {"spi-virtual", PRESENCE_ABSENT, VIRTUAL_ABSENT},
 	};
-	probe_virtual(NULL, NULL, &in->virtual_state);
+	probe_virtual(NULL, NULL, &in->virtual_source.state);
 	/* Unlike hotplug, this never has to poll. If it fails, only the events are late. */
 	(void)sd_event_add_inotify(loop, &in->dev_watch, "/dev", IN_CREATE | IN_DELETE,
-				   probe_virtual, &in->virtual_state);
+				   probe_virtual, &in->virtual_source.state);
 
-	int error = start_target(in, loop, RAYBOX_PORT_POV, in->settings.target);
-	if (error >= 0)
-		error = start_target(in, loop, RAYBOX_PORT_REGISTERS, in->settings.register_target);
-	if (error >= 0)
-		error = start_gpio(in, loop);
-	if (error < 0)
-		spi_in_free(in);
-	else
-		*result = in;
+	int error = 0;
+	for (int port = 0; port < RAYBOX_PORTS && error >= 0; port++) {
+		const char *path = port == RAYBOX_PORT_POV ? in->settings.target
+							   : in->settings.register_target;
+
+		if (*path)
+			error = spi_target_new(loop, path, settings->mode, port,
+					       &in->target_sources[port], &in->targets[port]);
+	}
+	if (error >= 0 && settings->sclk != GPIO_NONE)
+		error = spi_gpio_new(loop, settings, &in->gpio_source, &in->gpio);
 	return error;
 }
 
@@ -117,5 +82,11 @@ void spi_in_report(struct spi_in *in, json_t *devices)
 	for (int port = 0; port < RAYBOX_PORTS; port++)
 		spi_source_report(&in->target_sources[port], devices);
 	spi_source_report(&in->gpio_source, devices);
-	report_virtual(&in->virtual_state, devices);
+
+	struct spi_source *source = &in->virtual_source;
+	probe_virtual(NULL, NULL, &source->state);
+	source->counts = (struct word_counts){0};
+	if (source->state.presence == PRESENCE_PRESENT)
+		small_file_read(VIRTUAL_SPI_COUNTS, &source->counts, sizeof(source->counts));
+	spi_source_report(source, devices);
 }

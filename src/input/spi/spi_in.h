@@ -12,12 +12,12 @@ struct spi_in_settings {
 	char register_target[108];               /* likewise for register words */
 	int mode;                                /* of the targets: 0..3 */
 	char chip[GPIO_LABEL_SIZE];              /* empty for a Pi's header */
-	int sclk, mosi, select, register_select; /* lines, or GPIO_NONE */
+	int sclk, mosi, select, register_select; /* GPIO_NONE, or with sclk and mosi a select */
 };
 
 struct spi_in;
 
-/* Missing hardware is no error. Returns 0 or a negative errno. */
+/* Missing hardware is no error. Returns 0 or a negative errno; free `*result` either way. */
 int spi_in_new(sd_event *loop, const struct spi_in_settings *settings, struct command_sink sink,
 	       struct spi_in **result);
 void spi_in_free(struct spi_in *in);

@@ -131,7 +131,7 @@ static int start_thread(struct spi_reader *reader)
 
 int spi_reader_new(int fd, size_t word_bytes, bool may_be_master, struct spi_reader **result)
 {
-	struct spi_reader *reader = calloc(1, sizeof(*reader));
+	struct spi_reader *reader = *result = calloc(1, sizeof(*reader));
 
 	if (!reader) {
 		close(fd);
@@ -142,13 +142,7 @@ int spi_reader_new(int fd, size_t word_bytes, bool may_be_master, struct spi_rea
 	reader->may_be_master = may_be_master;
 	pthread_mutex_init(&reader->lock, NULL);
 	reader->ready_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
-
-	int error = reader->ready_timer < 0 ? -errno : start_thread(reader);
-	if (error < 0)
-		spi_reader_free(reader);
-	else
-		*result = reader;
-	return error;
+	return reader->ready_timer < 0 ? -errno : start_thread(reader);
 }
 
 static void stop_thread(struct spi_reader *reader)

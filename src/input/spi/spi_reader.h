@@ -19,7 +19,7 @@ struct spi_batch {
 
 /*
  * Takes `fd`, even on failure. If it `may_be_master` and reads like one, the thread ends with
- * -EMEDIUMTYPE. Returns 0 or a negative errno.
+ * -EMEDIUMTYPE. Returns 0 or a negative errno; free `*result` either way.
  */
 int spi_reader_new(int fd, size_t word_bytes, bool may_be_master, struct spi_reader **result);
 

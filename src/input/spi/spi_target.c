@@ -78,8 +78,7 @@ static bool kernel_calls_it_slave(int fd)
 	struct stat node;
 	sd_device *device = NULL;
 	const char *path;
-	bool slave = fstat(fd, &node) == 0 &&
-		     sd_device_new_from_devnum(&device, 'c', node.st_rdev) >= 0 &&
+	bool slave = fstat(fd, &node) == 0 && sd_device_new_from_stat_rdev(&device, &node) >= 0 &&
 		     sd_device_get_syspath(device, &path) >= 0 && strstr(path, "/spi_slave/");
 
 	sd_device_unref(device);
@@ -125,7 +124,7 @@ static void probe(void *user, sd_device *device)
 int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
 		   struct spi_source *source, struct spi_target **result)
 {
-	struct spi_target *target = malloc(sizeof(*target));
+	struct spi_target *target = *result = malloc(sizeof(*target));
 
 	if (!target)
 		return -ENOMEM;
@@ -133,13 +132,9 @@ int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port 
 		.loop = loop, .path = path, .mode = mode, .port = port, .source = source};
 
 	int error = hotplug_new(loop, "spidev", probe, target, &target->hotplug);
-	if (error < 0) {
-		spi_target_free(target);
-		return error;
-	}
-	probe(target, NULL);
-	*result = target;
-	return 0;
+	if (error >= 0)
+		probe(target, NULL);
+	return error;
 }
 
 void spi_target_free(struct spi_target *target)

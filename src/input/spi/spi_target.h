@@ -7,7 +7,7 @@
 
 struct spi_target;
 
-/* Borrows `path` and `source`. Missing hardware is no error. Returns 0 or a negative errno. */
+/* Borrows `path` and `source`. Returns 0 or a negative errno; free `*result` either way. */
 int spi_target_new(sd_event *loop, const char *path, int mode, enum raybox_port port,
 		   struct spi_source *source, struct spi_target **result);
 void spi_target_free(struct spi_target *target);

@@ -19,8 +19,7 @@ enum {
 
 /* A picture is written only when the next one differs, as its delay goes before its pixels. */
 struct gif_file {
-	struct new_file file;
-	bool is_draft;
+	struct new_file file; /* with no stream once it is committed */
 	GifFileType *encoder;
 	int width, height;
 	struct rect unwritten; /* the part of `latest` that the file lacks; empty at first */
@@ -76,7 +75,6 @@ int gif_file_open(const char *path, int width, int height, struct gif_file **res
 
 	int error = new_file_open(&gif->file, path, problem);
 	if (error == 0) {
-		gif->is_draft = true;
 		gif->encoder = EGifOpen(gif->file.stream, write_bytes, NULL);
 		if (!gif->encoder || !write_header(gif))
 			error = failure(gif, problem);
@@ -170,13 +168,12 @@ int gif_file_add(struct gif_file *gif, const struct surface *surface, uint64_t n
 
 int gif_file_commit(struct gif_file *gif, struct problem *problem)
 {
-	assert(gif->is_draft && !rect_is_empty(gif->unwritten));
+	assert(gif->file.stream && !rect_is_empty(gif->unwritten));
 	if (!write_latest(gif))
 		return failure(gif, problem);
 	/* It only adds the trailer, and a failure to write that stays on the stream. */
 	EGifCloseFile(gif->encoder, NULL);
 	gif->encoder = NULL;
-	gif->is_draft = false;
 	return new_file_commit(&gif->file, problem);
 }
 
@@ -186,7 +183,7 @@ void gif_file_destroy(struct gif_file *gif)
 		return;
 	if (gif->encoder)
 		EGifCloseFile(gif->encoder, NULL);
-	if (gif->is_draft)
+	if (gif->file.stream)
 		new_file_discard(&gif->file);
 	free(gif);
 }

@@ -99,7 +99,7 @@ static int tear_down(void **state)
 
 static void send_text(struct client *client, const char *text)
 {
-	assert_int_equal(send(client_fd(client), text, strlen(text), MSG_DONTWAIT), strlen(text));
+	assert_int_equal(send(client->fd, text, strlen(text), MSG_DONTWAIT), strlen(text));
 }
 
 /* All that the server has to say by now, followed by "END" if it hung up. */
@@ -111,8 +111,7 @@ static const char *hear(struct client *client)
 
 	do {
 		settle();
-		count = recv(client_fd(client), text + length, sizeof(text) - length - 4,
-			     MSG_DONTWAIT);
+		count = recv(client->fd, text + length, sizeof(text) - length - 4, MSG_DONTWAIT);
 		length += count > 0 ? (size_t)count : 0;
 	} while (count > 0);
 	snprintf(text + length, 4, "%s", count == 0 ? "END" : "");
@@ -141,7 +140,7 @@ static void sync_holds_back_only_its_own_client(void **state)
 static void a_half_closed_client_gets_every_reply(void **state)
 {
 	send_text(rig.one, "sync\nwatch 2\nstatus");
-	shutdown(client_fd(rig.one), SHUT_WR);
+	shutdown(rig.one->fd, SHUT_WR);
 	assert_string_equal(hear(rig.one), "");
 	server_frame_shown(rig.server, 1);
 	assert_string_equal(hear(rig.one), "ok\n");
@@ -245,8 +244,8 @@ static void a_listener_that_shuts_its_reading_side_is_dropped(void **state)
 	send_text(rig.one, "events\n");
 	send_text(rig.other, "watch\n");
 	settle();
-	shutdown(client_fd(rig.one), SHUT_RD);
-	shutdown(client_fd(rig.other), SHUT_RD);
+	shutdown(rig.one->fd, SHUT_RD);
+	shutdown(rig.other->fd, SHUT_RD);
 	server_publish(rig.server, STREAM_EVENTS, "x");
 	server_vblank(rig.server, 1, 0);
 	settle();

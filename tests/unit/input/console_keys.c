@@ -29,7 +29,7 @@ static bool chord_gives_console(const char *setting, uint64_t age_seconds, bool 
 	}
 	console_keys_note(&keys, keyboard);
 
-	bool gives = keys.at_console || sd_event_source_get_enabled(keys.chord_timer, NULL);
+	bool gives = keys.at_console || sd_event_source_get_enabled(keys.timer, NULL);
 	console_keys_close(&keys);
 	sd_event_unref(loop);
 	libevdev_free(keyboard);

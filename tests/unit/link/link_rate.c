@@ -7,25 +7,30 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "link/link.h"
+#include "link/board.h"
+#include "link/wired.h"
 
-static json_t *report(const struct link *link, const char *name)
+static struct wired *wired;
+static struct board *board;
+
+static json_t *report(const char *name)
 {
 	json_t *devices = json_object();
 
-	link_report(link, devices);
+	wired_report(wired, devices);
+	board_report(board, devices);
 
 	json_t *device = json_incref(json_object_get(devices, name));
 	json_decref(devices);
 	return device;
 }
 
-static bool board_is_present(const struct link *link)
+static bool board_is_present(void)
 {
-	json_t *board = report(link, "board");
-	bool present = strcmp(json_string_value(json_object_get(board, "state")), "present") == 0;
+	json_t *device = report("board");
+	bool present = strcmp(json_string_value(json_object_get(device, "state")), "present") == 0;
 
-	json_decref(board);
+	json_decref(device);
 	return present;
 }
 
@@ -37,16 +42,16 @@ int main(int argc, char **argv)
 					 .debug = GPIO_NONE};
 	struct link_view view = {.registers = raybox_reset_registers};
 	bool on_board = argc > 2;
-	struct link *link;
 	sd_event *loop;
 
 	if (on_board)
 		snprintf(settings.board, sizeof(settings.board), "%s", argv[2]);
 	else
 		snprintf(settings.pov, sizeof(settings.pov), "/dev/spidev0.0");
-	if (argc < 2 || sd_event_default(&loop) < 0 || link_new(loop, &settings, &link) < 0)
+	if (argc < 2 || sd_event_default(&loop) < 0 || wired_new(loop, &settings, &wired) < 0 ||
+	    board_new(loop, settings.board, &board) < 0)
 		return 1;
-	while (on_board && !board_is_present(link))
+	while (on_board && !board_is_present())
 		sd_event_run(loop, US_PER_S);
 
 	uint64_t end_ns = clock_now_ns() + strtoull(argv[1], NULL, 10) * NS_PER_S;
@@ -55,15 +60,17 @@ int main(int argc, char **argv)
 		for (int i = 0; i < 8; i++) {
 			view.registers.pov.player_x =
 				(view.registers.pov.player_x + 1) & RAYBOX_PLAYER_MAX;
-			link_show(link, &view);
+			wired_show(wired, &view);
+			board_show(board, &view);
 		}
 		sd_event_run(loop, on_board ? US_PER_S : 0);
 	}
 
-	json_t *device = report(link, on_board ? "board" : "chip");
+	json_t *device = report(on_board ? "board" : "chip");
 	json_dumpf(device, stdout, 0);
 	json_decref(device);
-	link_free(link);
+	board_free(board);
+	wired_free(wired);
 	sd_event_unref(loop);
 	return 0;
 }

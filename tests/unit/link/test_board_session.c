@@ -74,6 +74,7 @@ static void upload(void)
 static int start(void **state)
 {
 	view = (struct link_view){.registers = raybox_reset_registers};
+	session = (struct board_session){0};
 	board_session_start(&session);
 	board_session_show(&session, &view);
 	return 0;

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
-#include "link/update.h"
+#include "link/link.h"
 #include "link/wired.h"
 #include "pin_bus.h"
 
