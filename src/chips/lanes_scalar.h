@@ -43,18 +43,17 @@ LANES_INLINE void words_store_zipped_3(void *to, words a, words b, words c)
 	memcpy(to, (words[]){a, b, c}, 12);
 }
 
-/* Without vectors there is only the uniform kind, so one word stands for all of it. */
-typedef struct {
-	uint32_t val[16];
-} chunk;
+/* Here chunks are only for fills, so one word stands for all of one. */
+typedef uint32_t chunk;
 
 LANES_INLINE chunk chunk_load_uniform(const uint32_t *from)
 {
-	return (chunk){{*from}};
+	return *from;
 }
 
+/* Here the address need only be a multiple of 8. */
 LANES_INLINE void chunk_store(void *to, chunk value)
 {
-	for (size_t i = 0; i < sizeof(chunk); i += 8)
-		two_words_store((uint8_t *)to + i, value.val[0], value.val[0]);
+	for (size_t i = 0; i < CHUNK; i += 8)
+		two_words_store((uint8_t *)to + i, value, value);
 }

@@ -24,6 +24,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes and pixels are 
 #define LANES_HERE(name, ...) LANES_NAME(name)(__VA_ARGS__)
 #define LANES_INLINE static inline __attribute__((always_inline))
 
+/* Fills and copies move this many bytes in a step. */
+enum {
+	CHUNK = 64
+};
+
 /* To a multiple of 8. Volatile keeps them together, which on ARMv6 halves the stores. */
 LANES_INLINE void two_words_store(void *to, uint32_t first, uint32_t second)
 {
@@ -195,6 +200,16 @@ LANES_INLINE bytes table16_look_up(bytes table, bytes index)
 #endif
 }
 
+/* Picks from a whole vector. Only the widest do that quickly. */
+LANES_INLINE bytes bytes_shuffle(bytes table, bytes index)
+{
+#if LANES == 64
+	return (bytes)_mm512_permutexvar_epi8((__m512i)index, (__m512i)table);
+#else
+	__builtin_trap();
+#endif
+}
+
 /* A table of 64 bytes in registers. */
 #if defined(__aarch64__)
 typedef uint8x16x4_t table64;
@@ -357,12 +372,12 @@ LANES_INLINE void bytes_store_zipped_4(uint8_t *to, bytes a, bytes b, bytes c, b
 #endif
 }
 
-/* Sixty-four bytes, at an address that is a multiple of 16. NEON moves them in one instruction. */
+/* A chunk's address is a multiple of 16. NEON moves one in one instruction. */
 #ifdef __ARM_NEON
 typedef uint8x16x4_t chunk;
 #else
 typedef struct {
-	bytes val[64 / LANES];
+	bytes val[CHUNK / LANES];
 } chunk;
 #endif
 
@@ -373,7 +388,7 @@ LANES_INLINE chunk chunk_load(const void *from)
 #else
 	chunk loaded;
 
-	for (size_t i = 0; i < 64 / LANES; i++)
+	for (size_t i = 0; i < CHUNK / LANES; i++)
 		loaded.val[i] = bytes_load((const uint8_t *)from + i * LANES);
 	return loaded;
 #endif
@@ -390,7 +405,7 @@ LANES_INLINE void chunk_store(void *to, chunk value)
 #ifdef __ARM_NEON
 	*(volatile chunk *)to = value;
 #else
-	for (size_t i = 0; i < 64 / LANES; i++)
+	for (size_t i = 0; i < CHUNK / LANES; i++)
 		bytes_store_in_order((uint8_t *)to + i * LANES, value.val[i]);
 #endif
 }

@@ -28,6 +28,9 @@ static void palette_init(struct palette *palette, enum pixel_format format)
 	palette->format = format;
 	palette->pixel_bytes = size;
 	for (int colour = 0; colour < VGA_COLOURS; colour++) {
+		uint32_t rgb = colour_to_rgb((uint8_t)colour);
+
+		palette->level[colour] = (uint8_t)(rgb | rgb >> 8 | rgb >> 16);
 		palette->pixel[colour] = pixel_of(format, (uint8_t)colour);
 		palette->word[colour] = palette->pixel[colour] * repeats;
 		for (int i = 0; i < 16; i++)

@@ -41,6 +41,7 @@ struct palette {
 	 * what a vector can look up: by green and red, or by blue and green.
 	 */
 	uint8_t by_green_red[4][16], by_blue_green[4][16];
+	uint8_t level[VGA_COLOURS]; /* of a colour that has only one channel */
 	enum pixel_format format;
 	size_t pixel_bytes;
 };
@@ -53,6 +54,11 @@ struct rows {
 	size_t pitch; /* bytes from one row to the next */
 	int width, height;
 	const struct palette *palette;
+	/*
+	 * NULL, or a zero for each row. Then a painter may leave out a row that repeats an earlier
+	 * one, and note here how far above that is.
+	 */
+	uint16_t *repeats;
 };
 
 struct line_buffer {
@@ -62,13 +68,14 @@ struct line_buffer {
 /* One row of plain colours. */
 static inline struct rows rows_of_colours(uint8_t *colours, int width)
 {
-	return (struct rows){colours, 0, width, 1, palette_of(PIXEL_COLOUR)};
+	return (struct rows){colours, 0, width, 1, palette_of(PIXEL_COLOUR), NULL};
 }
 
 /* The part of `rows` that `part` covers, counted from their corner. */
 static inline struct rows rows_part(struct rows rows, struct rect part)
 {
 	rows.first += (size_t)part.y * rows.pitch + (size_t)part.x * rows.palette->pixel_bytes;
+	rows.repeats = rows.repeats ? rows.repeats + part.y : NULL;
 	rows.width = part.width;
 	rows.height = part.height;
 	return rows;
@@ -81,8 +88,8 @@ LANES_DECLARE(rows_fill, rows_fill);
 typedef void rows_store(const struct rows *rows, const uint8_t *colours);
 LANES_DECLARE(rows_store, rows_store);
 
-/* The same for pixels that are in the rows' format already. */
-typedef void rows_copy(const struct rows *rows, const uint8_t *pixels);
+/* Copies `size` bytes to each of `count` rows. */
+typedef void rows_copy(uint8_t *first, size_t pitch, int count, const uint8_t *pixels, size_t size);
 LANES_DECLARE(rows_copy, rows_copy);
 
 /* Room to compose the widest row in, aligned as these rows are, which is the quickest to copy. */
@@ -90,5 +97,5 @@ static inline uint8_t *rows_draft(const struct rows *rows)
 {
 	extern uint8_t rows_draft_room[];
 
-	return rows_draft_room + (uintptr_t)rows->first % 16;
+	return rows_draft_room + (uintptr_t)rows->first % LANES_MAX;
 }

@@ -5,7 +5,7 @@
  * the first and last may be at any address, and overlap their neighbours.
  */
 enum {
-	PIECE = 16
+	PIECE = LANES > 16 ? LANES : 16
 };
 
 LANES_INLINE size_t to_next_piece(const uint8_t *at)
@@ -26,7 +26,7 @@ LANES_INLINE void fill_row(uint8_t *to, size_t size, const uint32_t *piece)
 	size -= to_next_piece(to);
 	to += to_next_piece(to);
 #pragma GCC unroll 4
-	for (size_t left = size / sizeof(chunk); left > 0; left--, to += sizeof(chunk))
+	for (size_t left = size / CHUNK; left > 0; left--, to += CHUNK)
 		chunk_store(to, repeated);
 	for (; to < last; to += PIECE)
 		memcpy(to, piece, PIECE);
@@ -56,8 +56,7 @@ LANES_INLINE void copy_row(uint8_t *to, size_t size, const uint8_t *from)
 		memcpy(to, from, PIECE);
 		to += at, from += at, size -= at;
 #pragma GCC unroll 8
-		for (size_t left = size / sizeof(chunk); left > 0;
-		     left--, to += sizeof(chunk), from += sizeof(chunk))
+		for (size_t left = size / CHUNK; left > 0; left--, to += CHUNK, from += CHUNK)
 			chunk_store(to, chunk_load(from));
 		for (; to < last; to += PIECE, from += PIECE)
 			memcpy(to, from, PIECE);
@@ -68,19 +67,18 @@ LANES_INLINE void copy_row(uint8_t *to, size_t size, const uint8_t *from)
 	memcpy(to, from, size);
 }
 
-void LANES_NAME(rows_copy)(const struct rows *rows, const uint8_t *pixels)
+void LANES_NAME(rows_copy)(uint8_t *first, size_t pitch, int count, const uint8_t *pixels,
+			   size_t size)
 {
-	size_t size = (size_t)rows->width * rows->palette->pixel_bytes;
-	uint8_t *to = rows->first;
-
-	for (int left = rows->height; left > 0; left--, to += rows->pitch)
-		copy_row(to, size, pixels);
+	for (; count > 0; count--, first += pitch)
+		copy_row(first, size, pixels);
 }
 
 void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)
 {
 	if (rows->palette->format == PIXEL_COLOUR)
-		LANES_HERE(rows_copy, rows, colours);
+		LANES_HERE(rows_copy, rows->first, rows->pitch, rows->height, colours,
+			   (size_t)rows->width);
 	else
-		store_rows(rows, colours, 1);
+		FOR_FORMAT(rows->palette->format, store_as, *rows, colours, 1);
 }

@@ -11,6 +11,9 @@
 	 : (format) == PIXEL_XBGR8888 ? function(PIXEL_XBGR8888, __VA_ARGS__)                      \
 				      : function(PIXEL_XRGB4444, __VA_ARGS__))
 
+/* The widest vectors paint a row again as fast as they would copy it. */
+#define REPAINTS (LANES == LANES_MAX)
+
 /* Pixels to a step of the loops that look colours up one by one. */
 enum {
 	BATCH = 16
@@ -52,7 +55,7 @@ LANES_INLINE void store_batch(size_t size, uint8_t *to, struct colours colours,
 #if LANES > 1
 /* The palette in the form that registers hold. */
 struct channels {
-	bytes reds, greens, blues;
+	bytes reds, greens, blues, levels;
 };
 
 LANES_INLINE struct channels channels_of(enum pixel_format format, const struct palette *palette)
@@ -63,7 +66,25 @@ LANES_INLINE struct channels channels_of(enum pixel_format format, const struct 
 		table16_load(palette->by_green_red[red_byte]),
 		table16_load(palette->by_green_red[1]),
 		table16_load(palette->by_blue_green[format == PIXEL_XBGR8888 ? 2 : 0]),
+		bytes_load(palette->level),
 	};
+}
+
+/*
+ * Where one look-up reaches 64 bytes, this takes 8 shuffles to the zips' 12: copy each colour to
+ * the four bytes of its pixel, keep a different channel's bits in each, and look up their level.
+ */
+LANES_INLINE void store_spread(uint8_t *to, bytes colours, bool red_first, bytes levels)
+{
+	bytes masks = (bytes)((words){0} + (red_first ? 0x300c03 : 0x030c30));
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++) {
+		bytes spread = bytes_shuffle(colours, (bytes)(WORDS_COUNTING * 0x01010101) +
+							      (uint8_t)(i * WORD_LANES));
+
+		bytes_store_in_order(to + i * LANES, bytes_shuffle(levels, spread & masks));
+	}
 }
 
 /* Writes LANES pixels. */
@@ -74,6 +95,10 @@ LANES_INLINE void store_colours(enum pixel_format format, uint8_t *to, bytes col
 
 	if (format == PIXEL_COLOUR) {
 		bytes_store_in_order(to, colours);
+		return;
+	}
+	if (LANES == VGA_COLOURS && !is_short) {
+		store_spread(to, colours, red_first, channels.levels);
 		return;
 	}
 	colours = is_short ? bytes_deal_for_one_zip(colours) : bytes_deal_for_two_zips(colours);
@@ -124,12 +149,17 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 #endif
 
 /* rows_store(), for colours that are spaced out as above. */
-LANES_INLINE void store_rows(const struct rows *rows, const uint8_t *colours, size_t spacing)
+LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
+			   size_t spacing)
 {
-	uint8_t *to = rows->height > 1 ? rows_draft(rows) : rows->first;
+	bool is_drafted = rows.height > 1 && !REPAINTS;
+	uint8_t *to = is_drafted ? rows_draft(&rows) : rows.first;
 
-	FOR_FORMAT(rows->palette->format, convert_as, to, (size_t)rows->width, colours, spacing,
-		   rows->palette);
-	if (rows->height > 1)
-		LANES_HERE(rows_copy, rows, to);
+	convert_as(format, to, (size_t)rows.width, colours, spacing, rows.palette);
+	if (is_drafted)
+		LANES_HERE(rows_copy, rows.first, rows.pitch, rows.height, to,
+			   (size_t)rows.width * pixel_format_bytes(format));
+	for (int y = 1; REPAINTS && y < rows.height; y++)
+		convert_as(format, to + (size_t)y * rows.pitch, (size_t)rows.width, colours,
+			   spacing, rows.palette);
 }

@@ -92,19 +92,19 @@ static void draw_uncovered(const struct surface *surface, const struct layout *l
 		draw_uncovered(surface, layout, tile, above + 1, around[i]);
 }
 
-static void draw_all(const struct surface *surface, const struct layout *placed)
+static void draw_all(const struct surface *surface, const struct layout *placed, struct rect region)
 {
-	draw_uncovered(surface, placed, NULL, 0, bounds(surface));
+	draw_uncovered(surface, placed, NULL, 0, region);
 	for (int i = 0; i < placed->count; i++)
 		draw_uncovered(surface, placed, &placed->tiles[i], i + 1,
-			       placed->tiles[i].transform.area);
+			       rect_intersection(region, placed->tiles[i].transform.area));
 }
 
 void paint_layout(const struct surface *surface, int quarter_turns, const struct layout *layout)
 {
 	struct layout placed = placed_on(surface, quarter_turns, layout);
 
-	draw_all(surface, &placed);
+	draw_all(surface, &placed, bounds(surface));
 }
 
 void paint(const struct surface *surface, struct orientation orientation,
@@ -122,20 +122,31 @@ void paint_canvas(struct canvas *canvas, const struct picture *picture)
 	paint(&surface, (struct orientation){0}, picture);
 }
 
-/* Whether the buffer has the same tiles in the same places, so that only their content differs. */
-static bool holds_tiles(const struct painter *painter, const struct layout *placed)
+/* Whether the buffer has this tile in the same place, so that only its content differs. */
+static bool holds_tile(const struct painter *painter, const struct layout *placed, int index)
 {
-	if (!painter->painted || painter->layout.count != placed->count ||
-	    painter->layout.averages != placed->averages)
-		return false;
-	for (int i = 0; i < placed->count; i++) {
-		const struct tile *old = &painter->layout.tiles[i], *new = &placed->tiles[i];
+	const struct tile *old = &painter->layout.tiles[index], *new = &placed->tiles[index];
 
-		if (memcmp(&old->transform, &new->transform, sizeof(new->transform)) != 0 ||
-		    old->drawing != new->drawing || old->picture.type != new->picture.type)
-			return false;
-	}
-	return true;
+	return painter->painted && painter->layout.averages == placed->averages &&
+	       index < int_min(painter->layout.count, placed->count) &&
+	       memcmp(&old->transform, &new->transform, sizeof(new->transform)) == 0 &&
+	       old->drawing == new->drawing && old->picture.type == new->picture.type;
+}
+
+/* Covers the tiles that have come, gone or moved. */
+static struct rect rearranged(const struct painter *painter, const struct layout *placed)
+{
+	struct rect all = {0};
+
+	if (!painter->painted)
+		return bounds(&painter->surface);
+	for (int i = 0; i < painter->layout.count; i++)
+		if (!holds_tile(painter, placed, i))
+			all = rect_union(all, painter->layout.tiles[i].transform.area);
+	for (int i = 0; i < placed->count; i++)
+		if (!holds_tile(painter, placed, i))
+			all = rect_union(all, placed->tiles[i].transform.area);
+	return all;
 }
 
 static struct picture held_picture(const struct painter *painter, int index)
@@ -182,13 +193,13 @@ struct rect painter_damage(const struct painter *painter, int quarter_turns,
 			   const struct layout *layout)
 {
 	struct layout placed = placed_on(&painter->surface, quarter_turns, layout);
-	struct rect damage = {0}, changes[DRAWING_RECORD];
+	struct rect damage = rearranged(painter, &placed), changes[DRAWING_RECORD];
 
-	if (!holds_tiles(painter, &placed))
-		return bounds(&painter->surface);
 	for (int i = 0; i < placed.count; i++)
-		for (int at = list_changes(painter, i, &placed.tiles[i], changes); at-- > 0;)
-			damage = rect_union(damage, changes[at]);
+		if (holds_tile(painter, &placed, i))
+			for (int at = list_changes(painter, i, &placed.tiles[i], changes);
+			     at-- > 0;)
+				damage = rect_union(damage, changes[at]);
 	return damage;
 }
 
@@ -211,14 +222,11 @@ static void update_tile(struct painter *painter, const struct layout *placed, in
 void painter_draw(struct painter *painter, int quarter_turns, const struct layout *layout)
 {
 	struct layout placed = placed_on(&painter->surface, quarter_turns, layout);
-	bool updates = holds_tiles(painter, &placed);
 
-	if (!updates)
-		draw_all(&painter->surface, &placed);
 	for (int i = 0; i < placed.count; i++) {
 		const struct tile *tile = &placed.tiles[i];
 
-		if (updates)
+		if (holds_tile(painter, &placed, i))
 			update_tile(painter, &placed, i);
 		if (tile->drawing)
 			painter->held[i].changes = tile->drawing->changes;
@@ -226,6 +234,7 @@ void painter_draw(struct painter *painter, int quarter_turns, const struct layou
 			memcpy(&painter->held[i].frame, tile->picture.frame,
 			       tile->picture.type->size);
 	}
+	draw_all(&painter->surface, &placed, rearranged(painter, &placed));
 	painter->layout = placed;
 	painter->painted = true;
 }

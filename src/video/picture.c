@@ -12,11 +12,21 @@ static void paint_canvas_lines(const void *frame, const void *before, struct poi
 	}
 }
 
+static int canvas_lines_alike(const void *frame, int y)
+{
+	const struct canvas *canvas = frame;
+	int end = y + 1;
+
+	while (end < VGA_HEIGHT && memcmp(canvas->colour[y], canvas->colour[end], VGA_WIDTH) == 0)
+		end++;
+	return end - y;
+}
+
 struct picture picture_of_canvas(const struct canvas *canvas, bool sideways, uint64_t generation)
 {
 	static const struct frame_type types[] = {
-		{.paint = paint_canvas_lines},
-		{.paint = paint_canvas_lines, .sideways = true},
+		{.paint = paint_canvas_lines, .lines_alike = canvas_lines_alike},
+		{.paint = paint_canvas_lines, .lines_alike = canvas_lines_alike, .sideways = true},
 	};
 
 	return (struct picture){&types[sideways], canvas, generation};

@@ -3,8 +3,8 @@
  *
  * - Unscaled and unturned, the frame paints the surface itself.
  * - Otherwise, where the picture's lines stay rows, it paints colours, and they are picked from.
- * - After a quarter turn its lines are columns. It paints the colours of those that are picked, and
- *   they are transposed, 16 rows at a time.
+ * - After a quarter turn its lines are columns. It paints their colours, and those that
+ *   are picked are transposed, 16 rows at a time.
  *
  * Lines that are alike are painted once. The surface sees only whole rows, in ascending order.
  */
@@ -27,7 +27,6 @@ struct axis {
 static struct {
 	struct line_buffer lines[VGA_HEIGHT];
 	const uint8_t *columns[SURFACE_SIDE_MAX];
-	struct strip strip;
 	struct picks across;
 	uint16_t down[SURFACE_SIDE_MAX];
 } scratch;
@@ -116,24 +115,17 @@ static struct rows rows_of(const struct surface *surface, struct rect area)
 	const struct palette *palette = palette_of(surface->format);
 	uint8_t *first = surface_row(surface, area.y);
 
-	return (struct rows){first + (size_t)area.x * palette->pixel_bytes, surface->pitch,
-			     area.width, area.height, palette};
+	return (struct rows){first + (size_t)area.x * palette->pixel_bytes,
+			     surface->pitch,
+			     area.width,
+			     area.height,
+			     palette,
+			     NULL};
 }
 
 static int lines_alike(const struct picture *picture, int y)
 {
 	return picture->type->lines_alike ? picture->type->lines_alike(picture->frame, y) : 1;
-}
-
-/* How many rows from y on show one of the `alike` rows of the picture that start with y's. */
-static int rows_showing(const struct rows *rows, int y, int alike)
-{
-	int end = y + 1;
-
-	while (end < rows->height &&
-	       (unsigned)(scratch.down[end] - scratch.down[y]) < (unsigned)alike)
-		end++;
-	return end - y;
 }
 
 /* See struct picks. */
@@ -162,7 +154,8 @@ static void draw_scaled(struct rows rows, const struct picture *picture, struct 
 	for (int y = 0, count; y < rows.height; y += count) {
 		int source = scratch.down[y];
 
-		count = rows_showing(&rows, y, lines_alike(picture, source));
+		count = rows_showing(&scratch.down[y], rows.height - y,
+				     lines_alike(picture, source));
 		if (!canvas)
 			picture->type->paint(picture->frame, NULL,
 					     (struct point){span.from, source}, line);
@@ -174,43 +167,24 @@ static void draw_scaled(struct rows rows, const struct picture *picture, struct 
 	}
 }
 
-/* Points scratch.columns at the colours of each column's line. */
-static void paint_columns(const struct picture *picture, int count, struct span span)
+/* Paints `part` of the picture, and points scratch.columns at the line that each column shows. */
+static void paint_columns(const struct picture *picture, struct rect part, int count)
 {
-	const uint16_t *sources = scratch.across.source;
-	int step = sources[0] <= sources[count - 1] ? 1 : -1, alike_end = 0;
-	struct rows line = rows_of_colours(NULL, span.to - span.from);
-	struct line_buffer *next = scratch.lines;
-	uint8_t *colours = NULL;
+	uint16_t repeats[VGA_HEIGHT] = {0};
+	struct rows lines = {scratch.lines[part.y].colours + part.x,
+			     sizeof(*scratch.lines),
+			     part.width,
+			     part.height,
+			     palette_of(PIXEL_COLOUR),
+			     &repeats[part.y]};
 
-	for (int x = step > 0 ? 0 : count - 1, left = count; left > 0; left--, x += step) {
-		if (sources[x] >= alike_end) {
-			colours = next++->colours;
-			line.first = colours + span.from;
-			picture->type->paint(picture->frame, NULL,
-					     (struct point){span.from, sources[x]}, line);
-			alike_end = sources[x] + lines_alike(picture, sources[x]);
-		}
-		scratch.columns[x] = colours;
-	}
+	picture->type->paint(picture->frame, NULL, (struct point){part.x, part.y}, lines);
+	for (int x = 0; x < count; x++)
+		scratch.columns[x] =
+			scratch.lines[scratch.across.source[x] - repeats[scratch.across.source[x]]]
+				.colours;
 	for (int x = count; x % LANES_MAX; x++)
-		scratch.columns[x] = colours;
-}
-
-static void draw_transposed(struct rows rows, const struct picture *picture, struct span span)
-{
-	paint_columns(picture, rows.width, span);
-	for (int y = 0, count, loaded = -1; y < rows.height; y += count) {
-		int row = scratch.down[y] % STRIP_ROWS, first = scratch.down[y] - row;
-
-		if (first != loaded)
-			LANES_CALL(strip_load, &scratch.strip, scratch.columns, rows.width, first);
-		loaded = first;
-		count = rows_showing(&rows, y, 1);
-
-		struct rows band = rows_part(rows, (struct rect){0, y, rows.width, count});
-		LANES_CALL(rows_store_strip, &band, &scratch.strip, row);
-	}
+		scratch.columns[x] = scratch.lines->colours;
 }
 
 static bool is_unscaled(struct transform transform)
@@ -237,10 +211,14 @@ void transform_draw(struct transform transform, const struct picture *picture,
 
 	struct span x = axis_pick(across(transform), region.x, region.width, scratch.across.source);
 	struct span y = axis_pick(down(transform), region.y, region.height, scratch.down);
-	if (is_transposed(transform))
-		draw_transposed(rows, picture, span_widened(y, lanes_width));
-	else
+	if (is_transposed(transform)) {
+		y = span_widened(y, lanes_width);
+		paint_columns(picture, (struct rect){y.from, x.from, y.to - y.from, x.to - x.from},
+			      rows.width);
+		LANES_CALL(rows_transpose, &rows, scratch.columns, scratch.down);
+	} else {
 		draw_scaled(rows, picture, span_widened(x, lanes_width));
+	}
 }
 
 void transform_update(struct transform transform, const struct picture *before,

@@ -1,6 +1,10 @@
 #include "chips/pixels_vector.h"
 #include "video/transform_rows.h"
 
+enum {
+	STRIP_ROWS = 16
+};
+
 #if LANES > 1
 LANES_INLINE bytes pick_from_windows(const uint8_t *colours, const uint16_t *window,
 				     const uint8_t *within)
@@ -46,7 +50,8 @@ void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
 		draft -= (uintptr_t)draft % 8;
 	FOR_FORMAT(rows->palette->format, pick_as, draft, (size_t)rows->width, colours, picks,
 		   rows->palette);
-	LANES_HERE(rows_copy, rows, draft);
+	LANES_HERE(rows_copy, rows->first, rows->pitch, rows->height, draft,
+		   (size_t)rows->width * rows->palette->pixel_bytes);
 }
 
 #if LANES > 1
@@ -88,14 +93,38 @@ LANES_INLINE void load_tile(uint8_t *tile, const uint8_t *const *columns, size_t
 }
 #endif
 
-void LANES_NAME(strip_load)(struct strip *strip, const uint8_t *const *columns, int count,
-			    int first)
+/* Apart, as it needs all the registers. */
+__attribute__((noinline)) static void load_strip(uint8_t *strip, const uint8_t *const *columns,
+						 size_t width, size_t first)
 {
-	for (size_t x = 0; x < (size_t)count; x += LANES)
-		load_tile(strip->colours + x * STRIP_ROWS, columns + x, (size_t)first);
+	for (size_t x = 0; x < width; x += LANES)
+		load_tile(strip + x * STRIP_ROWS, columns + x, first);
 }
 
-void LANES_NAME(rows_store_strip)(const struct rows *rows, const struct strip *strip, int row)
+/*
+ * A strip is sixteen rows of colours, few enough to stay in the first cache. They lie in tiles: a
+ * vector of each row, then the next vector of each row, and so on.
+ */
+LANES_INLINE void transpose_as(enum pixel_format format, struct rows rows,
+			       const uint8_t *const *columns, const uint16_t *sources)
 {
-	store_rows(rows, strip->colours + row * LANES, STRIP_ROWS);
+	static _Alignas(LANES_MAX) uint8_t strip[STRIP_ROWS * SURFACE_SIDE_MAX];
+	size_t loaded = SIZE_MAX;
+
+	for (int left = rows.height; left > 0; left -= rows.height, sources += rows.height) {
+		size_t row = *sources % STRIP_ROWS, first = *sources - row;
+
+		if (first != loaded)
+			load_strip(strip, columns, (size_t)rows.width, first);
+		loaded = first;
+		rows.height = rows_showing(sources, left, 1);
+		store_as(format, rows, strip + row * LANES, STRIP_ROWS);
+		rows.first += (size_t)rows.height * rows.pitch;
+	}
+}
+
+void LANES_NAME(rows_transpose)(const struct rows *rows, const uint8_t *const *columns,
+				const uint16_t *sources)
+{
+	FOR_FORMAT(rows->palette->format, transpose_as, *rows, columns, sources);
 }

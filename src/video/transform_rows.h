@@ -4,8 +4,7 @@
 #include "chips/pixels.h"
 
 enum {
-	WINDOW = 16,
-	STRIP_ROWS = 16,
+	WINDOW = 16
 };
 
 /* Which of a line's colours each pixel of a row shows. */
@@ -24,18 +23,17 @@ struct picks {
 typedef void rows_pick(const struct rows *rows, const uint8_t *colours, const struct picks *picks);
 LANES_DECLARE(rows_pick, rows_pick);
 
-/*
- * Sixteen rows of colours, few enough to stay in the first cache. They lie in tiles: a vector of
- * each row, then the next vector of each row, and so on.
- */
-struct strip {
-	_Alignas(LANES_MAX) uint8_t colours[STRIP_ROWS * SURFACE_SIDE_MAX];
-};
+/* Pixel x of row y becomes columns[x][sources[y]]. It reads `columns` in whole vectors. */
+typedef void rows_transpose(const struct rows *rows, const uint8_t *const *columns,
+			    const uint16_t *sources);
+LANES_DECLARE(rows_transpose, rows_transpose);
 
-/* Pixel x of row y becomes columns[x][first + y]. It reads `columns` in whole vectors. */
-typedef void strip_load(struct strip *strip, const uint8_t *const *columns, int count, int first);
-LANES_DECLARE(strip_load, strip_load);
+/* How many of `limit` rows show one of the `alike` sources that start with the first row's. */
+static inline int rows_showing(const uint16_t *sources, int limit, int alike)
+{
+	int count = 1;
 
-/* rows_store(), for one row of a strip. */
-typedef void rows_store_strip(const struct rows *rows, const struct strip *strip, int row);
-LANES_DECLARE(rows_store_strip, rows_store_strip);
+	while (count < limit && (unsigned)(sources[count] - sources[0]) < (unsigned)alike)
+		count++;
+	return count;
+}

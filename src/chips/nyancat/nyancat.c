@@ -76,8 +76,7 @@ static void describe_frame(const struct nyancat *chip, struct nyancat_frame *fra
 		frame->tear = tear.y * VGA_WIDTH + (tear.x > 0 ? tear.x : 0);
 	}
 	for (int i = 0; i < NYANCAT_COLOURS; i++)
-		memset(frame->colours[i], colour_swap_red_blue(chip->rom->palette[i]),
-		       sizeof(frame->colours[i]));
+		frame->colours[i] = colour_swap_red_blue(chip->rom->palette[i]);
 }
 
 void nyancat_reset(struct nyancat *chip, const struct nyancat_rom *rom, struct chip_options options)

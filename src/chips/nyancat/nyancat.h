@@ -59,7 +59,7 @@ struct nyancat_frame {
 	const struct nyancat_image *images[2]; /* in the ROM; the second shows from `tear` on */
 	int tear; /* as y * 640 + x; VGA_PIXELS if the frame has none */
 	int scale;
-	uint8_t colours[NYANCAT_COLOURS][8]; /* BBGGRR, repeated for a cell's width */
+	uint8_t colours[NYANCAT_COLOURS]; /* BBGGRR */
 };
 
 /* What is on its way through the ROMs. A field is -1 while its stage is outside the picture. */

@@ -4,32 +4,22 @@
 
 #include "base/util.h"
 
-/* Writes eight pixels for each cell, of which the next cell may cover one. */
-static void paint_cells(const struct nyancat_frame *frame, const uint8_t *cells,
-			struct line_buffer *restrict line)
-{
-	size_t scale = (size_t)frame->scale;
-	uint8_t *to = line->colours + nyancat_left(frame->scale);
-
-#pragma GCC unroll 8
-	for (size_t column = 0; column < NYANCAT_CELLS; column++, to += scale)
-		memcpy(to, frame->colours[cells[column]], NYANCAT_SCALE);
-	*to = 0;
-}
-
 /* Paints one line, from the pixel `start` on, to each of the rows. */
 static void paint_line(const struct nyancat_frame *frame, struct point start,
 		       const struct rows *rows)
 {
 	int row = nyancat_row(frame->scale, start.y), tear_x = frame->tear - start.y * VGA_WIDTH;
-	struct line_buffer line = {0};
+	struct line_buffer line;
 
-	if (row >= 0)
-		paint_cells(frame, frame->images[tear_x <= 0]->index[row], &line);
-	if (row >= 0 && tear_x > 0 && tear_x < VGA_WIDTH) {
-		struct line_buffer later = {0};
+	if (row < 0) {
+		LANES_CALL(rows_fill, rows, 0);
+		return;
+	}
+	LANES_CALL(nyancat_paint_cells, frame, frame->images[tear_x <= 0]->index[row], &line);
+	if (tear_x > 0 && tear_x < VGA_WIDTH) {
+		struct line_buffer later;
 
-		paint_cells(frame, frame->images[1]->index[row], &later);
+		LANES_CALL(nyancat_paint_cells, frame, frame->images[1]->index[row], &later);
 		memcpy(line.colours + tear_x, later.colours + tear_x, (size_t)(VGA_WIDTH - tear_x));
 	}
 	LANES_CALL(rows_store, rows, line.colours + start.x);

@@ -38,5 +38,14 @@ static inline int nyancat_row(int scale, int y)
 {
 	int from_top = y - nyancat_top(scale);
 
-	return from_top >= 0 && from_top < NYANCAT_CELLS * scale ? from_top / scale : -1;
+	if (from_top < 0 || from_top >= NYANCAT_CELLS * scale)
+		return -1;
+	/* Dividing by a constant needs no division, which ARMv6 lacks. */
+	return scale == NYANCAT_SCALE ? from_top / NYANCAT_SCALE
+				      : from_top / NYANCAT_SCALE_ALL_ROWS;
 }
+
+/* Paints a whole line from one row of cells. */
+typedef void nyancat_paint_cells(const struct nyancat_frame *frame, const uint8_t *cells,
+				 struct line_buffer *line);
+LANES_DECLARE(nyancat_paint_cells, nyancat_paint_cells);

@@ -30,13 +30,19 @@ void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffe
 
 void raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
 		       const struct raybox_registers *registers, bool debug, int y,
-		       struct line_buffer *buffer)
+		       struct span span, struct line_buffer *buffer)
 {
-	struct rows row = rows_of_colours(buffer->colours, VGA_WIDTH);
+	bool has_overlay = debug && y < RAYBOX_OVERLAY_LINES && span.to > RAYBOX_OVERLAY_X;
+	struct span seen = span_widened(
+		(struct span){span.from, has_overlay ? RAYBOX_OVERLAY_X : span.to}, lanes_width);
 
-	LANES_CALL(raybox_paint_lines, &(struct raybox_lines){rom, registers, .columns = column},
-		   &row);
-	if (debug && y < RAYBOX_OVERLAY_LINES)
+	if (seen.from < seen.to) {
+		struct rows row = rows_of_colours(buffer->colours + seen.from, seen.to - seen.from);
+
+		LANES_CALL(raybox_paint_lines,
+			   &(struct raybox_lines){rom, registers, column, .x = seen.from}, &row);
+	}
+	if (has_overlay)
 		raybox_paint_overlay(&registers->pov, y, buffer);
 }
 
@@ -95,7 +101,7 @@ __attribute__((noinline)) static void paint_by_buffer(const struct raybox_frame 
 		struct line_buffer buffer;
 
 		raybox_paint_line(frame->rom, &frame->columns[y], &frame->registers, frame->debug,
-				  y, &buffer);
+				  y, (struct span){corner.x, corner.x + rows.width}, &buffer);
 		LANES_CALL(rows_store, &row, buffer.colours + corner.x);
 	}
 }

@@ -47,10 +47,10 @@ struct raybox_lines {
 typedef void raybox_paint_lines(const struct raybox_lines *lines, const struct rows *rows);
 LANES_DECLARE(raybox_paint_lines, raybox_paint_lines);
 
-/* Paints all of line y, with the debug overlay if that is on. */
+/* Paints at least `span` of line y, with the debug overlay if that is on. */
 void raybox_paint_line(const struct raybox_rom *rom, const struct raybox_column *column,
 		       const struct raybox_registers *registers, bool debug, int y,
-		       struct line_buffer *buffer);
+		       struct span span, struct line_buffer *buffer);
 
 /* Paints the overlay's part of line y, which must be one of its lines. */
 void raybox_paint_overlay(const struct raybox_pov *pov, int y, struct line_buffer *buffer);

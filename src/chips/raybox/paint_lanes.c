@@ -85,8 +85,8 @@ LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines l
 		const struct raybox_column *column = &lines.columns[y];
 		struct span span = whole;
 
-		/* The widest paint a line as fast as they would copy it. */
-		count = LANES == LANES_MAX ? 1 : raybox_columns_alike(column, rows.height - y);
+		count = REPAINTS && !rows.repeats ? 1
+						  : raybox_columns_alike(column, rows.height - y);
 		if (lines.before)
 			span = span_intersection(whole, change_to(column, &lines.before[y], count));
 		if (span.from >= span.to)
@@ -96,15 +96,16 @@ LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines l
 			      (size_t)(span.from - whole.from) * size;
 		struct line line = line_of(lines.rom, column, &registers, span_widened(span, LANES),
 					   rows.palette);
-		bool is_direct = fits && count == 1;
+		int height = rows.repeats ? 1 : count;
+		bool is_direct = fits && height == 1;
 
+		for (int i = height; i < count; i++)
+			rows.repeats[y + i] = (uint16_t)i;
 		paint_as(format, &line, is_direct ? to : draft);
-		if (!is_direct) {
-			struct rows copies = {to, rows.pitch, span.to - span.from, count,
-					      rows.palette};
-
-			LANES_HERE(rows_copy, &copies, draft + (size_t)(span.from % LANES) * size);
-		}
+		if (!is_direct)
+			LANES_HERE(rows_copy, to, rows.pitch, height,
+				   draft + (size_t)(span.from % LANES) * size,
+				   (size_t)(span.to - span.from) * size);
 	}
 }
 

@@ -16,7 +16,7 @@ enum {
 	/* Walls beyond these go by pixels. Nearer, 32 bits would not hold a texel's length. */
 	NEAREST = 16,
 	FARTHEST = 2 << ROW_SHIFT,
-	OVERSHOOT = (1 << ROW_SHIFT) / NEAREST + 2 * sizeof(chunk), /* pixels */
+	OVERSHOOT = (1 << ROW_SHIFT) / NEAREST + 2 * CHUNK, /* pixels */
 };
 
 LANES_INLINE void fill(size_t size, uint8_t *row, int from, int to, const uint32_t *words_alike)
@@ -25,7 +25,7 @@ LANES_INLINE void fill(size_t size, uint8_t *row, int from, int to, const uint32
 	chunk repeated = chunk_load_uniform(words_alike);
 
 	memcpy(at, words_alike, 8);
-	for (at += -(uintptr_t)at % 8; at < end; at += sizeof(chunk))
+	for (at += -(uintptr_t)at % 8; at < end; at += CHUNK)
 		chunk_store(at, repeated);
 }
 

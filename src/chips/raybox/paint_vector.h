@@ -45,8 +45,8 @@ LANES_INLINE uint8_t *fill_vectors(size_t size, uint8_t *to, int count, const ui
 	uint8_t *end = to + (size_t)count * size;
 	chunk repeated = chunk_load_uniform(words_alike);
 
-	if (LANES * size >= sizeof(chunk))
-		for (; to < end; to += sizeof(chunk))
+	if (LANES * size >= CHUNK)
+		for (; to < end; to += CHUNK)
 			chunk_store(to, repeated);
 	else
 		for (; to < end; to += LANES * size)
@@ -81,8 +81,8 @@ LANES_INLINE uint8_t *paint_side(enum pixel_format format, uint8_t *to, const st
 			      channels);
 		to += step;
 	}
-	for (uint8_t *end = to + (size_t)(side.width - LANES) * (step / LANES); to < end;
-	     to += step)
+#pragma GCC unroll 2
+	for (size_t left = (size_t)side.width / LANES - 1; left > 0; left--, to += step)
 		store_colours(format, to,
 			      table64_look_up(texels, ramp_next(ramp, first_row), cover), channels);
 	if (!side.outer_is_first) {

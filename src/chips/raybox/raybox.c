@@ -185,7 +185,8 @@ static void record_span(struct raybox *chip, uint8_t ui_in, int length, uint16_t
 		struct raybox_column column = column_in_effect(chip);
 
 		raybox_paint_line(chip->rom, &column, &chip->registers, ui_in & RAYBOX_UI_DEBUG,
-				  chip->y, &buffer);
+				  chip->y, (struct span){chip->x, chip->x + before_hblank},
+				  &buffer);
 	} else if (before_hblank) {
 		memset(&buffer, 0, VGA_WIDTH);
 	}

@@ -45,15 +45,18 @@ void draw_line(struct drawing *drawing, struct rect within, struct point from, s
 {
 	int across = abs(to.x - from.x), down = abs(to.y - from.y);
 	int error = across - down;
-	bool is_unclipped =
-		rect_pixels(rect_intersection(within, drawing->clip)) == rect_pixels(within);
+	struct rect seen = rect_intersection(within, drawing->clip);
+	bool is_whole = contains(seen, from) && contains(seen, to);
 	struct point step = {to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
+	uint8_t *pixels = drawing->surface.pixels;
+	ptrdiff_t pitch = (ptrdiff_t)drawing->surface.pitch;
 
-	for (int left = int_max(across, down); left >= 0 && contains(within, from); left--) {
+	for (int left = int_max(across, down); left >= 0 && (is_whole || contains(within, from));
+	     left--) {
 		int doubled = 2 * error;
 
-		if (is_unclipped || contains(drawing->clip, from))
-			*drawing_pixel(drawing, from.x, from.y) = colour;
+		if (is_whole || contains(seen, from))
+			pixels[from.y * pitch + from.x] = colour;
 		if (doubled > -down) {
 			error -= down;
 			from.x += step.x;

@@ -1,6 +1,7 @@
 /* The recorded frames, by each way to a frame and at each vector width. */
 #include <zlib.h>
 
+#include "base/random.h"
 #include "chips/raybox/raybox.h"
 #include "recordings.h"
 #include "video/painter.h"
@@ -119,6 +120,59 @@ static void a_column_can_be_traced_again_with_either_fault(void **state)
 		assert_true(spoilt[fault] > 0 && unlike_silicon[fault] > 0);
 }
 
+/* The painter as docs/raybox.md gives it. */
+static uint8_t colour_by_the_rule(const struct raybox_frame *frame, int x, int y)
+{
+	const struct raybox_column *column = &frame->columns[y];
+	const uint8_t *value = frame->registers.value;
+	int32_t t = (int32_t)((uint32_t)(column->v0 + x * column->dist) << 12) >> 12;
+	int v = t < 0 ? 0 : t >> 13;
+
+	if (abs(x - 320) <= column->size && v >= value[RAYBOX_LEAK] && (x < 320 || v != 0))
+		return frame->rom->textures[column->wall_side][column->u][v];
+	return value[x < 320 ? RAYBOX_FLOOR : RAYBOX_SKY];
+}
+
+/* Every step that goes by texels, with walls that start, end and wrap where no sound one would. */
+static void any_column_is_painted_by_the_rule(void **state)
+{
+	static struct raybox_rom noise;
+	uint64_t seed = 1;
+
+	for (size_t i = 0; i < sizeof(noise.textures); i++)
+		((uint8_t *)noise.textures)[i] = (uint8_t)random_below(&seed, VGA_COLOURS);
+	for (int round = 0; round < 40; round++) {
+		kept = (struct raybox_frame){
+			&noise,
+			{.value = {1, 2, round % 2 ? (uint8_t)random_below(&seed, 64) : 0}},
+			.debug = false};
+		for (int y = 0; y < VGA_HEIGHT; y++) {
+			int32_t dist = round < 36
+					       ? y * 36 + round
+					       : (int32_t)random_below(&seed, 1 << 20) - (1 << 19);
+			int32_t at_horizon = (int32_t)random_below(&seed, 80 << 13) - (8 << 13);
+
+			kept.columns[y] = (struct raybox_column){
+				dist, at_horizon - 320 * dist,
+				(uint16_t)random_below(
+					&seed,
+					y % 2 ? 400
+					      : 2 + (48 << 13) / (1 + (uint32_t)abs(dist)) % 2000),
+				(uint8_t)random_below(&seed, 8),
+				(uint8_t)random_below(&seed, RAYBOX_TEXELS)};
+		}
+		for (int width = 1; width <= LANES_MAX; width *= 2) {
+			if (!lanes_use(width))
+				continue;
+			paint_canvas(&canvas, &picture);
+			for (int i = 0; i < VGA_PIXELS; i++)
+				if (canvas.colour[i / VGA_WIDTH][i % VGA_WIDTH] !=
+				    colour_by_the_rule(&kept, i % VGA_WIDTH, i / VGA_WIDTH))
+					fail_msg("round %d, %d lanes: pixel %d", round, width, i);
+		}
+	}
+}
+
 static void packing_gives_the_recorded_words(void **state)
 {
 	for (int i = 0; i < RECORDED_FRAMES; i++) {
@@ -137,6 +191,7 @@ int main(void)
 		cmocka_unit_test(steady_frames_match_at_every_width),
 		cmocka_unit_test(written_words_give_the_frames),
 		cmocka_unit_test(a_column_can_be_traced_again_with_either_fault),
+		cmocka_unit_test(any_column_is_painted_by_the_rule),
 		cmocka_unit_test(packing_gives_the_recorded_words),
 	};
 

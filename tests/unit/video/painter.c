@@ -131,7 +131,7 @@ static void a_partial_repaint_equals_a_full_one(void **state)
 	for (int round = 0; round < 60; round++) {
 		struct surface full = random_surface();
 		struct layout layout = {0};
-		int turns = 0;
+		int turns = 0, tiles = 0;
 
 		painter = (struct painter){.surface = surface_like(full)};
 		for (int frame = 0; frame < 15; frame++) {
@@ -140,7 +140,11 @@ static void a_partial_repaint_equals_a_full_one(void **state)
 			if (frame == 0 || below(10) == 0) {
 				layout = random_layout();
 				turns = below(2) ? 0 : (int)below(4);
+				tiles = layout.count;
 			}
+			/* Overlays come and go. */
+			if (below(3) == 0 && tiles > 0)
+				layout.count = 1 + (int)below((uint32_t)tiles);
 			for (int i = 0; i < layout.count; i++)
 				if (!layout.tiles[i].drawing)
 					layout.tiles[i].picture = film.picture;
