@@ -3,6 +3,5 @@
 
 #include "config.h"
 
-/* Logs each letter that the font lacks and each text that can't fit. Returns how many there were.
- */
+/* Logs each letter that the font lacks and each text that can't fit. Returns their number. */
 int captions_check(const struct config *config);

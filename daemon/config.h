@@ -12,8 +12,7 @@ enum {
 	CONFIG_MISTAKE_LINES = 6
 };
 
-/* What a lenient loading left out: "FILE:LINE: why" for the first few, then what is switched off.
- */
+/* What a lenient loading left out: a few of "FILE:LINE: why", then what is switched off. */
 struct config_mistakes {
 	int count;                             /* of lines; 0 if all is well */
 	char lines[CONFIG_MISTAKE_LINES][240]; /* printable UTF-8 */

@@ -102,8 +102,7 @@ void pacer_drew(struct pacer *pacer, uint64_t now_ns)
 	uint64_t due_ns = u64_max(pacer->served_ns - lead(pacer), pacer->ready_ns);
 
 	pacer->started_late = due_ns == pacer->ready_ns;
-	/* After a stall, no lead would have been enough. It counts only as the miss that follows.
-	 */
+	/* No lead would have covered a stall, so only the miss that follows it counts. */
 	if (now_ns > due_ns && now_ns - due_ns < longest_lead(pacer))
 		pacer->window_cost_ns = u64_max(pacer->window_cost_ns, now_ns - due_ns);
 	pacer->cost_ns = u64_max(pacer->cost_ns, pacer->window_cost_ns);

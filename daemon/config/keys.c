@@ -60,7 +60,6 @@ static int line_of(const char *key)
 	return (int)line;
 }
 
-/* The evdev code of a key such as key_w or btn_south, or -1. */
 static int parse_binding(const struct field *field, const char *text, void *member,
 			 struct problem *problem)
 {

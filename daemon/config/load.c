@@ -32,7 +32,7 @@ struct loading {
 };
 
 /* A file that can't be read may have held any setting. */
-static int lose_file(struct loading *loading, int error)
+static int skip_file(struct loading *loading, int error)
 {
 	return mistakes_add(&loading->mistakes, error, ALL_SECTIONS, loading->problem);
 }
@@ -73,7 +73,7 @@ static int read_file(struct loading *loading, const char *path)
 	int error = text_file_read(path, INI_FILE_MIB_MAX, &text, loading->problem);
 
 	if (error < 0)
-		return lose_file(loading, error);
+		return skip_file(loading, error);
 	error = ini_text_parse(text, path, take_entry, loading);
 	free(text);
 	return error;
@@ -101,7 +101,7 @@ static int read_drop_in(struct loading *loading, const char *folder, const char 
 		error = problem_set(loading->problem, -EINVAL,
 				    "%s is rich text; in TextEdit, choose Format > Make Plain Text",
 				    path);
-	return error < 0 ? lose_file(loading, error) : read_file(loading, path);
+	return error < 0 ? skip_file(loading, error) : read_file(loading, path);
 }
 
 static int is_drop_in(const struct dirent *entry)
@@ -134,11 +134,11 @@ static int read_folder(struct loading *loading, const char *folder,
 	if (count < 0 && errno == ENOENT)
 		return 0;
 	if (count < 0)
-		return lose_file(loading,
+		return skip_file(loading,
 				 problem_set(loading->problem, -errno, "cannot read %s: %s", folder,
 					     strerror(errno)));
 	if (count > DROP_INS_MAX)
-		error = lose_file(loading, problem_set(loading->problem, -E2BIG,
+		error = skip_file(loading, problem_set(loading->problem, -E2BIG,
 						       "%s has %d .conf files; the limit is %d",
 						       folder, count, DROP_INS_MAX));
 	for (int i = 0; i < count; i++) {
@@ -179,7 +179,7 @@ static int read_boot_folder(struct loading *loading, const char *folder)
 	int error = problem_set(loading->problem, -errno, "cannot look for %s: %s", folder,
 				strerror(errno));
 	if (error != -EACCES)
-		return lose_file(loading, error);
+		return skip_file(loading, error);
 	log_warning("%s; to use it, mount the partition with umask=0022", loading->problem->text);
 	return 0;
 }

@@ -76,8 +76,7 @@ struct chip {
 	/* Fits a ROM, which it borrows. State that was all zero then needs a reset. */
 	void (*load)(void *state, const void *rom, struct chip_options options);
 	void (*reset)(void *state);
-	/* Holds `inputs` for `clocks`. The time taken does not grow with them beyond a few frames.
-	 */
+	/* Holds `inputs` for `clocks`. However many they are, it costs a few frames at most. */
 	void (*run)(void *state, uint32_t inputs, uint64_t clocks);
 	/* The same, storing what the pins show before each clock's rising edge. */
 	void (*record)(void *state, uint32_t inputs, size_t clocks, uint16_t *outputs);
@@ -85,11 +84,9 @@ struct chip {
 	void (*run_frame)(void *state, uint32_t inputs, void *frame);
 	/* The clock and line that the beam is in. */
 	struct point (*beam)(const void *state);
-	/* These two may be NULL. Returns how many images its animation has, and how long each
-	 * lasts. */
+	/* These two may be NULL. Returns the number of images, and how long each lasts. */
 	int (*images)(const void *state, int *image_ms);
-	/* Has a slowed copy take the registers of `original` at the end of its last visible line.
-	 */
+	/* Gives a slowed copy the registers of `original`, as its last visible line ends. */
 	void (*follow)(void *state, const void *original);
 };
 

@@ -23,8 +23,7 @@ struct server_host {
 	struct screenshot (*screenshot)(void *user, enum screenshot_kind kind);
 	/* Returns the generation that server_frame_shown() reaches once all writes so far show. */
 	uint64_t (*sync)(void *user);
-	/* Called at once for each client that joins or leaves a stream, with how many now listen.
-	 */
+	/* Called at once when a client joins or leaves a stream, with how many now listen. */
 	void (*subscribed)(void *user, enum stream stream, int listeners);
 	/* Does as SIGHUP does. Returns 0, or a negative errno with `problem`. */
 	int (*reload)(void *user, struct problem *problem);

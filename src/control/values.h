@@ -26,10 +26,8 @@ struct scene_name {
 	char text[SCENE_NAME_SIZE];
 };
 
-/* A name has only letters, digits, '-' and '_', so it can never be a path. The scene need not
- * exist. */
+/* Takes only letters, digits, '-' and '_', so a name is never a path. It need not exist. */
 int scene_name_parse(const char *text, struct scene_name *name, struct problem *problem);
 
-/* The same as rows of a table of options or settings: for uint8_t, uint8_t and struct scene_name.
- */
+/* The same for a table of options or settings. They store uint8_t or struct scene_name. */
 field_parser field_colour, field_leak, field_scene_name;

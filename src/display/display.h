@@ -63,8 +63,7 @@ struct display_listener {
 	void (*key)(void *user, unsigned code, bool down);
 	/* Window: an evdev REL_* axis moved. */
 	void (*motion)(void *user, unsigned code, int amount);
-	/* Window: a press, drag or release of the free pointer, at 0 to 1 of its width and height.
-	 */
+	/* Window: a press, drag or release of the free pointer, from 0 to 1 each way. */
 	void (*pointer)(void *user, double x, double y, bool down);
 	/* The window was closed, or the terminal hung up. */
 	void (*closed)(void *user);

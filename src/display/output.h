@@ -47,8 +47,7 @@ struct output {
 	struct probe_result probed;
 };
 
-/* `self` is the backend's own struct, which starts zeroed. A member may be NULL, but for `probe`.
- */
+/* `self` is the backend's own struct, which starts zeroed. All but `probe` may be NULL. */
 struct backend {
 	size_t size;
 	const char *subsystem; /* whose udev events call for a probe */

@@ -164,8 +164,7 @@ static void start_streaming(struct board_session *session)
 	link_tracker_invalidate(&session->tracker);
 }
 
-/* Each of the program's answers: its start, the phase that follows, and what goes around its rest.
- */
+/* How each answer of the program starts, the next phase, and the words around its rest. */
 static const struct {
 	const char *start;
 	enum board_phase phase;

@@ -36,8 +36,7 @@ void beam_take(struct beam *beam, const struct beam_command *command);
 /* Also forgets any pause or speed. */
 void beam_switch_off(struct beam *beam);
 
-/* Call when the scene has changed or the chip was reset, to take a fresh copy at the next
- * beam_advance(). */
+/* Call after a new scene or a reset, so that the next beam_advance() takes a fresh copy. */
 void beam_restart(struct beam *beam, const struct chip *chip);
 
 /*

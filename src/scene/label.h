@@ -11,6 +11,5 @@ struct label {
 	enum text_align align;
 };
 
-/* Sizes the drawing, and sets the text in the largest type that fits. Returns false if none does.
- */
+/* Sizes the drawing, and sets the text in the largest type that fits. False if none does. */
 bool label_draw(const struct label *label, struct font *font, struct drawing *drawing);

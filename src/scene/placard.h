@@ -40,7 +40,6 @@ void placard_draw(const struct placard *placard, struct drawing *drawing);
 /* Redraws only the banner: the seconds until the tour resumes, or with 0 the title. */
 void placard_draw_banner(const struct placard *placard, struct drawing *drawing, int seconds);
 
-/* The words alone, for a terminal to set in `area`. It needs no plan. Returns how many there are.
- */
+/* The words alone, for a terminal to set in `area`. It needs no plan. Returns their count. */
 int placard_list_paragraphs(struct placard *placard, struct rect area, int seconds,
 			    struct layout_text *paragraphs);

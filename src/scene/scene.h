@@ -18,8 +18,7 @@ struct scene_type {
 	struct point whole, least;
 	int off_centre; /* pixels by which that middle lies to the right, in the chip's frame */
 
-	/* A built-in scene has its ROM. An imported one reads it, and gives -ENOENT if it is not
-	 * there. */
+	/* A built-in scene has its ROM. An imported one reads it, or gives -ENOENT. */
 	const void *rom;
 	int (*load)(const char *folder, const char *name, void **rom, struct problem *problem);
 	void (*unload)(void *rom);

@@ -47,8 +47,7 @@ void *stage_chip_state(struct stage *stage)
 	return stage->scene.type->steerable ? (void *)&stage->raybox : &stage->other_chip;
 }
 
-/* As a host would. It lets the frame after a reset go by unseen, as that may be from inside a wall.
- */
+/* Resets as a host would, and skips the next frame, which may be from inside a wall. */
 static void go_to_start(struct stage *stage)
 {
 	const struct scene *scene = &stage->scene;

@@ -45,8 +45,10 @@ struct stage {
 void stage_init(struct stage *stage);
 void stage_finish(struct stage *stage);
 
-/* The stage will unload `scene`. The ray caster keeps its registers, but goes to the start of a new
- * maze, and any other chip starts afresh. */
+/*
+ * The stage will unload `scene`. The ray caster keeps its registers, but goes to the start of a new
+ * maze, and any other chip starts afresh.
+ */
 void stage_set_scene(struct stage *stage, struct scene scene, struct chip_options options);
 
 /* The same for a scene of the same type, whose chip goes on from where it is. */
@@ -54,8 +56,7 @@ void stage_reload_scene(struct stage *stage, struct scene scene, struct chip_opt
 
 void stage_reset(struct stage *stage);
 
-/* The state of the scene's chip, and what its input pins have while the ray caster's have `inputs`.
- */
+/* The state of the scene's chip, and its input pins while the ray caster's have `inputs`. */
 void *stage_chip_state(struct stage *stage);
 uint32_t stage_chip_inputs(const struct stage *stage, struct raybox_inputs inputs);
 

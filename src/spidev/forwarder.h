@@ -13,8 +13,7 @@ struct forwarder {
 	bool failing;
 };
 
-/* Makes the file in which the daemon finds the counts. It needs root. Returns 0 or a negative
- * errno. */
+/* Makes the file from which the daemon reads the counts. It needs root. Returns 0 or -errno. */
 int forwarder_open_counts(struct forwarder *forwarder, struct problem *problem);
 
 /*

@@ -7,8 +7,7 @@
 struct picture {
 	const struct frame_type *type;
 	const void *frame; /* borrowed; read only while the picture is being drawn */
-	/* Changes whenever equal frames may give other pixels: with the ROM, or a canvas's content.
-	 */
+	/* Changes whenever equal frames may look different: with the ROM, or a canvas. */
 	uint64_t generation;
 };
 

@@ -39,8 +39,7 @@ struct maze_hit {
 /* Along (sin heading, cos heading). */
 struct maze_ray maze_ray(double heading);
 
-/* The first wall, from a place that is not negative. From inside a wall, that wall at distance 0.
- */
+/* The first wall from a place, which is not negative. Inside a wall, that one at distance 0. */
 static inline struct maze_hit maze_cast(const uint32_t map[RAYBOX_MAP_SIZE], float x, float y,
 					const struct maze_ray *ray, float limit)
 {

@@ -187,8 +187,7 @@ static bool has_move_that_leads_on(const struct survey *survey, int shot)
 	return false;
 }
 
-/* Those from which clear moves lead to the hub. Sweeping each way in turn takes the fewest rounds.
- */
+/* Those from which clear moves lead to the hub. Alternating sweeps take the fewest rounds. */
 static void find_shots_that_lead_on(struct survey *survey, int hub)
 {
 	survey->shots[hub].leads_on = true;

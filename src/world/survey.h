@@ -53,8 +53,7 @@ bool survey_is_of(const struct survey *survey, const struct raybox_rom *rom);
  */
 void survey_start(struct survey *survey, const struct raybox_rom *rom, const struct pose *from);
 
-/* Takes up to so many of its SURVEY_STEPS, each less work than a frame. Returns whether it is
- * whole. */
+/* Takes up to so many SURVEY_STEPS, each less work than a frame. Returns whether it is done. */
 bool survey_continue(struct survey *survey, int steps);
 
 /* The shot in the same cell of the map that faces most nearly the same way. */

@@ -34,7 +34,7 @@ def next_view(daemon):
 
 
 class FarChip:
-    """tests/unit/link/far_chip.c. A subclass's news() gives what its pins saw since last time."""
+    """tests/unit/link/far_chip.c. A subclass's changes() gives what its pins saw since last time."""
 
     def __init__(self):
         self._model = subprocess.Popen(
@@ -42,7 +42,7 @@ class FarChip:
         )
 
     def catch_up(self, then=""):
-        self._model.stdin.write((self.news() + then).encode())
+        self._model.stdin.write((self.changes() + then).encode())
         self._model.stdin.flush()
 
     def ask(self, question):
@@ -111,7 +111,7 @@ class WiredChip(FarChip):
         self.setups.append(event["setup"])
         return ""
 
-    def news(self):
+    def changes(self):
         text = b""
         with contextlib.suppress(BlockingIOError):
             while piece := os.read(self._trace, 65536):
@@ -254,7 +254,7 @@ class DemoBoard(FarChip):
         self._typed += data
         os.write(self._input[1], data)
 
-    def news(self):
+    def changes(self):
         text, newline, self._unread = (self._unread + self._pins.read()).rpartition("\n")
         self.notes += re.findall(r"^# (.*)", text, re.MULTILINE)
         return text + newline
@@ -322,7 +322,7 @@ def act_and_unplug(daemon, chip, unplug, plug):
 
 
 def wakeups_a_second(daemon, seconds=3):
-    """Starts and stops in mid-second, clear of the daemon's chores."""
+    """Starts and stops in mid-second, clear of the daemon's ticks."""
     time.sleep(1.5 - time.monotonic() % 1)
     before, start = guest.wakeups(daemon.process.pid), time.monotonic()
     time.sleep(seconds)

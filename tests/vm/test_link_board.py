@@ -128,7 +128,7 @@ def test_a_pico_that_is_not_configured_is_not_even_opened(board):
         with Daemon() as unset, Daemon(config=f"[chip]\nboard = {SERIAL[:-1]}") as other:
             assert beamctl("board").stdout == f"{SERIAL}\t{path}\n"
             guest.run("udevadm", "trigger", "--settle", path)
-            time.sleep(1.1)  # past a chore
+            time.sleep(1.1)  # past a tick
             assert unset.device("board")["state"] == "off"
             assert other.device("board")["state"] == "absent"
         assert not was_opened() and board.received == b""

@@ -24,7 +24,7 @@ def test_nothing_is_driven_unless_configured(chip):
         daemon.ask("sky 3")
         daemon.ask("sync")
         assert daemon.device("chip")["state"] == "off"
-    assert chip.news() == "" and chip.setups == []
+    assert chip.changes() == "" and chip.setups == []
 
 
 @pytest.mark.parametrize("setting, hz", [("", 1000000), ("speed = 5000000", 5000000)])

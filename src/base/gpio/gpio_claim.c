@@ -81,7 +81,7 @@ static void report_no_chip(const struct gpio_plan *plan, int error)
 				 "no Raspberry Pi header; name a GPIO chip to use another");
 }
 
-static void lose(struct gpio_claim *claim)
+static void lose_chip(struct gpio_claim *claim)
 {
 	release(claim);
 	report_no_chip(&claim->plan, -ENODEV);
@@ -97,7 +97,7 @@ static bool read_edges(struct gpio_claim *claim, int fd)
 	ssize_t size = read(fd, events, sizeof(events));
 
 	if (size < 0 && errno != EAGAIN)
-		lose(claim);
+		lose_chip(claim);
 	if (size <= 0)
 		return false;
 
@@ -215,7 +215,7 @@ static void probe(void *user, sd_device *device)
 
 	/* Older kernels don't wake a request's descriptor when its chip goes away. */
 	if (claim->chip.fd >= 0 && gpio_chip_line_user(&claim->chip, 0, unused) < 0)
-		lose(claim);
+		lose_chip(claim);
 
 	int error = claim->chip.fd >= 0 ? 0 : gpio_chip_open(&claim->chip, claim->plan.chip);
 	if (error < 0)
@@ -278,5 +278,5 @@ void gpio_claim_set(struct gpio_claim *claim, int line, bool level)
 		claim->plan.lines[at].level = level;
 	if (gpio_claim_holds(claim, line) &&
 	    access_level(claim, line, GPIO_V2_LINE_SET_VALUES_IOCTL, level) < 0)
-		lose(claim);
+		lose_chip(claim);
 }

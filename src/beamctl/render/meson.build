@@ -1,5 +1,5 @@
 beamctl_sources += files(
-  'film.c',
+  'renderer.c',
   'progress.c',
   'render.c',
   'replay.c',

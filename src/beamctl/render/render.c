@@ -17,22 +17,22 @@ enum {
 	BEAM_SECONDS = 30, /* the guided pace goes round a frame within that */
 };
 
-static void paint_at(struct film *film, uint64_t ns, const struct surface *surface)
+static void paint_at(struct renderer *renderer, uint64_t ns, const struct surface *surface)
 {
-	film_seek(film, ns);
+	renderer_seek(renderer, ns);
 
-	struct layout layout = film_shoot(film);
+	struct layout layout = renderer_layout(renderer);
 	paint_layout(surface, 0, &layout);
 }
 
 /* By default, a GIF has one loop of an animation or the beam, or ten seconds of the tour. */
-static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
+static uint64_t plan_gif(struct renderer *renderer, uint64_t *apart_ns)
 {
-	const struct render_request *request = film->request;
+	const struct render_request *request = renderer->request;
 	const struct chip *chip = request->scene.type->chip;
 	int image_ms = TOUR_PICTURE_MS;
 	int images = chip->images && !request->script && !request->beam
-			     ? chip->images(stage_chip_state(film->stage), &image_ms)
+			     ? chip->images(stage_chip_state(renderer->stage), &image_ms)
 			     : 1;
 	uint64_t image_ns = (uint64_t)image_ms * NS_PER_MS;
 
@@ -40,8 +40,8 @@ static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
 				     : u64_max(image_ns, GIF_FRAME_NS_MIN);
 	if (request->script) {
 		/* The last picture is of the last frame. */
-		uint64_t all = (film->script.duration_ns - kiosk_frame_ns(&film->script.kiosk) +
-				*apart_ns - 1) /
+		uint64_t all = (renderer->script.duration_ns -
+				kiosk_frame_ns(&renderer->script.kiosk) + *apart_ns - 1) /
 				       *apart_ns +
 			       1;
 
@@ -50,24 +50,25 @@ static uint64_t plan_gif(struct film *film, uint64_t *apart_ns)
 	if (request->count)
 		return (uint64_t)request->count;
 	if (request->beam)
-		return beam_advances_in_frame(&film->stage->beam, *apart_ns,
+		return beam_advances_in_frame(&renderer->stage->beam, *apart_ns,
 					      (BEAM_SECONDS * NS_PER_S + *apart_ns - 1) /
 						      *apart_ns);
 	return request->tour ? TOUR_PICTURES
 			     : ((uint64_t)images * image_ns + *apart_ns - 1) / *apart_ns;
 }
 
-static int write_gif(struct film *film, const struct surface *surface, struct problem *problem)
+static int write_gif(struct renderer *renderer, const struct surface *surface,
+		     struct problem *problem)
 {
 	struct gif_file *gif = NULL;
 	struct progress progress;
 	uint64_t apart_ns;
 
-	progress_start(&progress, plan_gif(film, &apart_ns), "pictures");
-	int error =
-		gif_file_open(film->request->path, surface->width, surface->height, &gif, problem);
+	progress_start(&progress, plan_gif(renderer, &apart_ns), "pictures");
+	int error = gif_file_open(renderer->request->path, surface->width, surface->height, &gif,
+				  problem);
 	for (uint64_t done = 0; done < progress.total && error == 0; done++) {
-		paint_at(film, done * apart_ns, surface);
+		paint_at(renderer, done * apart_ns, surface);
 		error = gif_file_add(gif, surface, apart_ns, problem);
 		if (error == 0)
 			error = progress_update(&progress, done + 1, problem);
@@ -79,38 +80,39 @@ static int write_gif(struct film *film, const struct surface *surface, struct pr
 	return error;
 }
 
-static int write_still(struct film *film, const struct surface *surface, struct problem *problem)
+static int write_still(struct renderer *renderer, const struct surface *surface,
+		       struct problem *problem)
 {
-	const struct render_request *request = film->request;
+	const struct render_request *request = renderer->request;
 	struct progress progress;
 
-	paint_at(film, film->script.duration_ns, surface);
+	paint_at(renderer, renderer->script.duration_ns, surface);
 	progress_start(&progress, 1, "pictures");
 	int error = still_file_write(
 		request->path, surface,
-		request->is_exhibit ? ORDER_BBGGRR : stage_colour_order(film->stage), problem);
+		request->is_exhibit ? ORDER_BBGGRR : stage_colour_order(renderer->stage), problem);
 	progress_end(&progress, error == 0);
 	return error;
 }
 
-static int write_pictures(struct film *film, struct problem *problem)
+static int write_pictures(struct renderer *renderer, struct problem *problem)
 {
-	struct point size = film->request->size;
+	struct point size = renderer->request->size;
 	struct surface surface = {malloc((size_t)size.x * (size_t)size.y), (size_t)size.x, size.x,
 				  size.y, PIXEL_COLOUR};
 
 	if (!surface.pixels)
 		return problem_set(problem, -ENOMEM, "out of memory; try a smaller size");
 
-	int error = film->request->type == FILE_GIF ? write_gif(film, &surface, problem)
-						    : write_still(film, &surface, problem);
+	int error = renderer->request->type == FILE_GIF ? write_gif(renderer, &surface, problem)
+							: write_still(renderer, &surface, problem);
 	free(surface.pixels);
 	return error;
 }
 
 int render_main(int argc, char **argv)
 {
-	static struct film film;
+	static struct renderer renderer;
 	struct render_request request;
 	struct problem problem;
 	int status = render_request_parse(argc, argv, &request);
@@ -118,10 +120,10 @@ int render_main(int argc, char **argv)
 	if (status != CLI_RUN)
 		return status;
 
-	int error = film_open(&film, &request, &problem);
+	int error = renderer_open(&renderer, &request, &problem);
 	if (error == 0)
-		error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&film,
+		error = (request.type == FILE_VCD ? waveform_write : write_pictures)(&renderer,
 										     &problem);
-	film_close(&film);
+	renderer_close(&renderer);
 	return error < 0 ? cli_fail(EXIT_FAILURE, &problem) : EXIT_SUCCESS;
 }

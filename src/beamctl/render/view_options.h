@@ -44,6 +44,5 @@ int view_options_check(const struct cli *cli, const struct scene *scene, struct 
 /* Call once all options are in. It completes `registers`. Returns 0 or -EINVAL. */
 int view_options_finish(struct view_options *view, struct problem *problem);
 
-/* Writes the registers, for the stage's next frame. With no view given, the scene's own start
- * stays. */
+/* Writes the registers for the next frame. With no view given, the scene's own start stays. */
 void view_options_apply(const struct view_options *view, struct stage *stage);

@@ -8,7 +8,7 @@ enum {
 	SPI_START = 40,   /* so that a decoder sees the select fall */
 };
 
-/* A copy of the film's chip, driven at its pins. */
+/* A copy of the renderer's chip, driven at its pins. */
 struct pin_driver {
 	const struct chip *chip;
 	struct chip_state state;
@@ -71,26 +71,27 @@ static void send_registers(struct pin_driver *driver, struct raybox_inputs idle,
 	}
 }
 
-/* A script's drift is in the views that are sent, and its demo pins would make the chip drop them.
- */
-static struct raybox_inputs inputs_now(const struct film *film)
+/* A script's views already include the drift. Its demo pins would make the chip drop them. */
+static struct raybox_inputs inputs_now(const struct renderer *renderer)
 {
-	struct raybox_inputs inputs = film->request->script ? film->stage->inputs : film->inputs;
+	struct raybox_inputs inputs =
+		renderer->request->script ? renderer->stage->inputs : renderer->inputs;
 
 	inputs.ui_in &= (uint8_t) ~(RAYBOX_UI_INC_PX | RAYBOX_UI_INC_PY);
 	return inputs;
 }
 
-static int add_frames(struct pin_driver *driver, struct film *film, struct progress *progress)
+static int add_frames(struct pin_driver *driver, struct renderer *renderer,
+		      struct progress *progress)
 {
 	const struct vga_timing *timing = driver->chip->timing;
-	struct stage *stage = film->stage;
+	struct stage *stage = renderer->stage;
 
 	for (uint64_t done = 1; done <= progress->total && driver->error == 0; done++) {
-		struct raybox_inputs inputs = inputs_now(film);
+		struct raybox_inputs inputs = inputs_now(renderer);
 
 		driver->clocks_left = (int)vga_frame_clocks(timing);
-		film_seek(film, done * vga_frame_ns(timing));
+		renderer_seek(renderer, done * vga_frame_ns(timing));
 		if (stage->scene.type->steerable)
 			send_registers(driver, inputs, raybox_next_registers(&stage->raybox));
 		hold(driver, stage_chip_inputs(stage, inputs), driver->clocks_left);
@@ -100,24 +101,24 @@ static int add_frames(struct pin_driver *driver, struct film *film, struct progr
 	return driver->error;
 }
 
-int waveform_write(struct film *film, struct problem *problem)
+int waveform_write(struct renderer *renderer, struct problem *problem)
 {
-	const struct render_request *request = film->request;
+	const struct render_request *request = renderer->request;
 	uint64_t frames =
-		request->count ? (uint64_t)request->count : u64_max(film->script.frames, 1);
+		request->count ? (uint64_t)request->count : u64_max(renderer->script.frames, 1);
 	struct pin_driver driver = {.problem = problem};
 	struct progress progress;
 
-	film_seek(film, 0);
-	driver.chip = film->stage->scene.type->chip;
-	memcpy(&driver.state, stage_chip_state(film->stage), driver.chip->state_size);
+	renderer_seek(renderer, 0);
+	driver.chip = renderer->stage->scene.type->chip;
+	memcpy(&driver.state, stage_chip_state(renderer->stage), driver.chip->state_size);
 	chip_run_to_frame_start(driver.chip, &driver.state,
-				stage_chip_inputs(film->stage, inputs_now(film)));
+				stage_chip_inputs(renderer->stage, inputs_now(renderer)));
 	progress_start(&progress, frames, "frames");
 	int error = vcd_file_open(request->path, driver.chip, &driver.state, request->vcd,
 				  &driver.vcd, problem);
 	if (error == 0)
-		error = add_frames(&driver, film, &progress);
+		error = add_frames(&driver, renderer, &progress);
 	if (error == 0)
 		error = vcd_file_commit(driver.vcd, problem);
 	vcd_file_destroy(driver.vcd);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "beamctl/render/film.h"
+#include "beamctl/render/renderer.h"
 
-/* Writes the film's frames as a VCD. Returns 0 or a negative errno. */
-int waveform_write(struct film *film, struct problem *problem);
+/* Writes the renderer's frames as a VCD. Returns 0 or a negative errno. */
+int waveform_write(struct renderer *renderer, struct problem *problem);

@@ -90,8 +90,7 @@ LANES_INLINE struct pair carry_errors(uwords x, uwords y)
 	struct carry_save k = add_three(f.carry, f.sum, partial_product(x, y, 11));
 	struct carry_save l = add_three(j.carry, j.sum, (k.sum & 0x03ff03ff) | k.carry);
 
-	/* All three at bit 11. The error needs the first two alike, and takes its sign from the
-	 * last. */
+	/* All three at bit 11. The error needs the first two alike, and has the last's sign. */
 	uwords generated = (k.sum & l.sum) << 1, sum = l.carry ^ l.sum ^ k.sum, carry = l.carry;
 	uwords alike = ~(generated ^ sum), up = alike & ~generated & ~carry, down = alike & carry;
 

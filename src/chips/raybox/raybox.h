@@ -80,8 +80,7 @@ struct raybox {
 extern const struct vga_timing raybox_timing;
 extern const struct chip raybox_chip, raybox_silicon_chip;
 
-/* All state zero, with the stock ROM. Like the real chip, it needs a reset before it shows the
- * maze. */
+/* All zero, with the stock ROM. Like the real chip, it needs a reset to show the maze. */
 void raybox_power_up(struct raybox *chip, enum raybox_variant variant);
 
 /* A reset pulse with idle inputs. It leaves the beam at x = 0, y = 0. */

@@ -10,8 +10,7 @@ bool tty_is_interactive(void);
 
 struct tty {
 	int fd;        /* our own, so that it can be non-blocking without upsetting the shell */
-	int signal_fd; /* an eventfd: the size changed, or we were stopped and have been continued
-			*/
+	int signal_fd; /* an eventfd: resized, or continued after a stop */
 };
 
 /* Returns 0 or a negative errno. Call tty_close() either way. */

@@ -74,7 +74,7 @@ uint64_t console_keys_left_ns(const struct console_keys *keys)
 	return keys->settings->console == CONSOLE_ON ? UINT64_MAX : 0;
 }
 
-/* The way back always works. */
+/* The keys always lead back to the picture, whatever the setting says. */
 void console_keys_note(struct console_keys *keys, const struct libevdev *keyboard)
 {
 	bool chord = keyboard && holds_chord(keyboard);

@@ -143,11 +143,10 @@ static void note_first_report(struct gamepad *pad, unsigned code, double before)
 
 static bool looks_like_trigger(const struct axis *axis, const struct axis *partner)
 {
-	/* A digital stick jumps straight to its end, so only two axes together can undo `centres`.
-	 */
-	bool in_doubt = partner == axis ? !axis->centres : !axis->returned;
+	/* A digital stick jumps to its end too, so one axis alone never undoes `centres`. */
+	bool unproven = partner == axis ? !axis->centres : !axis->returned;
 
-	return in_doubt && axis->role != AXIS_STEERING && fabs(axis->position) > NEAR_END &&
+	return unproven && axis->role != AXIS_STEERING && fabs(axis->position) > NEAR_END &&
 	       partner->position * copysign(1, axis->position) > NEAR_END;
 }
 

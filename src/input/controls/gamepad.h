@@ -27,7 +27,7 @@ struct axis {
 	bool reported;    /* it has changed since the device was opened */
 	bool centres;     /* it has been seen to rest in the middle, as a stick does */
 	bool pushed;      /* and then to leave the middle */
-	bool returned;    /* and then to come back, which leaves no doubt */
+	bool returned;    /* and then to come back, as only a stick does */
 	bool may_be_trigger;
 	uint64_t centred_since_ns; /* 0 while it or its partner is off centre */
 };
@@ -37,7 +37,7 @@ struct gamepad {
 	const struct input_source *source;
 	const struct libevdev *device;
 	struct axis axes[GAMEPAD_AXES];
-	bool first_stick_walks;       /* it or a hat has moved, so it is not just on paper */
+	bool first_stick_walks;       /* it or a hat has moved, so the pad really has one */
 	uint64_t two_sticks_until_ns; /* the first stick steps aside until then, and turns after */
 };
 

@@ -78,9 +78,8 @@ void input_state_key(struct input_state *input, const struct input_source *sourc
 void input_state_motion(struct input_state *input, struct input_source *source, unsigned code,
 			int amount);
 
-/* The strength, from -1 to 1, of a stick or drag at `offset`. It is 0 up to the dead zone's edge.
- */
+/* The strength, from -1 to 1, of a stick or drag at `offset`; 0 within the dead zone. */
 double input_state_deflection(const struct input_state *input, double offset);
 
-/* Stores `present`, and tells the host if that is news. */
+/* Stores `present`, and tells the host if it has changed. */
 void input_state_set_present(struct input_state *input, const struct controls_present *present);

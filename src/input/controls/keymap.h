@@ -22,8 +22,7 @@ void keymap_init(struct keymap *keymap, const struct bindings *configured);
 const struct action *keymap_key(const struct keymap *keymap, unsigned code,
 				unsigned first_numbered);
 
-/* What one end of an axis is configured to do. NULL if neither is, which leaves it to the device.
- */
+/* What one end of an axis is configured to do. NULL if neither is: the device then decides. */
 const struct action *keymap_axis(const struct keymap *keymap, unsigned axis, bool low);
 
 /*

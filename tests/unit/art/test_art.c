@@ -147,8 +147,7 @@ static void any_delays_keep_their_order_and_their_pace(void **state)
 				    image == NYANCAT_IMAGES_MAX);
 		}
 		assert_int_equal(image, rom->image_count);
-		/* The frame time is a whole number of milliseconds, which a very short loop feels.
-		 */
+		/* Frame times are whole milliseconds, which shows in a very short loop. */
 		assert_true(fabs(image * rom->image_ms - end_ms) <= fmax(end_ms / 100, 1));
 		animation_free(&buffer->rom);
 	}

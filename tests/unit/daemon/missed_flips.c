@@ -68,8 +68,7 @@ static void start(struct display_refresh refresh, struct range draw, struct rang
 	frame_loop_start(&loop);
 }
 
-/* Returns how many vblanks showed no new picture. The first frame is due at once, so it may miss.
- */
+/* Returns how many vblanks showed no new picture. The first frame, due at once, may miss. */
 static uint64_t missed_in(uint64_t seconds)
 {
 	uint64_t missed = 0, end_ns = sim.now_ns + seconds * NS_PER_S;

@@ -1,5 +1,4 @@
-/* The real frame loop and kiosk, on a simulated clock, with a display that shows each picture at
- * once. */
+/* The real frame loop and kiosk, on a simulated clock, with a display that never waits. */
 #pragma once
 
 #include <stdio.h>

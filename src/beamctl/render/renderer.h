@@ -4,7 +4,7 @@
 #include "beamctl/render/script_player.h"
 #include "scene/compositor.h"
 
-struct film {
+struct renderer {
 	const struct render_request *request; /* borrowed */
 	struct stage *stage;                  /* the script's, or `own_stage` */
 	struct script_player script;
@@ -18,17 +18,17 @@ struct film {
 	struct compositor compositor;
 };
 
-/* `film` must be all zero. Whatever it returns, end with film_close(), which unloads the request's
- * scene. */
-int film_open(struct film *film, const struct render_request *request, struct problem *problem);
-void film_close(struct film *film);
+/* `renderer` starts all zero. Always end with renderer_close(), which unloads the scene. */
+int renderer_open(struct renderer *renderer, const struct render_request *request,
+		  struct problem *problem);
+void renderer_close(struct renderer *renderer);
 
 /*
  * Goes forward to the first video frame that starts `ns` or more after the first: at an animation's
  * own rate, that is one without a tear. The tour goes exactly that far, so that it does not judder.
  * A script goes to the frame that shows then, or to its last.
  */
-void film_seek(struct film *film, uint64_t ns);
+void renderer_seek(struct renderer *renderer, uint64_t ns);
 
 /* Runs that frame. The layout is good until the next call. */
-struct layout film_shoot(struct film *film);
+struct layout renderer_layout(struct renderer *renderer);

@@ -1,4 +1,4 @@
-#include "beamctl/render/film.h"
+#include "beamctl/render/renderer.h"
 
 #include "base/clock.h"
 
@@ -10,14 +10,15 @@ static void start_beam(struct beam *beam, const struct render_request *request)
 						       .amount = request->speed});
 }
 
-int film_open(struct film *film, const struct render_request *request, struct problem *problem)
+int renderer_open(struct renderer *renderer, const struct render_request *request,
+		  struct problem *problem)
 {
-	struct stage *stage = &film->own_stage;
+	struct stage *stage = &renderer->own_stage;
 
-	film->request = request;
-	film->stage = request->script ? &film->script.kiosk.stage : stage;
-	film->inputs = RAYBOX_INPUTS_IDLE;
-	film->inputs.ui_in |= request->view.debug ? RAYBOX_UI_DEBUG : 0;
+	renderer->request = request;
+	renderer->stage = request->script ? &renderer->script.kiosk.stage : stage;
+	renderer->inputs = RAYBOX_INPUTS_IDLE;
+	renderer->inputs.ui_in |= request->view.debug ? RAYBOX_UI_DEBUG : 0;
 	stage_init(stage);
 	stage_set_scene(stage, request->scene, request->view.chip);
 	stage->wants_map = request->map;
@@ -25,31 +26,31 @@ int film_open(struct film *film, const struct render_request *request, struct pr
 
 	struct raybox_pov start = raybox_next_registers(&stage->raybox).pov;
 	if (request->tour)
-		tour_start(&film->tour, stage->raybox.rom, request->seed, &start);
+		tour_start(&renderer->tour, stage->raybox.rom, request->seed, &start);
 	if (request->beam)
 		start_beam(&stage->beam, request);
-	return request->script ? script_player_open(&film->script, request, problem) : 0;
+	return request->script ? script_player_open(&renderer->script, request, problem) : 0;
 }
 
-void film_close(struct film *film)
+void renderer_close(struct renderer *renderer)
 {
-	compositor_finish(&film->compositor);
-	script_player_close(&film->script);
-	stage_finish(&film->own_stage);
+	compositor_finish(&renderer->compositor);
+	script_player_close(&renderer->script);
+	stage_finish(&renderer->own_stage);
 }
 
-static void walk_to(struct film *film, uint64_t ns)
+static void walk_to(struct renderer *renderer, uint64_t ns)
 {
 	const uint64_t longest_step = 60 * NS_PER_S;
-	struct raybox_registers registers = raybox_next_registers(&film->stage->raybox);
+	struct raybox_registers registers = raybox_next_registers(&renderer->stage->raybox);
 
-	while (film->toured_ns < ns) {
-		uint64_t step = u64_min(ns - film->toured_ns, longest_step);
+	while (renderer->toured_ns < ns) {
+		uint64_t step = u64_min(ns - renderer->toured_ns, longest_step);
 
-		registers.pov = tour_step(&film->tour, (double)step / NS_PER_S);
-		film->toured_ns += step;
+		registers.pov = tour_step(&renderer->tour, (double)step / NS_PER_S);
+		renderer->toured_ns += step;
 	}
-	raybox_write_registers(&film->stage->raybox, &registers);
+	raybox_write_registers(&renderer->stage->raybox, &registers);
 }
 
 /* It has been played once already, so only a scene that has since gone could fail. */
@@ -61,24 +62,24 @@ static void play_script_to(struct script_player *script, uint64_t ns)
 		continue;
 }
 
-void film_seek(struct film *film, uint64_t ns)
+void renderer_seek(struct renderer *renderer, uint64_t ns)
 {
-	const struct render_request *request = film->request;
+	const struct render_request *request = renderer->request;
 	const struct vga_timing *timing = request->scene.type->chip->timing;
 	uint64_t clocks =
 		ns / NS_PER_S * timing->clock_hz + ns % NS_PER_S * timing->clock_hz / NS_PER_S;
 	uint64_t frame = request->first_frame +
 			 (clocks + vga_frame_clocks(timing) - 1) / vga_frame_clocks(timing);
 
-	film->sought_ns = ns;
+	renderer->sought_ns = ns;
 	if (request->script) {
-		play_script_to(&film->script, ns);
-	} else if (frame > film->next_frame) {
-		stage_skip(film->stage, film->inputs, frame - film->next_frame);
-		film->next_frame = frame;
+		play_script_to(&renderer->script, ns);
+	} else if (frame > renderer->next_frame) {
+		stage_skip(renderer->stage, renderer->inputs, frame - renderer->next_frame);
+		renderer->next_frame = frame;
 	}
 	if (request->tour)
-		walk_to(film, request->first_frame * vga_frame_ns(timing) + ns);
+		walk_to(renderer, request->first_frame * vga_frame_ns(timing) + ns);
 }
 
 /* As each kind of device is bound by default, in the order of --controls. */
@@ -90,9 +91,9 @@ static const struct controls_present sample_controls[] = {
 	{.has[CONTROL_TOUCH] = true},
 };
 
-struct layout film_shoot(struct film *film)
+struct layout renderer_layout(struct renderer *renderer)
 {
-	const struct render_request *request = film->request;
+	const struct render_request *request = renderer->request;
 	struct screen_setup setup = {
 		.is_exhibit = request->is_exhibit,
 		.upright = request->upright,
@@ -102,8 +103,9 @@ struct layout film_shoot(struct film *film)
 	};
 
 	if (!request->script)
-		stage_run(film->stage, film->inputs, film->sought_ns - film->shot_ns);
-	film->shot_ns = film->sought_ns;
-	film->next_frame++;
-	return compositor_layout(&film->compositor, film->stage, &setup);
+		stage_run(renderer->stage, renderer->inputs,
+			  renderer->sought_ns - renderer->shot_ns);
+	renderer->shot_ns = renderer->sought_ns;
+	renderer->next_frame++;
+	return compositor_layout(&renderer->compositor, renderer->stage, &setup);
 }
