@@ -47,7 +47,7 @@ void *stage_chip_state(struct stage *stage)
 	return stage->scene.type->steerable ? (void *)&stage->raybox : &stage->other_chip;
 }
 
-/* Resets as a host would, and skips the next frame, which may be from inside a wall. */
+/* Writes the start as a host would. A frame after a reset, maybe inside a wall, is skipped. */
 static void go_to_start(struct stage *stage)
 {
 	const struct scene *scene = &stage->scene;
