@@ -88,11 +88,13 @@ static int give_way(const struct claim *button, const struct claim *other)
 static int settle(const struct claim *first, const struct claim *second, struct problem *problem)
 {
 	bool same_line = first->line && second->line && *first->line == *second->line &&
-			 *first->line != GPIO_NONE;
+			 *first->line != GPIO_NONE &&
+			 gpio_labels_match(first->holder, second->holder);
+	bool same_device =
+		!first->line && !second->line && strcmp(first->holder, second->holder) == 0;
 	char line[32] = "";
 
-	if (strcmp(first->holder, second->holder) != 0 ||
-	    (!same_line && (first->line || second->line)))
+	if (!same_line && !same_device)
 		return 0;
 	if (same_line && (!first->place || !second->place))
 		return first->place ? give_way(second, first) : give_way(first, second);

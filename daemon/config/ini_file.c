@@ -27,13 +27,6 @@ static void refuse_line(struct reading *reading, const char *line, const char *m
 								    reading->place, mistake});
 }
 
-/* Text that was copied from a web page has them, and nobody can see them. */
-static void replace_no_break_spaces(char *line)
-{
-	while ((line = strstr(line, "\xc2\xa0")))
-		line[0] = line[1] = ' ';
-}
-
 static bool is_blank_or_comment(const char *text)
 {
 	return strchr("#;", text[strspn(text, " \t")]);
@@ -67,7 +60,7 @@ static char *give_line(char *room, int size, void *user)
 	bool is_too_long = strlen(line) > INI_LINE_MAX;
 	snprintf(reading->place, sizeof(reading->place), "%.240s:%d", reading->path,
 		 ++reading->line_number);
-	replace_no_break_spaces(line);
+	text_replace_no_break_spaces(line);
 	/* Files that were joined together have a byte order mark at each seam. */
 	line = text_trim(text_skip_bom(line));
 	room[0] = '\0';
@@ -88,6 +81,14 @@ static char *without_quotes_or_comment(char *value)
 	if (closing && is_blank_or_comment(closing + 1)) {
 		*closing = '\0';
 		return value + 1;
+	}
+
+	/* A value that is only #rrggbb is a colour. */
+	bool is_colour = value[0] == '#' && strspn(value + 1, "0123456789abcdefABCDEF") == 6 &&
+			 is_blank_or_comment(value + 7);
+	if (is_colour) {
+		value[7] = '\0';
+		return value;
 	}
 	for (char *at = value; *at; at++)
 		if (*at == ';' && (at == value || at[-1] == ' ' || at[-1] == '\t'))

@@ -15,7 +15,7 @@ On the boot partition, names may be in any letter case and may end in _.conf.txt
 
 A file has *[section]* headings and *key = value* lines, in any letter case, as
 UTF-8 or UTF-16. A # or ; starts a comment, at the start of a line or after a
-space; put a value in quotes to keep them. A switch is *on* or *off*.
+space; put a value in quotes to keep them. A colour needs no quotes. A switch is *on* or *off*.
 Wherever they appear, *on* and *yes* are one word, and so are *off*,
 *no* and *none*. A _LINE_ is a GPIO line, 0..511, or *none*: on a
 Raspberry Pi, the number in "GPIO 22", not the number of the header's pin.
@@ -41,7 +41,7 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 	From a script's last write until the playlist resumes, 1..86400. Default: 600.
 
 *sky*, *floor* = _COLOUR_
-	Of the tour: 0..63, 0x2a, or the nearest to "#rrggbb", which needs its quotes.
+	Of the tour: 0..63, 0x2a, or the nearest to #rrggbb.
 	Defaults: 0x39 and 0x15.
 
 *hours* = [_DAYS_] _FROM_-_TO_, ...|always

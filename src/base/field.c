@@ -26,8 +26,13 @@ int field_refuse(const struct field *field, const char *text, const char *expect
 
 bool field_is_word(const struct field *field, const char *text)
 {
-	return field->word && (!text[0] || strcasecmp(text, field->word) == 0 ||
-			       (text_means_none(field->word) && text_means_none(text)));
+	const char *word = field->word;
+
+	if (word && !text[0])
+		return !field->initial || text_means_none(word) ||
+		       strcmp(field->initial, word) == 0;
+	return word &&
+	       (strcasecmp(text, word) == 0 || (text_means_none(word) && text_means_none(text)));
 }
 
 static int store_integer(const struct field *field, long long number, void *member)

@@ -27,7 +27,10 @@ struct field {
 	double low, high;
 	const char *hint;           /* a unit or an example, for the error */
 	const char *const *choices; /* ends in NULL */
-	/* A word such as "none", which an empty value means too. It stores `word_value`, or "". */
+	/*
+	 * A word that stores `word_value`, or "". An empty value means it too if it is "none" or
+	 * the default, but not otherwise: a forgotten number must not read as "never".
+	 */
 	const char *word;
 	int word_value;
 

@@ -19,6 +19,21 @@ char *text_trim(char *text)
 	return text;
 }
 
+void text_replace_no_break_spaces(char *text)
+{
+	char *out = strstr(text, "\xc2\xa0");
+
+	if (!out)
+		return;
+	for (const char *in = out; *in; in++) {
+		bool is_space = in[0] == '\xc2' && in[1] == '\xa0';
+
+		*out++ = (char)(is_space ? ' ' : *in);
+		in += is_space;
+	}
+	*out = '\0';
+}
+
 char *text_skip_bom(char *text)
 {
 	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;

@@ -8,6 +8,9 @@
 /* Cuts white space, CR included, from both ends in place. Returns the new start. */
 char *text_trim(char *text);
 
+/* Makes each a plain space. Text that was copied from a web page has them, where nobody sees. */
+void text_replace_no_break_spaces(char *text);
+
 /* Returns `text` past its UTF-8 byte order mark, if it has one. */
 char *text_skip_bom(char *text);
 

@@ -211,6 +211,7 @@ static char *next_word(char *word)
 
 char *command_strip(char *line)
 {
+	text_replace_no_break_spaces(line);
 	line = text_trim(text_skip_bom(line));
 	if (!strchr(line, '#'))
 		return line;

@@ -12,12 +12,14 @@
 #include "base/text.h"
 #include "base/util.h"
 
-static bool label_matches(const char *label, const char *wanted)
+bool gpio_labels_match(const char *one, const char *other)
 {
-	static const char *const headers[] = {"pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1"};
+	static const char *const headers[] = {"", "pinctrl-bcm2835", "pinctrl-bcm2711",
+					      "pinctrl-rp1"};
 
-	return *wanted ? strcmp(label, wanted) == 0
-		       : text_find_name(label, headers, COUNT_OF(headers)) >= 0;
+	if (*one && *other)
+		return strcmp(one, other) == 0;
+	return text_find_name(*one ? one : other, headers, COUNT_OF(headers)) >= 0;
 }
 
 static int open_if_labelled(struct gpio_chip *chip, const char *path, const char *label)
@@ -28,8 +30,8 @@ static int open_if_labelled(struct gpio_chip *chip, const char *path, const char
 	chip->fd = open(path, O_RDWR | O_CLOEXEC);
 	if (chip->fd < 0)
 		return errno == EACCES || errno == EPERM ? -EACCES : -ENODEV;
-	if (ioctl(chip->fd, GPIO_GET_CHIPINFO_IOCTL, &info) < 0 ||
-	    !label_matches(info.label, label)) {
+	if (ioctl(chip->fd, GPIO_GET_CHIPINFO_IOCTL, &info) < 0 || !*info.label ||
+	    !gpio_labels_match(info.label, label)) {
 		gpio_chip_close(chip);
 		return -ENODEV;
 	}

@@ -46,6 +46,9 @@ struct gpio_chip {
 	struct pinctrl pinctrl;
 };
 
+/* Whether two labels name one chip. "" stands for any that a Raspberry Pi's header has. */
+bool gpio_labels_match(const char *one, const char *other);
+
 /*
  * Opens the chip with this label, or for "" a Raspberry Pi's header. -ENODEV if there is none, or
  * -EACCES if it may be among those that this user can't open.

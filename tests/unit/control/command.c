@@ -68,6 +68,7 @@ static void other_spellings_mean_the_same(void **state)
 		{"POV 1 2 --ZOOM=0.5 --Angle=3600090", "pov 1 2 0.5 0 0 0.5"},
 		{"\xef\xbb\xbf \tSky\t 3 \r", "sky 3"},
 		{"sky 3 # red", "sky 3"},
+		{"\xc2\xa0sky\xc2\xa0#ff0000\xc2\xa0# red", "sky 3"},
 		{"FLOOR #ff0000 #ff0000 is red", "floor 3"},
 		{"leak 3 #ff0000", "leak 3"},
 	};

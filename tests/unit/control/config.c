@@ -247,6 +247,29 @@ static void a_default_button_gives_way(void **state)
 	assert_true(has_button_on(24));
 }
 
+static void the_header_is_one_chip_under_either_name(void **state)
+{
+	load_well("[chip]\nvblank=24\ngpio=pinctrl-bcm2711\n");
+	assert_false(has_button_on(24));
+	assert_int_equal(load("[buttons]\nchip=pinctrl-rp1\nnext=5\n[chip]\nreset=5\n"), -EINVAL);
+	find(problem.text, "GPIO line 5");
+}
+
+static void a_colour_is_no_comment(void **state)
+{
+	load_well("[kiosk]\nsky = #ff0000\nfloor=#00FF00 ; green\n[chip]\npov = #/dev/spidev0.0\n"
+		  "[display]\nconnector = #facade wall\n");
+	assert_int_equal(config.kiosk.sky, 0x03);
+	assert_int_equal(config.kiosk.floor, 0x0c);
+	assert_true(!config.chip.pov[0] && !config.display.connector[0]);
+}
+
+static void a_forgotten_number_is_not_never(void **state)
+{
+	assert_int_equal(load("[kiosk]\nscript_idle = # seconds\n"), -EINVAL);
+	find(problem.text, "or never");
+}
+
 static void none_off_and_no_are_one_word(void **state)
 {
 	static const char *const words[] = {"none", "OFF", "No", "false"};
@@ -389,6 +412,9 @@ int main(void)
 		cmocka_unit_test(the_longest_playlist_fits_on_a_line),
 		cmocka_unit_test(an_untidy_file_reads_like_a_clean_one),
 		cmocka_unit_test(a_default_button_gives_way),
+		cmocka_unit_test(the_header_is_one_chip_under_either_name),
+		cmocka_unit_test(a_colour_is_no_comment),
+		cmocka_unit_test(a_forgotten_number_is_not_never),
 		cmocka_unit_test(a_mistake_changes_nothing),
 		cmocka_unit_test(a_lenient_load_is_never_less_safe),
 		cmocka_unit_test(the_first_mistakes_are_kept_with_a_summary),
