@@ -66,7 +66,7 @@ static void add_map(struct composition *composition)
 		if (!drawing_resize(&compositor->map_drawing, side, side))
 			return;
 		compositor->map = (struct little_map){
-			.view = {&compositor->map_drawing, {1, 1}, cell},
+			.view = {&compositor->map_drawing, {1, 1}, .cell_size = cell},
 		};
 	}
 	little_map_draw(&compositor->map, &composition->stage->raybox,

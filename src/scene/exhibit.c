@@ -169,7 +169,7 @@ static bool draw_placard(struct exhibit *exhibit)
 	exhibit->map = (struct little_map){
 		.view = {&exhibit->drawing,
 			 {placard->figure.x, placard->figure.y},
-			 placard->figure.width / RAYBOX_MAP_SIZE},
+			 .cell_size = placard->figure.width / RAYBOX_MAP_SIZE},
 	};
 	return fits;
 }

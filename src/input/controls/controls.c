@@ -219,7 +219,7 @@ int controls_new(sd_event *loop, const struct controls_settings *settings,
 		.pointer = {.input = &controls->input, .source = &controls->window},
 		.context = {.loop = loop, .input = &controls->input},
 		.context.console = {&controls->settings, host->started_ns, on_console_changed,
-				    controls},
+				    .user = controls},
 		.state.name = "input",
 	};
 	input_state_init(&controls->input, &controls->settings, &controls->host);

@@ -98,7 +98,8 @@ static void the_map_is_the_maze_with_the_player_on_it(void **state)
 	wipe();
 	raybox_subject(&raybox, RAYBOX_DESIGN);
 	raybox.registers.pov = raybox_pov_look(16 + 5.5, 9.5, 1.5708, 1);
-	little_map_draw(&(struct little_map){.view = {&drawing, {left, top}, cell}}, &raybox, 0);
+	little_map_draw(&(struct little_map){.view = {&drawing, {left, top}, .cell_size = cell}},
+			&raybox, 0);
 	assert_int_equal(count(VGA_RECT, UNDRAWN), VGA_PIXELS - 130 * 130);
 	for (int y = 0; y < RAYBOX_MAP_SIZE; y++)
 		for (int x = 0; x < RAYBOX_MAP_SIZE; x++)
@@ -117,12 +118,13 @@ static void a_moved_player_leaves_no_trace(void **state)
 
 	raybox_subject(&raybox, RAYBOX_DESIGN);
 	for (int cell = 4; cell < 28; cell += 3) {
-		struct little_map moving = {.view = {&drawing, {9, 9}, cell}};
+		struct little_map moving = {.view = {&drawing, {9, 9}, .cell_size = cell}};
 
 		wipe();
 		memset(&other, UNDRAWN, sizeof(other));
 		for (int round = 0; round < 30; round++) {
-			struct little_map fresh = {.view = {&other_drawing, {9, 9}, cell}};
+			struct little_map fresh = {
+				.view = {&other_drawing, {9, 9}, .cell_size = cell}};
 
 			randomise_view(&seed);
 			little_map_draw(&moving, &raybox, 0);
