@@ -102,11 +102,13 @@ LANES_INLINE bytes bytes_of(int value)
 
 LANES_INLINE bool words_any(words comparison)
 {
-	uint64_t any = 0;
-
-	for (int i = 0; i < LANES / 8; i++)
-		any |= ((longs)comparison)[i];
-	return any != 0;
+#if LANES == 64
+	return _mm512_movepi8_mask((__m512i)comparison);
+#elif defined(__x86_64__)
+	return X86(movemask_epi8)((x86_vector)comparison);
+#else
+	return vget_lane_u64(vreinterpret_u64_s16(vmovn_s32(comparison)), 0);
+#endif
 }
 
 LANES_INLINE words words_abs(words value)
@@ -153,8 +155,16 @@ LANES_INLINE void words_store_zipped_3(void *to, words a, words b, words c)
 #ifdef __ARM_NEON
 	vst3q_s32(to, (int32x4x3_t){{a, b, c}});
 #else
-	for (size_t i = 0; i < WORD_LANES; i++)
-		memcpy((uint8_t *)to + 12 * i, (int32_t[]){a[i], b[i], c[i]}, 12);
+	int32_t zipped[3 * WORD_LANES];
+
+	/* Left as a loop, this is turned into shuffles. */
+#pragma GCC unroll 1
+	for (size_t i = 0; i < WORD_LANES; i++) {
+		zipped[3 * i] = a[i];
+		zipped[3 * i + 1] = b[i];
+		zipped[3 * i + 2] = c[i];
+	}
+	memcpy(to, zipped, sizeof(zipped));
 #endif
 }
 

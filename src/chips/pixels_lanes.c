@@ -5,7 +5,7 @@
  * the first and last may be at any address, and overlap their neighbours.
  */
 enum {
-	PIECE = LANES > 16 ? LANES : 16
+	PIECE = LANES == 1 ? 16 : LANES
 };
 
 LANES_INLINE size_t to_next_piece(const uint8_t *at)
@@ -43,35 +43,37 @@ void LANES_NAME(rows_fill)(const struct rows *rows, uint8_t colour)
 		fill_row(to, size, repeated);
 }
 
-/* The C library does better without vectors, as it can move eight registers at a time. */
+#if LANES > 1
+/* Both addresses are as far from a multiple of PIECE. */
 LANES_INLINE void copy_row(uint8_t *to, size_t size, const uint8_t *from)
 {
-#if LANES > 1
-	size_t at = to_next_piece(to);
+	size_t head = to_next_piece(to), rest = (size - head) % CHUNK;
 
-	if (size >= PIECE && at == to_next_piece(from)) {
-		uint8_t *last = to + size - PIECE;
-		const uint8_t *from_last = from + size - PIECE;
-
+	if (head > 0)
 		memcpy(to, from, PIECE);
-		to += at, from += at, size -= at;
+	to += head;
+	from += head;
 #pragma GCC unroll 8
-		for (size_t left = size / CHUNK; left > 0; left--, to += CHUNK, from += CHUNK)
-			chunk_store(to, chunk_load(from));
-		for (; to < last; to += PIECE, from += PIECE)
-			memcpy(to, from, PIECE);
-		memcpy(last, from_last, PIECE);
-		return;
-	}
-#endif
-	memcpy(to, from, size);
+	for (size_t left = (size - head) / CHUNK; left > 0; left--, to += CHUNK, from += CHUNK)
+		chunk_store(to, chunk_load(from));
+	for (; rest > PIECE; rest -= PIECE, to += PIECE, from += PIECE)
+		memcpy(to, from, PIECE);
+	if (rest > 0)
+		memcpy(to + rest - PIECE, from + rest - PIECE, PIECE);
 }
+#endif
 
 void LANES_NAME(rows_copy)(uint8_t *first, size_t pitch, int count, const uint8_t *pixels,
 			   size_t size)
 {
+#if LANES > 1
+	if (size >= PIECE && pitch % PIECE == 0 && to_next_piece(first) == to_next_piece(pixels))
+		for (; count > 0; count--, first += pitch)
+			copy_row(first, size, pixels);
+#endif
+	/* Without vectors the C library does best, as it can move eight registers at a time. */
 	for (; count > 0; count--, first += pitch)
-		copy_row(first, size, pixels);
+		memcpy(first, pixels, size);
 }
 
 void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)

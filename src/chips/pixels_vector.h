@@ -11,7 +11,7 @@
 	 : (format) == PIXEL_XBGR8888 ? function(PIXEL_XBGR8888, __VA_ARGS__)                      \
 				      : function(PIXEL_XRGB4444, __VA_ARGS__))
 
-/* The widest vectors paint a row again as fast as they would copy it. */
+/* The widest vectors paint a row again about as fast as they would copy it. */
 #define REPAINTS (LANES == LANES_MAX)
 
 /* Pixels to a step of the loops that look colours up one by one. */
@@ -152,14 +152,14 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
 			   size_t spacing)
 {
-	bool is_drafted = rows.height > 1 && !REPAINTS;
+	bool is_drafted = rows.height > (REPAINTS ? 3 : 1);
 	uint8_t *to = is_drafted ? rows_draft(&rows) : rows.first;
 
 	convert_as(format, to, (size_t)rows.width, colours, spacing, rows.palette);
 	if (is_drafted)
 		LANES_HERE(rows_copy, rows.first, rows.pitch, rows.height, to,
 			   (size_t)rows.width * pixel_format_bytes(format));
-	for (int y = 1; REPAINTS && y < rows.height; y++)
+	for (int y = 1; REPAINTS && !is_drafted && y < rows.height; y++)
 		convert_as(format, to + (size_t)y * rows.pitch, (size_t)rows.width, colours,
 			   spacing, rows.palette);
 }

@@ -81,6 +81,7 @@ static struct span axis_pick(struct axis axis, int first, int count, uint16_t *s
 		step = -step;
 	}
 	at += (uint64_t)axis.source_start << 32;
+#pragma GCC unroll 4
 	for (int i = 0; i < count; i++, at += step)
 		sources[i] = (uint16_t)(at >> 32);
 	return (struct span){int_min(sources[0], sources[count - 1]),

@@ -45,13 +45,12 @@ LANES_INLINE uint8_t *fill_vectors(size_t size, uint8_t *to, int count, const ui
 	uint8_t *end = to + (size_t)count * size;
 	chunk repeated = chunk_load_uniform(words_alike);
 
-	if (LANES * size >= CHUNK)
-		for (; to < end; to += CHUNK)
-			chunk_store(to, repeated);
-	else
-		for (; to < end; to += LANES * size)
-			for (size_t i = 0; i < size; i++)
-				bytes_store_in_order(to + i * LANES, repeated.val[0]);
+	for (; to < end; to += LANES * size) {
+		for (size_t i = 0; i < LANES * size / CHUNK; i++)
+			chunk_store(to + i * CHUNK, repeated);
+		for (size_t i = 0; i < LANES * size % CHUNK; i += LANES)
+			bytes_store_in_order(to + i, repeated.val[0]);
+	}
 	return end;
 }
 
@@ -81,7 +80,6 @@ LANES_INLINE uint8_t *paint_side(enum pixel_format format, uint8_t *to, const st
 			      channels);
 		to += step;
 	}
-#pragma GCC unroll 2
 	for (size_t left = (size_t)side.width / LANES - 1; left > 0; left--, to += step)
 		store_colours(format, to,
 			      table64_look_up(texels, ramp_next(ramp, first_row), cover), channels);

@@ -89,7 +89,7 @@ static void trace(struct raybox *chip, int count, struct raybox_column *columns)
 		.previous = chip->column,
 	};
 
-	LANES_CALL(raybox_trace, &job, count, columns);
+	(count == 1 ? raybox_trace_1 : LANES_PICK(raybox_trace))(&job, count, columns);
 	chip->column = columns[count - 1];
 	sweep_on(chip->sweep, &job.pov, count);
 }

@@ -112,16 +112,19 @@ void raybox_spi_latch(struct raybox_spi *spi, struct raybox_registers *registers
 size_t raybox_spi_write(struct raybox_spi *spi, enum raybox_port port, const uint8_t *bytes,
 			size_t bits)
 {
-	struct raybox_receiver *receiver = &spi->receivers[port];
+	/* A copy, which can stay in registers. */
+	struct raybox_receiver receiver = spi->receivers[port];
 	size_t words = 0;
 
-	receiver->count = 0;
+	receiver.count = 0;
 	for (size_t i = 0; i < bits; i++) {
-		if (shift_in(receiver, port, bytes[i / 8] << i % 8 & 0x80)) {
+		if (shift_in(&receiver, port, bytes[i / 8] << i % 8 & 0x80)) {
+			spi->receivers[port] = receiver;
 			store_word(spi, port);
 			words++;
 		}
 	}
-	receiver->count = 0;
+	receiver.count = 0;
+	spi->receivers[port] = receiver;
 	return words;
 }

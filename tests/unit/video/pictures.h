@@ -98,7 +98,7 @@ static size_t surface_bytes(const struct surface *surface)
 
 static struct surface surface_like(struct surface surface)
 {
-	surface.pixels = malloc(surface_bytes(&surface));
+	surface.pixels = aligned_alloc(64, (surface_bytes(&surface) + 63) & ~(size_t)63);
 	assert_non_null(surface.pixels);
 	memset(surface.pixels, UNTOUCHED, surface_bytes(&surface));
 	return surface;
@@ -113,6 +113,9 @@ static struct surface random_surface(void)
 		.width = size[0], .height = size[1], .format = below(PIXEL_FORMATS)};
 
 	surface.pitch = (size_t)surface.width * pixel_format_bytes(surface.format) + PADDING;
+	/* As a screen's is, which takes quicker ways. */
+	if (below(2))
+		surface.pitch = (surface.pitch + 63) & ~(size_t)63;
 	while (!lanes_use(1 << below(7)))
 		continue;
 	return surface_like(surface);
