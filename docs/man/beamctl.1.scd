@@ -17,8 +17,9 @@ Commands take any letter case. A value that is out of range is refused with the
 range, and changes nothing.
 
 Writes take effect when the chip next latches its registers, once a frame. Any
-command but *next* that changes the picture takes over from the playlist, until
-*tour* or for ten minutes after the last one (*kiosk.script_idle*).
+command but *next* and *screen* that changes the picture takes the screen from
+the playlist. That lasts until *tour*, or until ten minutes after the last such
+command (*kiosk.script_idle*).
 
 # OPTIONS
 
@@ -104,7 +105,7 @@ command but *next* that changes the picture takes over from the playlist, until
 # ASKING THE DAEMON
 
 *status* [*--json*]
-	Print the scene, the frame number, who moves the view, the pins, every
+	Print the scene, the view, who has the screen, the visits, the pins, every
 	device, and the registers as last latched. To see a write there, *sync*
 	first.
 
@@ -152,6 +153,7 @@ These need no daemon. Each describes all of its options on *--help*.
 	Draw into a _.png_, _.raw_, _.gif_ or _.vcd_ file. For the maze, give the
 	registers with *--pov*, *--pov-hex*, *--sky*, *--floor*, *--leak* and
 	*--debug*, or take a *--tour*. For an animation, choose a *--frame*.
+	*--upright* stands the maze up, and *--script* _FILE_ films a recording.
 	*--layout exhibit* adds the placard, for a screen of *--size* _W_x_H_.
 	*--beam* _CLOCK_,_LINE_ draws the beam view, which in a GIF runs on from there,
 	at *--speed* clocks a second if that is given. *--internals* adds the counters to

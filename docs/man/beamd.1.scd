@@ -12,7 +12,8 @@ beamd - show the raybox-zero and vga-nyancat chips on a screen
 
 *beamd* emulates two chips that draw without a framebuffer, a ray caster and an
 animation player, and shows exactly their pixels. Left alone it plays a playlist
-and tours the maze. A visitor can take over with buttons, a keyboard, a gamepad
+and tours the maze, beside a placard that says what shows.
+A visitor can take over with buttons, a keyboard, a gamepad
 or a touch screen, and a script with *beamctl*(1) or SPI. It can keep a real
 chip in step.
 
@@ -50,7 +51,8 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 *--scene* _NAME_
 	Show one scene, from reset, with no tour or playlist: *raybox* (the ray
 	caster as designed), *silicon* (as fabricated), *compare* (both, of one
-	view), *nyancat*, or an imported animation or world.
+	view), *nyancat*, or an imported animation or world. The picture is bare
+	unless *display.layout* is *exhibit*. *beamctl tour* starts the playlist.
 
 *--frames* _N_
 	Exit after _N_ frames.
@@ -63,8 +65,12 @@ no GPIO line, writes to no SPI bus and opens no serial port.
 
 # KEYS
 
-In a window or a terminal, *p* saves a PNG, *Esc* resets the chip and *q* quits.
-No key quits a daemon that has the whole screen.
+The arrows walk, *N* goes to the next scene, *B* shows the beam view, and *T* returns
+to the playlist. _controls.md_ has the rest.
+
+In a window or a terminal, *P* saves a PNG, *Esc* resets the chip and *Q* quits.
+*F10* makes a window fill the screen. No key quits a daemon that covers the
+console.
 
 # THE SOCKET
 

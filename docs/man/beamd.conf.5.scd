@@ -68,7 +68,7 @@ A line may have 8192 bytes, a file 1 MiB, and a folder 256 files.
 	starts with the preferred mode where a scene of the exhibit would not fit.
 
 *rotate* = 0|90|180|270
-	Degrees clockwise, for a mounted screen. Default: 0.
+	Degrees clockwise, for a screen that is mounted turned. Default: 0.
 
 *layout* = auto|exhibit|chip
 	*exhibit* stands every scene up, with a placard; *chip* is the bare picture.
@@ -109,7 +109,7 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 	*{}* is the seconds until the tour resumes.
 
 *label.beam*, *label.spot*, *label.legend*, *label.wires* = _TEXT_
-	Over the beam view's headings, from the top, while it goes at its own pace.
+	Over the beam view's headings, from the top, while it goes at the guided pace.
 
 *label.walker* = _TEXT_
 	Under the map.
@@ -127,7 +127,8 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 # [animations]
 
 *folder* = _PATH_
-	Holds a folder for each animation, as *beamctl import* writes them. Default:
+	Holds a folder for each animation and world, as *beamctl import* writes them.
+	Default:
 	_/var/lib/beamd/animations_. One of the same name in
 	_/boot/firmware/beamd/animations_ comes first.
 
@@ -157,7 +158,8 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 	Default: *low*, for switches to ground. *high* is for switches to 3.3 V.
 
 *pull* = _SWITCH_
-	Whether to use the built-in pull resistors. Default: on.
+	Whether to use the built-in pull resistors: up for *low*, down for *high*.
+	Turn it off for lines that have their own. Default: on.
 
 *debounce* = _MILLISECONDS_
 	0..1000. Default: 5.
@@ -165,8 +167,8 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 # [input]
 
 *keyboards*, *gamepads*, *touch* = auto|always|off
-	When to read them; mice and remotes go with keyboards. Default: *auto*, while the picture
-	covers the console.
+	When to read them; mice and remotes go with keyboards. Default: *auto*,
+	while the picture covers the console.
 
 *console* = start|on|off
 	Whether holding Ctrl+Alt+Esc for 3 seconds gives the text console.
@@ -176,16 +178,18 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 	Without a key until the picture returns, 1..86400. Default: 600.
 
 *flipped* = _SWITCH_
-	For a monitor that lies on its other side. Default: off.
+	For the *chip* layout on a monitor that lies on its other side, with the floor
+	on top. Swaps left with right, and sky with floor. Default: off.
 
 *vertical_mouse* = _SWITCH_
-	Turn with the mouse's other axis. Default: off.
+	Turn by moving the mouse up and down, to suit a picture that lies on its side.
+	Default: off.
 
 *mouse_speed* = _PERCENT_
-	0..1000. Default: 100.
+	0..1000, where 0 stops the mouse from turning the view. Default: 100.
 
 *dead_zone* = _PERCENT_
-	Of a stick's or finger's travel, 1..90. Default: 20.
+	Of a stick's or finger's travel that does nothing, 1..90. Default: 20.
 
 *key\_NAME*, *btn\_NAME* = _ACTION_
 	Bind a key by the name that *evtest* shows, such as key_f1 or btn_south, up to
@@ -265,6 +269,7 @@ the first four mistakes on the screen, in the log, in *beamctl status* and in
 - A line under the wrong heading counts for each section that has its key too,
   and a line under an unknown heading or none counts for *[input]*.
 - A file that can't be read counts for every section.
+- An *output* that can't be opened gives way to *auto*.
 
 # SEE ALSO
 

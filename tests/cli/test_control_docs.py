@@ -80,3 +80,18 @@ def test_the_pages_run_as_written(tmp_path):
     for text in blocks("configuration.md", "ini"):
         (tmp_path / "beamd.conf").write_text(text)
         subprocess.run([BEAMD, "--config", "beamd.conf", "--check-config"], **options)
+
+
+def test_every_link_resolves_and_every_picture_is_shown():
+    targets = set()
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r'(?:]\(|src=")(?!https?:)([^)"]+)', page.read_text()):
+            name, _, anchor = link.partition("#")
+            target = (page.parent / name).resolve() if name else page
+            assert target.exists(), f"{page.name} links to {link}"
+            targets.add(target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+                assert anchor in anchors, f"{page.name} links to {link}"
+    assert {*ROOT.glob("docs/images/*"), *ROOT.glob("docs/*.md")} - targets == set()

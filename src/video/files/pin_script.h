@@ -1,5 +1,5 @@
 /*
- * A script of the ray caster's input pins, clock by clock. docs/beam.md has the format.
+ * A script of the ray caster's input pins, clock by clock. docs/render.md has the format.
  *
  *   420000 1 04 10         clocks, rst_n, ui_in and uio_in
  *   = 2412ce6b 25d1b24d    the checksum since the last `=`, as designed and as fabricated
