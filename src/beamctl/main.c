@@ -54,9 +54,9 @@ static const struct tool {
 } tools[] = {
 	{"render", render_main, "draw frames into a file"},
 	{"replay", replay_main, "run a pin script through the ray caster"},
-	{"import", import_main, "turn pictures into an animation"},
+	{"import", import_main, "make an animation from pictures, or a world from a map"},
 	{"capture", capture_main, "check a logic analyser's or simulator's file"},
-	{"board", board_main, "find and check a USB demo board"},
+	{"board", board_main, "find a USB demo board, and have the daemon use it"},
 	{"doctor", doctor_main, "check this machine, and say what to fix"},
 	{"bench", bench_main, "time the painters"},
 };

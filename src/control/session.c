@@ -143,7 +143,8 @@ static void reply_status(struct session *session, bool as_json)
 {
 	const struct server_host *host = &session->server->host;
 	json_t *status = host->status(host->user);
-	char *text = as_json ? json_dumps(status, 0) : status_line(status);
+	/* Enough digits for any place in the maze, and too few to show a double's rounding. */
+	char *text = as_json ? json_dumps(status, JSON_REAL_PRECISION(12)) : status_line(status);
 
 	reply(session, text ? "ok" : "error", text ? text : "out of memory");
 	free(text);

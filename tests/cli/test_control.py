@@ -44,6 +44,16 @@ def test_writes_are_silent_and_show_in_status(daemon):
     assert [status[name] for name in REGISTERS] == ["0000000200000000ffc0", 3, 43, 10]
 
 
+def test_the_view_in_json_is_exact_and_has_no_stray_digits(daemon):
+    daemon.ask("pov 63.998 10.5 --angle 135")
+    daemon.ask("sync")
+    text = daemon.ctl("status", "--json").stdout
+    assert '"x": 63.998046875, "y": 10.5,' in text
+    daemon.ask("pov 3 8 --angle 4")
+    daemon.ask("sync")
+    assert '"angle": 4.03, "zoom": 1.001,' in daemon.ctl("status", "--json").stdout
+
+
 def test_status_is_readable(daemon):
     page = daemon.ctl("status").stdout
     rows = [line.split()[:2] for line in page.splitlines()]

@@ -29,9 +29,9 @@ static const char help[] =
 	"nyancat and animations:\n"
 	"  --no-tear           change images only between video frames\n"
 	"  --all-rows          scale by 7, so that all 64 rows show\n"
-	"  --animations DIR    where animations are (" BEAMD_ANIMATION_DIR ")\n"
 	"\n"
 	"Any scene:\n"
+	"  --animations DIR    where worlds and animations are (" BEAMD_ANIMATION_DIR ")\n"
 	"  --script FILE       film these commands, as beamctl - would play them (- is stdin)\n"
 	"  --frame N           start at video frame N of the tour or animation (0)\n"
 	"  --frames N          pictures in a GIF (250, or one loop), or frames in a VCD (1)\n"
@@ -39,9 +39,9 @@ static const char help[] =
 	"  --scale N           0.1..8 times the size, with sharp pixels\n"
 	"  --size WxH          or as a screen of this size shows it\n"
 	"  --layout exhibit    upright and with the placard, at 640x480 unless --size says\n"
-	"  --controls KIND     as if it had a stick, gamepad, keyboard or touch screen (touch)\n"
+	"  --controls KIND     give the placard hints for: stick, gamepad, keyboard or touch\n"
 	"  --beam CLOCK,LINE   the beam view, with the beam there; a GIF goes on for a frame\n"
-	"  --speed N           its clocks a second in a GIF (slowing down for the middle)\n"
+	"  --speed N           its clocks a second in a GIF (the guided pace)\n"
 	"  --no-clock          leave clk out of a VCD, for a file a tenth of the size\n"
 	"  --internals         add the counters to it, and the ray's column or the ROM stages\n";
 

@@ -42,7 +42,7 @@ static void fail(struct spi_target *target, int error)
 	target->is_master = error == -EMEDIUMTYPE;
 	if (target->is_master)
 		device_state_set(state, PRESENCE_BLOCKED,
-				 "%s is a master; only a slave can receive (see beamd's spi.md)",
+				 "%s is a master; only a target can receive (see beamd's spi.md)",
 				 target->path);
 	else
 		spidev_report_failure(target->path, error, state);
