@@ -17,8 +17,11 @@ struct layout layout_of_picture(const struct picture *picture, bool upright)
 void layout_add(struct layout *layout, struct tile tile)
 {
 	struct rect area = tile.transform.area, whole = {0, 0, layout->width, layout->height};
+	int pictures = !tile.drawing;
 
-	assert(layout->count < LAYOUT_TILES_MAX);
+	for (int i = 0; i < layout->count; i++)
+		pictures += !layout->tiles[i].drawing;
+	assert(layout->count < LAYOUT_TILES_MAX && pictures <= LAYOUT_PICTURES_MAX);
 	if (!rect_is_empty(area) &&
 	    rect_pixels(rect_intersection(area, whole)) == rect_pixels(area))
 		layout->tiles[layout->count++] = tile;

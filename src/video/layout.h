@@ -20,7 +20,8 @@ struct layout_text {
 };
 
 enum {
-	LAYOUT_TILES_MAX = 8
+	LAYOUT_TILES_MAX = 8,
+	LAYOUT_PICTURES_MAX = 3, /* of those */
 };
 
 struct layout {

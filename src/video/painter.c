@@ -35,23 +35,22 @@ static bool is_averaged(const struct layout *layout, const struct tile *tile)
 	return layout->averages && rect_pixels(area) < rect_pixels(source);
 }
 
+/* A picture's colours on their way to being averaged. Most layouts never need the memory. */
+static struct drawing unshrunk;
+
 /* NULL stands for the black behind all tiles. */
 static void draw_tile(const struct surface *surface, const struct layout *layout,
 		      const struct tile *tile, struct rect region)
 {
-	static struct canvas whole;
-
 	if (!tile) {
 		surface_fill(surface, region, 0);
 	} else if (tile->drawing) {
 		resample_draw(tile->transform, is_averaged(layout, tile), &tile->drawing->surface,
 			      surface, region);
-	} else if (is_averaged(layout, tile)) {
-		struct surface colours = canvas_surface(&whole);
-
-		transform_draw((struct transform){VGA_RECT, 0, VGA_RECT}, &tile->picture, &colours,
-			       VGA_RECT);
-		resample_draw(tile->transform, true, &colours, surface, region);
+	} else if (is_averaged(layout, tile) && drawing_resize(&unshrunk, VGA_WIDTH, VGA_HEIGHT)) {
+		transform_draw((struct transform){VGA_RECT, 0, VGA_RECT}, &tile->picture,
+			       &unshrunk.surface, VGA_RECT);
+		resample_draw(tile->transform, true, &unshrunk.surface, surface, region);
 	} else {
 		transform_draw(tile->transform, &tile->picture, surface, region);
 	}
@@ -94,6 +93,8 @@ static void draw_uncovered(const struct surface *surface, const struct layout *l
 
 static void draw_all(const struct surface *surface, const struct layout *placed, struct rect region)
 {
+	if (!rect_is_empty(region))
+		drawing_free(&unshrunk);
 	draw_uncovered(surface, placed, NULL, 0, region);
 	for (int i = 0; i < placed->count; i++)
 		draw_uncovered(surface, placed, &placed->tiles[i], i + 1,
@@ -122,6 +123,15 @@ void paint_canvas(struct canvas *canvas, const struct picture *picture)
 	paint(&surface, (struct orientation){0}, picture);
 }
 
+static int pictures_before(const struct layout *layout, int index)
+{
+	int count = 0;
+
+	while (index-- > 0)
+		count += !layout->tiles[index].drawing;
+	return count;
+}
+
 /* Whether the buffer has this tile in the same place, so that only its content differs. */
 static bool holds_tile(const struct painter *painter, const struct layout *placed, int index)
 {
@@ -129,6 +139,8 @@ static bool holds_tile(const struct painter *painter, const struct layout *place
 
 	return painter->painted && painter->layout.averages == placed->averages &&
 	       index < int_min(painter->layout.count, placed->count) &&
+	       (new->drawing ||
+		pictures_before(&painter->layout, index) == pictures_before(placed, index)) &&
 	       memcmp(&old->transform, &new->transform, sizeof(new->transform)) == 0 &&
 	       old->drawing == new->drawing && old->picture.type == new->picture.type;
 }
@@ -153,7 +165,7 @@ static struct picture held_picture(const struct painter *painter, int index)
 {
 	struct picture picture = painter->layout.tiles[index].picture;
 
-	picture.frame = &painter->held[index].frame;
+	picture.frame = &painter->frames[pictures_before(&painter->layout, index)];
 	return picture;
 }
 
@@ -170,12 +182,12 @@ static int list_changes(const struct painter *painter, int index, const struct t
 		changes[0] = transform_rect(tile->transform, picture_change(&held, &tile->picture));
 		return 1;
 	}
-	if (drawing->changes - painter->held[index].changes > DRAWING_RECORD) {
+	if (drawing->changes - painter->changes[index] > DRAWING_RECORD) {
 		changes[0] = tile->transform.area;
 		return 1;
 	}
 	/* A buffer that is two frames behind finds much the same changes twice. */
-	for (uint64_t at = painter->held[index].changes; at < drawing->changes; at++) {
+	for (uint64_t at = painter->changes[index]; at < drawing->changes; at++) {
 		struct rect part =
 			transform_rect(tile->transform, drawing->changed[at % DRAWING_RECORD]);
 		int like = 0;
@@ -229,9 +241,9 @@ void painter_draw(struct painter *painter, int quarter_turns, const struct layou
 		if (holds_tile(painter, &placed, i))
 			update_tile(painter, &placed, i);
 		if (tile->drawing)
-			painter->held[i].changes = tile->drawing->changes;
+			painter->changes[i] = tile->drawing->changes;
 		else
-			memcpy(&painter->held[i].frame, tile->picture.frame,
+			memcpy(&painter->frames[pictures_before(&placed, i)], tile->picture.frame,
 			       tile->picture.type->size);
 	}
 	draw_all(&painter->surface, &placed, rearranged(painter, &placed));

@@ -1,5 +1,4 @@
-/* Layouts into pixel buffers, and only where they changed. It allocates nothing. Not for threads.
- */
+/* Layouts into pixel buffers, and only where they changed. Not for threads. */
 #pragma once
 
 #include "video/layout.h"
@@ -26,11 +25,9 @@ void paint_canvas(struct canvas *canvas, const struct picture *picture);
 struct painter {
 	struct surface surface;
 	bool painted;
-	struct layout layout; /* as it lies on the surface */
-	union {
-		struct chip_frame frame;
-		uint64_t changes; /* of a drawing */
-	} held[LAYOUT_TILES_MAX];
+	struct layout layout;               /* as it lies on the surface */
+	uint64_t changes[LAYOUT_TILES_MAX]; /* of each drawing */
+	struct chip_frame frames[LAYOUT_PICTURES_MAX];
 };
 
 /* Covers all that painter_draw() would change. It is empty if the buffer shows this already. */

@@ -10,10 +10,12 @@
 #include FT_FREETYPE_H
 #include FT_OUTLINE_H
 
+#include "video/drawing.h"
+
 enum {
 	SLOT_BITS = 11,
 	SLOTS = 1 << SLOT_BITS,
-	COVERAGE_BYTES = 2 << 20,
+	STORE_BYTES = 1 << 20,
 	/* Four levels of grey only blur smaller letters, which are sharpest in whole pixels. */
 	SMOOTH_SIZE_MIN = 15,
 };
@@ -27,12 +29,13 @@ struct font {
 	FT_Library library;
 	void *file;
 	struct weight weights[2];
-	/* The glyphs so far, hashed by their keys. If they ever fill it, it starts again. */
-	int count;
+	/* The glyphs so far, each before its coverage. If they ever fill it, it starts again. */
+	struct drawing store; /* as one long row */
 	size_t used;
-	uint32_t keys[SLOTS];
-	struct glyph glyphs[SLOTS];
-	uint8_t coverage[COVERAGE_BYTES];
+	int count;
+	struct {
+		uint32_t key, offset;
+	} slots[SLOTS];
 };
 
 static int read_file(int fd, void **bytes, size_t *size)
@@ -109,6 +112,7 @@ void font_free(struct font *font)
 	if (!font)
 		return;
 	FT_Done_FreeType(font->library);
+	drawing_free(&font->store);
 	free(font->file);
 	free(font);
 }
@@ -183,7 +187,8 @@ void font_forget_glyphs(struct font *font)
 {
 	if (!font)
 		return;
-	memset(font->keys, 0, sizeof(font->keys));
+	memset(font->slots, 0, sizeof(font->slots));
+	drawing_free(&font->store);
 	font->used = 0;
 	font->count = 0;
 }
@@ -192,9 +197,14 @@ static size_t find_slot(const struct font *font, uint32_t key)
 {
 	size_t slot = key * UINT32_C(2654435769) >> (32 - SLOT_BITS);
 
-	while (font->keys[slot] && font->keys[slot] != key)
+	while (font->slots[slot].key && font->slots[slot].key != key)
 		slot = (slot + 1) % SLOTS;
 	return slot;
+}
+
+static struct glyph *glyph_at(const struct font *font, size_t offset)
+{
+	return (void *)((char *)font->store.surface.pixels + offset);
 }
 
 const struct glyph *font_glyph(struct typeface typeface, uint32_t letter)
@@ -207,18 +217,21 @@ const struct glyph *font_glyph(struct typeface typeface, uint32_t letter)
 
 	uint32_t key = letter << 9 | (uint32_t)typeface.bold << 8 | (uint32_t)typeface.size;
 	size_t slot = find_slot(font, key);
-	if (font->keys[slot])
-		return &font->glyphs[slot];
+	if (font->slots[slot].key)
+		return glyph_at(font, font->slots[slot].offset);
 	if (font->count > SLOTS * 3 / 4 ||
-	    font->used + (size_t)(9 * typeface.size * typeface.size) > COVERAGE_BYTES) {
+	    font->used + sizeof(none) + (size_t)(9 * typeface.size * typeface.size) > STORE_BYTES) {
 		font_forget_glyphs(font);
 		slot = find_slot(font, key);
 	}
+	if (!drawing_resize(&font->store, STORE_BYTES, 1))
+		return &none;
 
-	struct glyph *glyph = &font->glyphs[slot];
-	*glyph = rasterise(typeface, letter, font->coverage + font->used);
-	font->keys[slot] = key;
-	font->used += (size_t)(glyph->box.width * glyph->box.height);
+	struct glyph *glyph = glyph_at(font, font->used);
+	*glyph = rasterise(typeface, letter, (uint8_t *)(glyph + 1));
+	font->slots[slot].key = key;
+	font->slots[slot].offset = (uint32_t)font->used;
+	font->used += sizeof(*glyph) + ((size_t)(glyph->box.width * glyph->box.height) + 7) / 8 * 8;
 	font->count++;
 	return glyph;
 }

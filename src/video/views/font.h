@@ -41,7 +41,7 @@ bool font_has(struct font *font, uint32_t letter);
 /* The result is good until the next call. FreeType allocates only for its largest outline yet. */
 const struct glyph *font_glyph(struct typeface typeface, uint32_t letter);
 
-/* Makes room for other sizes, in the memory that these glyphs took. */
+/* Gives back the memory of the glyphs so far, when their sizes are of no more use. */
 void font_forget_glyphs(struct font *font);
 
 /* What to add to the advance between two glyphs, by their indices. */

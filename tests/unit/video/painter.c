@@ -120,7 +120,9 @@ static struct layout random_layout(void)
 		layout_add(&layout,
 			   (struct tile){{random_part(VGA_WIDTH, VGA_HEIGHT), (int)below(4),
 					  random_part(layout.width, layout.height)},
-					 .drawing = below(2) ? &drawing : NULL});
+					 .drawing = left > LAYOUT_PICTURES_MAX || below(2)
+							    ? &drawing
+							    : NULL});
 	return layout;
 }
 
