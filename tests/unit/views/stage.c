@@ -113,6 +113,7 @@ static struct stage stage;
 
 static int start(void **state)
 {
+	stage_finish(&stage);
 	memset(&stage, 0, sizeof(stage));
 	stage_init(&stage);
 	stage_set_scene(&stage, (struct scene){&toy_scene, {"toy"}, &toy_rom, NULL},
@@ -151,7 +152,6 @@ static void a_third_chip_has_a_place_in_the_exhibit(void **state)
 	assert_memory_equal(&layout.tiles[0].transform.source, &VGA_RECT, sizeof(struct rect));
 	assert_string_equal(compositor.exhibit.placard.words.title, "toy");
 	compositor_finish(&compositor);
-	stage_finish(&stage);
 }
 
 static void a_third_chip_has_a_beam_view(void **state)
