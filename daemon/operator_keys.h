@@ -1,4 +1,4 @@
-/* In a window or terminal only: p saves a PNG, Esc resets and q quits. */
+/* In a window or terminal only: P saves a PNG, Esc resets and Q quits. */
 #pragma once
 
 #include "frame_loop.h"

@@ -266,7 +266,7 @@ static void window_probe(void *self, bool routine, struct probe_result *result)
 {
 	result->presence = PRESENCE_PRESENT;
 	problem_set(&result->detail, 0,
-		    "on %s; F10 fills the screen, p saves a PNG, Esc resets, q quits",
+		    "on %s; F10 fills the screen, P saves a PNG, Esc resets, Q quits",
 		    sdl.GetCurrentVideoDriver());
 }
 

@@ -114,6 +114,7 @@ static struct stage stage;
 static int start(void **state)
 {
 	stage_finish(&stage);
+	stage_finish(&stage);
 	memset(&stage, 0, sizeof(stage));
 	stage_init(&stage);
 	stage_set_scene(&stage, (struct scene){&toy_scene, {"toy"}, &toy_rom, NULL},
