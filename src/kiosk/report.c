@@ -70,9 +70,8 @@ static json_t *report_visits(const struct kiosk *kiosk)
 
 	if (kiosk->visitor.is_present)
 		played_ns += kiosk->visitor.last_input_ns - kiosk->visitor.first_input_ns;
-	return json_pack("{sI sI}", "visits",
-			 (json_int_t)(kiosk->visits + kiosk->visitor.is_present), "played",
-			 (json_int_t)((played_ns + NS_PER_S / 2) / NS_PER_S));
+	return json_pack("{sI sI}", "visits", (json_int_t)kiosk->visits + kiosk->visitor.is_present,
+			 "played", (json_int_t)((played_ns + NS_PER_S / 2) / NS_PER_S));
 }
 
 static json_t *report_script(const struct kiosk *kiosk)
