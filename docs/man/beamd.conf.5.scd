@@ -15,7 +15,8 @@ On the boot partition, names may be in any letter case and may end in _.conf.txt
 
 A file has *[section]* headings and *key = value* lines, in any letter case, as
 UTF-8 or UTF-16. A # or ; starts a comment, at the start of a line or after a
-space; put a value in quotes to keep them. A colour needs no quotes. A switch is *on* or *off*.
+space; put a value in quotes to keep them. A colour needs no quotes.
+A switch is *on* or *off*.
 Wherever they appear, *on* and *yes* are one word, and so are *off*,
 *no* and *none*. A _LINE_ is a GPIO line, 0..511, or *none*: on a
 Raspberry Pi, the number in "GPIO 22", not the number of the header's pin.

@@ -46,10 +46,10 @@ static void every_pixel_is_the_nearest_and_padding_is_untouched(void **state)
 		struct orientation orientation = random_orientation();
 
 		next_picture();
-		paint_canvas(&plain, &film.picture);
-		paint(&surface, orientation, &film.picture);
+		paint_canvas(&plain, &subject.picture);
+		paint(&surface, orientation, &subject.picture);
 
-		struct transform place = place_of(orientation, &film.picture, &surface);
+		struct transform place = place_of(orientation, &subject.picture, &surface);
 		int turns = place.turns;
 		struct rect area = place.area;
 		for (int y = 0; y < surface.height; y++) {
@@ -110,7 +110,7 @@ static void scribble(void)
 /* One whole picture, or tiles that overlap. */
 static struct layout random_layout(void)
 {
-	struct layout layout = layout_of_picture(&film.picture, below(2));
+	struct layout layout = layout_of_picture(&subject.picture, below(2));
 
 	if (below(3) == 0)
 		return layout;
@@ -149,7 +149,7 @@ static void a_partial_repaint_equals_a_full_one(void **state)
 				layout.count = 1 + (int)below((uint32_t)tiles);
 			for (int i = 0; i < layout.count; i++)
 				if (!layout.tiles[i].drawing)
-					layout.tiles[i].picture = film.picture;
+					layout.tiles[i].picture = subject.picture;
 			paint_layout(&full, turns, &layout);
 			assert_covers_the_changes(painter_damage(&painter, turns, &layout),
 						  &painter.surface, &full);
@@ -166,8 +166,8 @@ static void a_partial_repaint_equals_a_full_one(void **state)
 
 static void a_drawing_is_turned_and_scaled_as_a_picture_is(void **state)
 {
-	struct drawing same = {.surface = canvas_surface(&film.canvas)};
-	struct picture picture = picture_of_canvas(&film.canvas, false, 0);
+	struct drawing same = {.surface = canvas_surface(&subject.canvas)};
+	struct picture picture = picture_of_canvas(&subject.canvas, false, 0);
 
 	for (int round = 0; round < 60; round++) {
 		struct surface a = random_surface(), b = surface_like(a);
@@ -206,9 +206,9 @@ static void upright_puts_the_floor_at_the_bottom_of_a_centred_picture(void **sta
 	struct surface surface =
 		surface_like((struct surface){NULL, 1920, 1920, 1080, PIXEL_COLOUR});
 	struct orientation upright = {.upright = true};
-	struct picture picture = {&raybox_frame_type, &film.raybox_frame, 0};
+	struct picture picture = {&raybox_frame_type, &subject.raybox_frame, 0};
 
-	raybox_frame_steady(&film.raybox_frame, RAYBOX_DESIGN, &raybox_stock_rom,
+	raybox_frame_steady(&subject.raybox_frame, RAYBOX_DESIGN, &raybox_stock_rom,
 			    &raybox_reset_registers, false);
 	paint(&surface, upright, &picture);
 

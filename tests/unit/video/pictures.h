@@ -30,64 +30,64 @@ static struct {
 	struct nyancat cat;
 	struct canvas canvas;
 	bool debug;
-} film;
+} subject;
 
 static uint32_t below(uint32_t limit)
 {
-	return random_below(&film.seed, limit);
+	return random_below(&subject.seed, limit);
 }
 
 static void next_raybox(void)
 {
 	if (below(8) == 0)
-		film.registers.pov =
+		subject.registers.pov =
 			raybox_pov_look(below(1600) / 100.0, below(1600) / 100.0, below(7), 1);
 	if (below(8) == 0)
-		film.registers.value[below(RAYBOX_REGISTERS)] = (uint8_t)below(64);
-	film.registers.pov.player_x = (int16_t)(film.registers.pov.player_x + (int)below(3));
-	film.debug ^= below(4) == 0;
-	raybox_frame_steady(&film.raybox_frame, below(2), &raybox_stock_rom, &film.registers,
-			    film.debug);
-	film.picture = (struct picture){&raybox_frame_type, &film.raybox_frame, 0};
+		subject.registers.value[below(RAYBOX_REGISTERS)] = (uint8_t)below(64);
+	subject.registers.pov.player_x = (int16_t)(subject.registers.pov.player_x + (int)below(3));
+	subject.debug ^= below(4) == 0;
+	raybox_frame_steady(&subject.raybox_frame, below(2), &raybox_stock_rom, &subject.registers,
+			    subject.debug);
+	subject.picture = (struct picture){&raybox_frame_type, &subject.raybox_frame, 0};
 }
 
 static void next_nyancat(void)
 {
 	if (below(8) == 0)
-		film.rom.palette[below(16)] = (uint8_t)below(64);
-	film.cat.options.all_rows ^= below(8) == 0;
-	nyancat_run_frame(&film.cat, &film.nyancat_frame);
-	film.picture = (struct picture){&nyancat_frame_type, &film.nyancat_frame, 0};
+		subject.rom.palette[below(16)] = (uint8_t)below(64);
+	subject.cat.options.all_rows ^= below(8) == 0;
+	nyancat_run_frame(&subject.cat, &subject.nyancat_frame);
+	subject.picture = (struct picture){&nyancat_frame_type, &subject.nyancat_frame, 0};
 }
 
 static void next_picture(void)
 {
 	if (below(6) == 0)
-		film.kind = below(3);
-	if (film.kind == 0) {
+		subject.kind = below(3);
+	if (subject.kind == 0) {
 		next_raybox();
-	} else if (film.kind == 1) {
+	} else if (subject.kind == 1) {
 		next_nyancat();
 	} else {
-		film.canvas.colour[below(VGA_HEIGHT)][below(VGA_WIDTH)] ^= 1;
-		film.picture = picture_of_canvas(&film.canvas, below(2), film.seed);
+		subject.canvas.colour[below(VGA_HEIGHT)][below(VGA_WIDTH)] ^= 1;
+		subject.picture = picture_of_canvas(&subject.canvas, below(2), subject.seed);
 	}
 }
 
 static int start_film(void **state)
 {
-	film.registers = raybox_reset_registers;
-	film.rom = (struct nyancat_rom){film.images, 3, 20, {0}};
+	subject.registers = raybox_reset_registers;
+	subject.rom = (struct nyancat_rom){subject.images, 3, 20, {0}};
 	for (int i = 0; i < NYANCAT_COLOURS; i++)
-		film.rom.palette[i] = (uint8_t)(1 + 4 * i);
+		subject.rom.palette[i] = (uint8_t)(1 + 4 * i);
 	for (size_t i = 0; i < sizeof(struct nyancat_image); i++)
-		((uint8_t *)film.images)[i] = (uint8_t)below(16);
-	film.images[2] = film.images[1] = film.images[0];
+		((uint8_t *)subject.images)[i] = (uint8_t)below(16);
+	subject.images[2] = subject.images[1] = subject.images[0];
 	for (int i = 0; i < 12; i++)
-		film.images[below(3)].index[below(64)][below(64)] = (uint8_t)below(16);
-	nyancat_reset(&film.cat, &film.rom, (struct chip_options){0});
+		subject.images[below(3)].index[below(64)][below(64)] = (uint8_t)below(16);
+	nyancat_reset(&subject.cat, &subject.rom, (struct chip_options){0});
 	for (int i = 0; i < VGA_PIXELS; i++)
-		((uint8_t *)film.canvas.colour)[i] = (uint8_t)below(64);
+		((uint8_t *)subject.canvas.colour)[i] = (uint8_t)below(64);
 	return 0;
 }
 

@@ -63,7 +63,7 @@ static void assert_shows(const struct surface *surface, struct rect drawn,
 						      expected_colour(plain, transform, x, y))
 				     : untouched))
 				fail_msg("%d, %d differs: kind %u, %d lanes, format %d, %d turns",
-					 x, y, film.kind, lanes_width, surface->format,
+					 x, y, subject.kind, lanes_width, surface->format,
 					 transform.turns);
 }
 
@@ -78,8 +78,8 @@ static void any_part_goes_to_any_rectangle_and_no_further(void **state)
 			below(2) ? transform.area : random_part(surface.width, surface.height);
 
 		next_picture();
-		paint_canvas(&plain, &film.picture);
-		transform_draw(transform, &film.picture, &surface, region);
+		paint_canvas(&plain, &subject.picture);
+		transform_draw(transform, &subject.picture, &surface, region);
 		assert_shows(&surface, rect_intersection(region, transform.area), &plain,
 			     transform);
 		free(surface.pixels);
@@ -95,14 +95,14 @@ static void an_update_leaves_what_a_full_drawing_would(void **state)
 		struct transform transform = random_transform(&surface);
 
 		next_picture();
-		transform_draw(transform, &film.picture, &surface, transform.area);
+		transform_draw(transform, &subject.picture, &surface, transform.area);
 
-		struct picture before = {film.picture.type, &kept, film.picture.generation};
-		memcpy(&kept, film.picture.frame, before.type->size);
+		struct picture before = {subject.picture.type, &kept, subject.picture.generation};
+		memcpy(&kept, subject.picture.frame, before.type->size);
 		next_picture();
-		if (film.picture.type == before.type) {
-			transform_update(transform, &before, &film.picture, &surface);
-			paint_canvas(&plain, &film.picture);
+		if (subject.picture.type == before.type) {
+			transform_update(transform, &before, &subject.picture, &surface);
+			paint_canvas(&plain, &subject.picture);
 			assert_shows(&surface, transform.area, &plain, transform);
 		}
 		free(surface.pixels);
@@ -121,7 +121,7 @@ static void fills_and_copies_keep_to_their_rectangles(void **state)
 		uint8_t colour = (uint8_t)below(VGA_COLOURS);
 
 		if (round % 2) {
-			plain = film.canvas;
+			plain = subject.canvas;
 			surface_copy(&surface, (struct point){area.x, area.y}, &colours, part);
 		} else {
 			memset(&plain, colour, sizeof(plain));
