@@ -210,15 +210,13 @@ LANES_INLINE bytes table16_look_up(bytes table, bytes index)
 #endif
 }
 
-/* Picks from a whole vector. Only the widest do that quickly. */
+#if LANES == 64
+/* Picks from a whole vector. */
 LANES_INLINE bytes bytes_shuffle(bytes table, bytes index)
 {
-#if LANES == 64
 	return (bytes)_mm512_permutexvar_epi8((__m512i)index, (__m512i)table);
-#else
-	__builtin_trap();
-#endif
 }
+#endif
 
 /* A table of 64 bytes in registers. */
 #if defined(__aarch64__)

@@ -4,9 +4,11 @@
  * A row is filled or copied in aligned chunks. At each end are pieces of this many bytes, of which
  * the first and last may be at any address, and overlap their neighbours.
  */
-enum {
-	PIECE = LANES == 1 ? 16 : LANES
-};
+#if LANES > 1
+#define PIECE LANES
+#else
+#define PIECE 16
+#endif
 
 LANES_INLINE size_t to_next_piece(const uint8_t *at)
 {

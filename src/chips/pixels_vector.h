@@ -70,6 +70,7 @@ LANES_INLINE struct channels channels_of(enum pixel_format format, const struct 
 	};
 }
 
+#if LANES == 64
 /*
  * Where one look-up reaches 64 bytes, this takes 8 shuffles to the zips' 12: copy each colour to
  * the four bytes of its pixel, keep a different channel's bits in each, and look up their level.
@@ -86,6 +87,7 @@ LANES_INLINE void store_spread(uint8_t *to, bytes colours, bool red_first, bytes
 		bytes_store_in_order(to + i * LANES, bytes_shuffle(levels, spread & masks));
 	}
 }
+#endif
 
 /* Writes LANES pixels. */
 LANES_INLINE void store_colours(enum pixel_format format, uint8_t *to, bytes colours,
@@ -97,10 +99,12 @@ LANES_INLINE void store_colours(enum pixel_format format, uint8_t *to, bytes col
 		bytes_store_in_order(to, colours);
 		return;
 	}
-	if (LANES == VGA_COLOURS && !is_short) {
+#if LANES == 64
+	if (!is_short) {
 		store_spread(to, colours, red_first, channels.levels);
 		return;
 	}
+#endif
 	colours = is_short ? bytes_deal_for_one_zip(colours) : bytes_deal_for_two_zips(colours);
 
 	bytes red = table16_look_up(channels.reds, colours & 15);
@@ -152,6 +156,7 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
 			   size_t spacing)
 {
+	/* A draft takes a row's time to make, which only several copies repay. */
 	bool is_drafted = rows.height > (REPAINTS ? 3 : 1);
 	uint8_t *to = is_drafted ? rows_draft(&rows) : rows.first;
 

@@ -3,8 +3,8 @@
  *
  * - Unscaled and unturned, the frame paints the surface itself.
  * - Otherwise, where the picture's lines stay rows, it paints colours, and they are picked from.
- * - After a quarter turn its lines are columns. It paints their colours, and those that
- *   are picked are transposed, 16 rows at a time.
+ * - After a quarter turn its lines are columns. It paints their colours, and those that are
+ *   picked are transposed, 16 rows at a time.
  *
  * Lines that are alike are painted once. The surface sees only whole rows, in ascending order.
  */

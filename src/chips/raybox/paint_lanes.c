@@ -35,18 +35,18 @@ LANES_INLINE struct line line_of(const struct raybox_rom *rom, const struct rayb
 	int leak = registers->value[RAYBOX_LEAK];
 
 	return (struct line){
-		span,
-		raybox_wall_span(column),
-		column->v0,
-		column->dist,
-		texture,
-		floor,
-		sky,
+		.span = span,
+		.wall = raybox_wall_span(column),
+		.v0 = column->v0,
+		.dist = column->dist,
+		.texture = texture,
+		.floor = floor,
+		.sky = sky,
 		/* The chip takes a negative row for row 0, which any leak hides. */
 		.below = {leak, leak ? floor : texture[0]},
 		/* Above the horizon, row 0 is never drawn. */
 		.above = {leak ? leak : 1, sky},
-		palette,
+		.palette = palette,
 	};
 }
 

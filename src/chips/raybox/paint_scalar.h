@@ -97,7 +97,7 @@ LANES_INLINE int paint_by_texels(size_t size, const struct line *line, struct sp
 	int width = wall.to - wall.from, horizon = RAYBOX_HORIZON - wall.from;
 	int top = t >> ROW_SHIFT, bottom = (t + (width - 1) * line->dist) >> ROW_SHIFT;
 	int first = int_max(top + 1, line->above.first_row),
-	    end = int_min(bottom + 1, RAYBOX_TEXELS);
+	    end = int_clamp(bottom + 1, first, RAYBOX_TEXELS);
 	/* The Zero has an instruction that divides doubles, and none for integers. */
 	double per_dist = (double)(1 << FRACTION_BITS) / line->dist;
 	struct texels texels = {line->texture + first, line->texture + end,
