@@ -125,7 +125,7 @@ def print_playlist(target: Target, seconds: int) -> None:
     for (scene, state), (start, end) in zip(shown[1:], pairwise(marks)):
         # A new scene is drawn in full on each of the two buffers.
         kind = scene if drawn[-2:] == [scene, scene] else "changes of scene"
-        costs[kind if state == "drawn" else "nothing to draw"].append(end - start)
+        costs[kind if state == "drawn" else f"{scene}, unchanged"].append(end - start)
         drawn += [scene] if state == "drawn" else []
     print(f"{target.title + ', thousands':32}", *(f"{t:>11}" for t in ("Median", "Mean", "Worst")))
     print_row("start to the first picture", marks[:1], 1)
