@@ -145,6 +145,8 @@ static struct screenshot on_screenshot(void *user, enum screenshot_kind kind)
 	struct devices *devices = &((struct daemon *)user)->devices;
 	struct kiosk *kiosk = frame_loop_kiosk(devices->frames);
 
+	/* Laying out the screen again gives back the memory that this takes. */
+	frame_loop_display_changed(devices->frames);
 	if (kind != SCREENSHOT_SCREEN)
 		return picture_screenshot(&kiosk->stage, kind);
 

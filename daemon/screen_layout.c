@@ -50,7 +50,6 @@ void screen_layout_configure(struct screen_layout *screen)
 	if (exhibit_set_captions(&screen->compositor.exhibit, &config->captions, &problem) < 0)
 		log_warning("%s; using the packaged font", problem.text);
 	set_notice(screen);
-	drawing_free(&screen->screenshot);
 }
 
 void screen_layout_finish(struct screen_layout *screen)
@@ -92,6 +91,10 @@ struct layout screen_layout_compose(struct screen_layout *screen, const struct d
 		make_room_for(screen, kiosk->stage.shown.scene.type, kiosk->stage.shown.beam);
 
 	struct layout layout = compositor_layout(&screen->compositor, &kiosk->stage, &setup);
+	/* A beam view that has gone, or a screenshot, should not hold its memory for good. */
+	drawing_free(&screen->screenshot);
+	if (!kiosk->stage.shown.beam && screen->is_exhibit)
+		stage_release_canvas(&kiosk->stage);
 	if (screen->compositor.exhibit.overflows && screen->config->captions.length &&
 	    !screen->has_warned) {
 		log_warning("the captions of %s don't fit the placard, and are cut off",

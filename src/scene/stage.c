@@ -1,5 +1,8 @@
 #include "scene/stage.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "base/log.h"
 #include "video/painter.h"
 #include "video/views/compare.h"
@@ -235,6 +238,17 @@ struct canvas *stage_screenshot(struct stage *stage)
 {
 	draw_canvas(stage);
 	return &stage->canvas;
+}
+
+void stage_release_canvas(struct stage *stage)
+{
+	if (stage->canvas_holds == CANVAS_NOTHING)
+		return;
+
+	size_t page = (size_t)getpagesize(), lead = -(uintptr_t)&stage->canvas % page;
+	madvise((char *)&stage->canvas + lead, (sizeof(stage->canvas) - lead) / page * page,
+		MADV_DONTNEED);
+	stage->canvas_holds = CANVAS_NOTHING;
 }
 
 enum colour_order stage_colour_order(const struct stage *stage)

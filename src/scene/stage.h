@@ -9,6 +9,7 @@
 #include "scene/scene.h"
 
 enum canvas_content {
+	CANVAS_NOTHING,
 	CANVAS_FRAME,
 	CANVAS_PAIR,
 	CANVAS_BEAM,
@@ -83,6 +84,9 @@ struct picture stage_picture(struct stage *stage);
 
 /* The same as colours. */
 struct canvas *stage_screenshot(struct stage *stage);
+
+/* Gives back the canvas's memory, for as long as chips' frames go straight to the screen. */
+void stage_release_canvas(struct stage *stage);
 
 /* The chip's own if its frame is what shows, and else ours. */
 enum colour_order stage_colour_order(const struct stage *stage);
