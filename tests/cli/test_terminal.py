@@ -252,8 +252,8 @@ def test_the_placard_is_set_in_the_terminals_own_letters(terminal):
     terminal.resize(80, 24)
     config = "[kiosk]\nplaylist = raybox\n[captions]\ntitle = Λαβύρινθος 迷\n"
     with Daemon(output="terminal", config=config, **terminal.session()) as daemon:
-        wait_for(lambda: "Press Q to quit" in words())
+        keys = "Press the arrows to walk Press N for the next scene Press Q to quit"
+        wait_for(lambda: keys in words(), what="the keys")
         assert words().startswith("Λαβύρινθος ? A maze on a chip This computer imitates a real")
-        assert "Press the arrows to walk Press N for the next scene" in words()
         daemon.ask("scene nyancat")
         wait_for(lambda: "A cat on a chip" in words() and "exactly" not in words())
