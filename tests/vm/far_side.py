@@ -53,10 +53,13 @@ class FarChip:
         self.catch_up("power\n")
 
     def wait_until_it_shows(self, daemon):
-        """Waits for equal registers, and checks that the frames are equal too."""
-        ours = next_view(daemon)
-        wait_for(lambda: self.ask("registers") == ours, what=f"the far chip to hold {ours}")
-        assert self.ask("frame") == checksum(daemon.frame())
+        """Waits for equal registers and frames. A shot's flash may still be fading at first."""
+
+        def agrees():
+            same_registers = next_view(daemon) == self.ask("registers")
+            return same_registers and self.ask("frame") == checksum(daemon.frame())
+
+        wait_for(agrees, what=f"the far chip to show {next_view(daemon)}")
 
     def close(self):
         self._model.communicate()

@@ -145,8 +145,15 @@ class Exhibit:
         guest.settle()
         for device in "buttons", "input":
             self.beamd.wait_for_device(device, "present")
+        # Closing the last port can take 30 s, as the board never read what it was sent.
+        for node in r"/dev/ttyACM\d+", "/dev/spidev0.0":
+            wait_for(lambda: self.has_open(node), 60, node)
         self.beamd.ask("play stop")
         self.beamd.shows_the_recording()
+
+    def has_open(self, pattern):
+        links = Path(f"/proc/{self.pid}/fd").iterdir()
+        return any(re.fullmatch(pattern, os.path.realpath(link)) for link in links)
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.pid}/fd"))

@@ -245,17 +245,21 @@ def test_keeps_to_its_hours_once_the_time_is_known_and_logs_each_visit():
     def set_day(day):
         run("date", "-s", f"2027-01-{day} 12:00")
 
+    def visits_from(source):
+        entries = run("journalctl", "-qo", "json", "BEAMD_EVENT=visit").splitlines()
+        return "".join(entry for entry in entries if source in entry)
+
     set_day(4)
     beamd.configure("[kiosk]\nidle = 2\nhours = Tue-Sun 10:00-18:00\n")
     assert "not synchronised" in beamd.device("clock")["detail"] and not beamd.status()["dark"]
     synchronise_clock()
     beamd.ask("reload")
     wait_for(lambda: not beamd.device("display")["power"], what="darkness on Monday")
-    with uinput.keyboard() as keyboard:
+    with uinput.keyboard("a night visitor") as keyboard:
         wait_for(keyboard.is_grabbed, what="the grab")
         keyboard.tap("KEY_F")
-        entry = wait_for(lambda: run("journalctl", "-qo", "json", "BEAMD_EVENT=visit"), what="a visit")
-    assert keyboard.name in json.loads(entry.splitlines()[-1])["BEAMD_SOURCE"]
+        visit = wait_for(lambda: visits_from(keyboard.name), what="the visit's entry")
+    assert float(json.loads(visit)["BEAMD_SECONDS"]) < 2
     wait_for(lambda: not beamd.device("display")["power"], what="darkness again")
     set_day(5)
     wait_for(lambda: beamd.device("display")["power"], what="light on Tuesday")
