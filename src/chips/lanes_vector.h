@@ -176,6 +176,34 @@ LANES_INLINE bytes bytes_load(const void *from)
 	return value;
 }
 
+/* The first `count` bytes, fewer than LANES, and then zeros. */
+LANES_INLINE bytes bytes_load_first(const void *from, size_t count)
+{
+#if LANES == 64
+	return (bytes)_mm512_maskz_loadu_epi8(((uint64_t)1 << count) - 1, from);
+#else
+	bytes value = {0};
+
+	memcpy(&value, from, count);
+	return value;
+#endif
+}
+
+/*
+ * memcpy() from vectors that were just stored. A load that straddles two of them would wait for
+ * every store before it, and those to a screen are slow.
+ */
+LANES_INLINE void bytes_copy(uint8_t *to, const bytes *from, size_t size)
+{
+#if LANES == 64
+	for (; size >= LANES; size -= LANES, to += LANES)
+		_mm512_storeu_si512(to, (__m512i)*from++);
+	_mm512_mask_storeu_epi8(to, ((uint64_t)1 << size) - 1, (__m512i)*from);
+#else
+	memcpy(to, from, size);
+#endif
+}
+
 /* Each group from its own address. */
 LANES_INLINE bytes bytes_load_groups(const uint8_t *const from[GROUPS])
 {
@@ -195,7 +223,11 @@ LANES_INLINE bytes bytes_load_groups(const uint8_t *const from[GROUPS])
 /* A table of 16 bytes, repeated in each group. */
 LANES_INLINE bytes table16_load(const uint8_t *table)
 {
-	return bytes_load_groups((const uint8_t *[]){table, table, table, table});
+#if LANES == 64
+	return (bytes)_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)table));
+#else
+	return bytes_load_groups((const uint8_t *[]){table, table});
+#endif
 }
 
 /* Each group looks up indices of 0..15 in its own group of `table`. */
@@ -207,6 +239,16 @@ LANES_INLINE bytes table16_look_up(bytes table, bytes index)
 	return vqtbl1q_u8(table, index);
 #else
 	return __builtin_shuffle(table, index);
+#endif
+}
+
+/* The same by the low four bits of indices of 0..127, which is what x86 does anyway. */
+LANES_INLINE bytes table16_look_up_low(bytes table, bytes index)
+{
+#ifdef __x86_64__
+	return table16_look_up(table, index);
+#else
+	return table16_look_up(table, index & 15);
 #endif
 }
 

@@ -107,8 +107,8 @@ LANES_INLINE void store_colours(enum pixel_format format, uint8_t *to, bytes col
 #endif
 	colours = is_short ? bytes_deal_for_one_zip(colours) : bytes_deal_for_two_zips(colours);
 
-	bytes red = table16_look_up(channels.reds, colours & 15);
-	bytes green = table16_look_up(channels.greens, colours & 15);
+	bytes red = table16_look_up_low(channels.reds, colours);
+	bytes green = table16_look_up_low(channels.greens, colours);
 	bytes blue = table16_look_up(channels.blues, colours >> 2);
 	if (is_short)
 		bytes_store_zipped_2(to, blue, red);
@@ -129,12 +129,10 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 	     left--, to += LANES * size, colours += LANES * spacing)
 		store_colours(format, to, bytes_load(colours), channels);
 	if (rest > 0) {
-		uint8_t pixels[4 * LANES];
-		bytes last = {0};
+		bytes pixels[4];
 
-		memcpy(&last, colours, rest);
-		store_colours(format, pixels, last, channels);
-		memcpy(to, pixels, rest * size);
+		store_colours(format, (uint8_t *)pixels, bytes_load_first(colours, rest), channels);
+		bytes_copy(to, pixels, rest * size);
 	}
 }
 #else

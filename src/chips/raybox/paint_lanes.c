@@ -70,16 +70,13 @@ LANES_INLINE struct span change_to(const struct raybox_column *column,
 	return differs ? span_widened(raybox_wall_span(&tallest), LANES) : (struct span){0, 0};
 }
 
-LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines lines,
-				 struct rows rows)
+LANES_INLINE void paint_lines(enum pixel_format format, struct raybox_lines lines, struct rows rows,
+			      bool fits)
 {
 	static _Alignas(LANES_MAX) uint8_t draft[4 * (VGA_WIDTH + OVERSHOOT)];
 	const size_t size = pixel_format_bytes(format);
 	const struct raybox_registers registers = *lines.registers;
 	const struct span whole = {lines.x, lines.x + rows.width};
-	/* Vectors write in order, so they need no draft if they fit the rows exactly. */
-	bool fits = LANES > 1 && (whole.from | whole.to) % LANES == 0 &&
-		    ((uintptr_t)rows.first | rows.pitch) % 16 == 0;
 
 	for (int y = 0, count; y < rows.height; y += count) {
 		const struct raybox_column *column = &lines.columns[y];
@@ -107,6 +104,20 @@ LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines l
 				   draft + (size_t)(span.from % LANES) * size,
 				   (size_t)(span.to - span.from) * size);
 	}
+}
+
+LANES_INLINE void paint_lines_as(enum pixel_format format, struct raybox_lines lines,
+				 struct rows rows)
+{
+	/* Vectors write in order, so they need no draft if they fit the rows exactly. */
+	bool fits = LANES > 1 && (lines.x | rows.width) % LANES == 0 &&
+		    ((uintptr_t)rows.first | rows.pitch) % 16 == 0;
+
+	/* As constants, these leave a loop for whole lines that neither clips nor calls. */
+	if (REPAINTS && fits && !rows.repeats && lines.x == 0 && rows.width == VGA_WIDTH)
+		paint_lines(format, lines, rows, true);
+	else
+		paint_lines(format, lines, rows, fits);
 }
 
 void LANES_NAME(raybox_paint_lines)(const struct raybox_lines *lines, const struct rows *rows)
