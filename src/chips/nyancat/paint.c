@@ -36,6 +36,31 @@ static int lines_alike(const void *its_frame, int y)
 	return (y < tear_y && tear_y < end ? tear_y : end) - y;
 }
 
+/* Eight cells, each zero if it is the same in both rows. */
+static uint64_t cells_xor(const uint8_t *old, const uint8_t *new, int first)
+{
+	uint64_t a, b;
+
+	memcpy(&a, old + first, sizeof(a));
+	memcpy(&b, new + first, sizeof(b));
+	return a ^ b;
+}
+
+static struct span cells_changed(const uint8_t *old, const uint8_t *new)
+{
+	int first = 0, last = NYANCAT_CELLS - 8;
+
+	if (old == new)
+		return (struct span){0, 0};
+	while (!cells_xor(old, new, first))
+		if ((first += 8) > last)
+			return (struct span){0, 0};
+	while (!cells_xor(old, new, last))
+		last -= 8;
+	return (struct span){first + __builtin_ctzll(cells_xor(old, new, first)) / 8,
+			     last + 8 - __builtin_clzll(cells_xor(old, new, last)) / 8};
+}
+
 /* Covers the pixels of line y that differ, between two frames of one scale and palette. */
 static struct span line_change(const struct nyancat_frame *before,
 			       const struct nyancat_frame *after, int y)
@@ -49,13 +74,9 @@ static struct span line_change(const struct nyancat_frame *before,
 
 	const uint8_t *old = before->images[y * VGA_WIDTH > before->tear]->index[row];
 	const uint8_t *new = after->images[y * VGA_WIDTH > after->tear]->index[row];
-	int from = 0, to = old == new ? 0 : NYANCAT_CELLS;
+	struct span cells = cells_changed(old, new);
 
-	while (from < to && memcmp(old + from, new + from, 4) == 0)
-		from += 4;
-	while (from < to && memcmp(old + to - 4, new + to - 4, 4) == 0)
-		to -= 4;
-	return (struct span){left + from * after->scale, left + to * after->scale};
+	return (struct span){left + cells.from * after->scale, left + cells.to * after->scale};
 }
 
 /* Returns `before` if it differs from `after` only in its images, and else NULL. */
