@@ -21,6 +21,11 @@ struct stage {
 	/* It runs in every scene, because commands steer it and the real chip follows it. */
 	struct raybox raybox;
 	struct raybox_inputs inputs;
+	/* A state that a frame with these inputs is known to leave as it is. */
+	struct {
+		struct raybox raybox;
+		struct raybox_inputs inputs;
+	} settled;
 	struct chip_state other_chip; /* the scene's, unless that is the ray caster */
 	struct beam beam;
 	bool wants_map;

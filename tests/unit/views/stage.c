@@ -195,6 +195,28 @@ static void a_third_chip_has_a_waveform(void **state)
 	assert_non_null(strstr(text, "#31429\n0g\n")); /* clock 660 at 21 MHz */
 }
 
+static void the_hidden_ray_caster_is_where_every_frame_would_leave_it(void **state)
+{
+	struct raybox plain = stage.raybox;
+	struct raybox_registers registers = raybox_reset_registers;
+
+	/* It has time to settle before each write, and before its pins make it drift. */
+	for (int frame = 0; frame < 60; frame++) {
+		struct raybox_inputs inputs = RAYBOX_INPUTS_IDLE;
+
+		inputs.ui_in |= frame % 20 >= 17 ? RAYBOX_UI_INC_PX : 0;
+		if (frame % 20 == 8) {
+			registers.pov.player_y += 7;
+			raybox_write_registers(&plain, &registers);
+			raybox_write_registers(&stage.raybox, &registers);
+		}
+		raybox_run_frame(&plain, inputs, NULL);
+		stage_run(&stage, inputs, 0);
+		assert_true(raybox_pov_equal(&plain.registers.pov, &stage.raybox.registers.pov));
+		assert_int_equal(plain.column.dist, stage.raybox.column.dist);
+	}
+}
+
 static int unloaded;
 
 static void wipe_rom(void *rom)
@@ -233,6 +255,8 @@ int main(void)
 		cmocka_unit_test_setup(a_third_chip_has_a_place_in_the_exhibit, start),
 		cmocka_unit_test_setup(a_third_chip_has_a_beam_view, start),
 		cmocka_unit_test_setup(a_third_chip_has_a_waveform, start),
+		cmocka_unit_test_setup(the_hidden_ray_caster_is_where_every_frame_would_leave_it,
+				       start),
 		cmocka_unit_test_setup(a_rom_lasts_for_as_long_as_it_shows, start),
 	};
 
