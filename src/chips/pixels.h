@@ -61,6 +61,11 @@ struct rows {
 	uint16_t *repeats;
 };
 
+/* Bytes of black on either side of rows, to be written in order with each of them. */
+struct bars {
+	size_t left, right;
+};
+
 struct line_buffer {
 	_Alignas(LANES_MAX) uint8_t colours[VGA_WIDTH];
 };
@@ -83,6 +88,10 @@ static inline struct rows rows_part(struct rows rows, struct rect part)
 
 typedef void rows_fill(const struct rows *rows, uint8_t colour);
 LANES_DECLARE(rows_fill, rows_fill);
+
+/* Blackens one bar of one row. */
+typedef void bar_fill(uint8_t *to, size_t size, const struct palette *palette);
+LANES_DECLARE(bar_fill, bar_fill);
 
 /* Makes each row show the same colours. */
 typedef void rows_store(const struct rows *rows, const uint8_t *colours);

@@ -45,6 +45,11 @@ void LANES_NAME(rows_fill)(const struct rows *rows, uint8_t colour)
 		fill_row(to, size, repeated);
 }
 
+void LANES_NAME(bar_fill)(uint8_t *to, size_t size, const struct palette *palette)
+{
+	fill_row(to, size, palette->chunk[0]);
+}
+
 #if LANES > 1
 /* Both addresses are as far from a multiple of PIECE. */
 LANES_INLINE void copy_row(uint8_t *to, size_t size, const uint8_t *from)
@@ -84,5 +89,5 @@ void LANES_NAME(rows_store)(const struct rows *rows, const uint8_t *colours)
 		LANES_HERE(rows_copy, rows->first, rows->pitch, rows->height, colours,
 			   (size_t)rows->width);
 	else
-		FOR_FORMAT(rows->palette->format, store_as, *rows, colours, 1);
+		FOR_FORMAT(rows->palette->format, store_as, *rows, colours, 1, NULL);
 }

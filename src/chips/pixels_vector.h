@@ -150,19 +150,36 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 }
 #endif
 
-/* rows_store(), for colours that are spaced out as above. */
-LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
-			   size_t spacing)
+/* Copies a draft to each of the rows. `bars` may be NULL. */
+LANES_INLINE void copy_draft(struct rows rows, const uint8_t *draft, size_t size,
+			     const struct bars *bars)
 {
-	/* A draft takes a row's time to make, which only several copies repay. */
-	bool is_drafted = rows.height > (REPAINTS ? 3 : 1);
-	uint8_t *to = is_drafted ? rows_draft(&rows) : rows.first;
+	if (!bars)
+		LANES_HERE(rows_copy, rows.first, rows.pitch, rows.height, draft, size);
+	for (; bars && rows.height > 0; rows.height--, rows.first += rows.pitch) {
+		LANES_HERE(bar_fill, rows.first - bars->left, bars->left, rows.palette);
+		LANES_HERE(rows_copy, rows.first, 0, 1, draft, size);
+		LANES_HERE(bar_fill, rows.first + size, bars->right, rows.palette);
+	}
+}
 
-	convert_as(format, to, (size_t)rows.width, colours, spacing, rows.palette);
-	if (is_drafted)
-		LANES_HERE(rows_copy, rows.first, rows.pitch, rows.height, to,
-			   (size_t)rows.width * pixel_format_bytes(format));
-	for (int y = 1; REPAINTS && !is_drafted && y < rows.height; y++)
-		convert_as(format, to + (size_t)y * rows.pitch, (size_t)rows.width, colours,
-			   spacing, rows.palette);
+/* rows_store(), for colours that are spaced out as above. `bars` may be NULL. */
+LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
+			   size_t spacing, const struct bars *bars)
+{
+	size_t width = (size_t)rows.width, size = width * pixel_format_bytes(format);
+
+	if (!REPAINTS && rows.height > 1) {
+		convert_as(format, rows_draft(&rows), width, colours, spacing, rows.palette);
+		copy_draft(rows, rows_draft(&rows), size, bars);
+		return;
+	}
+	do {
+		if (bars)
+			LANES_HERE(bar_fill, rows.first - bars->left, bars->left, rows.palette);
+		convert_as(format, rows.first, width, colours, spacing, rows.palette);
+		if (bars)
+			LANES_HERE(bar_fill, rows.first + size, bars->right, rows.palette);
+		rows.first += rows.pitch;
+	} while (REPAINTS && --rows.height > 0);
 }

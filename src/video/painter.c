@@ -93,8 +93,15 @@ static void draw_uncovered(const struct surface *surface, const struct layout *l
 
 static void draw_all(const struct surface *surface, const struct layout *placed, struct rect region)
 {
-	if (!rect_is_empty(region))
-		drawing_free(&unshrunk);
+	const struct tile *first = placed->tiles;
+
+	if (rect_is_empty(region))
+		return;
+	drawing_free(&unshrunk);
+	if (placed->count == 1 && !first->drawing && !is_averaged(placed, first) &&
+	    rect_pixels(region) == rect_pixels(bounds(surface)) &&
+	    transform_draw_between_bars(first->transform, &first->picture, surface))
+		return;
 	draw_uncovered(surface, placed, NULL, 0, region);
 	for (int i = 0; i < placed->count; i++)
 		draw_uncovered(surface, placed, &placed->tiles[i], i + 1,

@@ -146,7 +146,8 @@ static void find_windows(struct picks *picks, int count)
 	}
 }
 
-static void draw_scaled(struct rows rows, const struct picture *picture, struct span span)
+static void draw_scaled(struct rows rows, const struct picture *picture, struct span span,
+			const struct bars *bars)
 {
 	const struct canvas *canvas = picture_canvas(picture);
 	struct rows line = rows_of_colours(scratch.lines->colours + span.from, span.to - span.from);
@@ -164,7 +165,7 @@ static void draw_scaled(struct rows rows, const struct picture *picture, struct 
 		struct rows band = rows_part(rows, (struct rect){0, y, rows.width, count});
 		LANES_CALL(rows_pick, &band,
 			   canvas ? canvas->colour[source] : scratch.lines->colours,
-			   &scratch.across);
+			   &scratch.across, bars);
 	}
 }
 
@@ -194,8 +195,9 @@ static bool is_unscaled(struct transform transform)
 	       transform.area.height == transform.source.height;
 }
 
-void transform_draw(struct transform transform, const struct picture *picture,
-		    const struct surface *surface, struct rect region)
+/* Only a picture that is scaled or turned may have bars. */
+static void draw(struct transform transform, const struct picture *picture,
+		 const struct surface *surface, struct rect region, const struct bars *bars)
 {
 	region = rect_intersection(region, transform.area);
 	if (rect_is_empty(region))
@@ -216,10 +218,30 @@ void transform_draw(struct transform transform, const struct picture *picture,
 		y = span_widened(y, lanes_width);
 		paint_columns(picture, (struct rect){y.from, x.from, y.to - y.from, x.to - x.from},
 			      rows.width);
-		LANES_CALL(rows_transpose, &rows, scratch.columns, scratch.down);
+		LANES_CALL(rows_transpose, &rows, scratch.columns, scratch.down, bars);
 	} else {
-		draw_scaled(rows, picture, span_widened(x, lanes_width));
+		draw_scaled(rows, picture, span_widened(x, lanes_width), bars);
 	}
+}
+
+void transform_draw(struct transform transform, const struct picture *picture,
+		    const struct surface *surface, struct rect region)
+{
+	draw(transform, picture, surface, region, NULL);
+}
+
+bool transform_draw_between_bars(struct transform transform, const struct picture *picture,
+				 const struct surface *surface)
+{
+	struct rect area = transform.area;
+	size_t size = pixel_format_bytes(surface->format);
+	struct bars bars = {(size_t)area.x * size,
+			    (size_t)(surface->width - area.x - area.width) * size};
+
+	if (is_unscaled(transform) || area.height < surface->height || area.width == surface->width)
+		return false;
+	draw(transform, picture, surface, area, &bars);
+	return true;
 }
 
 void transform_update(struct transform transform, const struct picture *before,

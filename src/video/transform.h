@@ -1,6 +1,6 @@
 /*
- * Gets a part of a picture to a rectangle of a surface, turned, and scaled with sharp pixels. No
- * call touches a pixel outside its rectangle, which must lie within the surface. Not for threads.
+ * Gets a part of a picture to a rectangle of a surface, turned, and scaled with sharp pixels. The
+ * rectangle must lie within the surface, and only bars are drawn outside it. Not for threads.
  */
 #pragma once
 
@@ -18,6 +18,13 @@ struct rect transform_rect(struct transform transform, struct rect part);
 /* Draws as much of the area as lies in `region` of the surface. */
 void transform_draw(struct transform transform, const struct picture *picture,
 		    const struct surface *surface, struct rect region);
+
+/*
+ * Draws the whole surface in one pass, with black bars beside the area. That takes a scaled or
+ * turned picture that leaves room only at its sides; for any other it returns false.
+ */
+bool transform_draw_between_bars(struct transform transform, const struct picture *picture,
+				 const struct surface *surface);
 
 /* Makes an area that shows `before` show `after`, a picture of the same type. */
 void transform_update(struct transform transform, const struct picture *before,

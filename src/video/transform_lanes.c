@@ -42,7 +42,7 @@ LANES_INLINE void pick_as(enum pixel_format format, uint8_t *to, size_t count,
 }
 
 void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
-			   const struct picks *picks)
+			   const struct picks *picks, const struct bars *bars)
 {
 	uint8_t *draft = rows_draft(rows);
 
@@ -50,8 +50,7 @@ void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
 		draft -= (uintptr_t)draft % 8;
 	FOR_FORMAT(rows->palette->format, pick_as, draft, (size_t)rows->width, colours, picks,
 		   rows->palette);
-	LANES_HERE(rows_copy, rows->first, rows->pitch, rows->height, draft,
-		   (size_t)rows->width * rows->palette->pixel_bytes);
+	copy_draft(*rows, draft, (size_t)rows->width * rows->palette->pixel_bytes, bars);
 }
 
 #if LANES > 1
@@ -106,7 +105,8 @@ __attribute__((noinline)) static void load_strip(uint8_t *strip, const uint8_t *
  * vector of each row, then the next vector of each row, and so on.
  */
 LANES_INLINE void transpose_as(enum pixel_format format, struct rows rows,
-			       const uint8_t *const *columns, const uint16_t *sources)
+			       const uint8_t *const *columns, const uint16_t *sources,
+			       const struct bars *bars)
 {
 	static _Alignas(LANES_MAX) uint8_t strip[STRIP_ROWS * SURFACE_SIDE_MAX];
 	size_t loaded = SIZE_MAX;
@@ -118,13 +118,17 @@ LANES_INLINE void transpose_as(enum pixel_format format, struct rows rows,
 			load_strip(strip, columns, (size_t)rows.width, first);
 		loaded = first;
 		rows.height = rows_showing(sources, left, 1);
-		store_as(format, rows, strip + row * LANES, STRIP_ROWS);
+		store_as(format, rows, strip + row * LANES, STRIP_ROWS, bars);
 		rows.first += (size_t)rows.height * rows.pitch;
 	}
 }
 
 void LANES_NAME(rows_transpose)(const struct rows *rows, const uint8_t *const *columns,
-				const uint16_t *sources)
+				const uint16_t *sources, const struct bars *bars)
 {
-	FOR_FORMAT(rows->palette->format, transpose_as, *rows, columns, sources);
+	/* Most rows have no bars, and a loop of their own that does not ask. */
+	if (bars)
+		FOR_FORMAT(rows->palette->format, transpose_as, *rows, columns, sources, bars);
+	else
+		FOR_FORMAT(rows->palette->format, transpose_as, *rows, columns, sources, NULL);
 }
