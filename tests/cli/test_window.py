@@ -199,14 +199,16 @@ def test_the_daemon_ends_in_good_order_with_its_desktop(tmp_path):
     desktop = Desktop(tmp_path)
     try:
         with desktop.daemon() as daemon:
+            daemon.ask("sync")
             # With the server stopped, the daemon is caught in the middle of a call to it.
             desktop.server.send_signal(signal.SIGSTOP)
-            daemon.ask("sky 1")
+            daemon.client.socket.sendall(b"sky 1\n")
             time.sleep(0.2)
             desktop.server.kill()
             assert daemon.process.wait(20) == 0
             assert not daemon.socket.exists()
     finally:
+        desktop.server.kill()
         desktop.close()
 
 
