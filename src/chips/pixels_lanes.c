@@ -24,7 +24,8 @@ LANES_INLINE void fill_row(uint8_t *to, size_t size, const uint32_t *piece)
 		memcpy(to, piece, size);
 		return;
 	}
-	memcpy(to, piece, PIECE);
+	if (to_next_piece(to) > 0)
+		memcpy(to, piece, PIECE);
 	size -= to_next_piece(to);
 	to += to_next_piece(to);
 #pragma GCC unroll 4
@@ -32,7 +33,8 @@ LANES_INLINE void fill_row(uint8_t *to, size_t size, const uint32_t *piece)
 		chunk_store(to, repeated);
 	for (; to < last; to += PIECE)
 		memcpy(to, piece, PIECE);
-	memcpy(last, piece, PIECE);
+	if (to < last + PIECE)
+		memcpy(last, piece, PIECE);
 }
 
 void LANES_NAME(rows_fill)(const struct rows *rows, uint8_t colour)
