@@ -1,6 +1,7 @@
 #include "chips/pixels.h"
 
-_Alignas(LANES_MAX) uint8_t rows_draft_room[4 * SURFACE_SIDE_MAX + LANES_MAX];
+/* A row may start two vectors in, and its last vector of pixels may overshoot. */
+_Alignas(LANES_MAX) uint8_t rows_draft_room[4 * (SURFACE_SIDE_MAX + LANES_MAX) + 2 * LANES_MAX];
 
 static uint32_t pixel_of(enum pixel_format format, uint8_t colour)
 {

@@ -150,28 +150,35 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 }
 #endif
 
-/* Copies a draft to each of the rows. `bars` may be NULL. */
-LANES_INLINE void copy_draft(struct rows rows, const uint8_t *draft, size_t size,
-			     const struct bars *bars)
+/* rows_draft(), with room for a bar before it. Here and below, `bars` may be NULL. */
+LANES_INLINE uint8_t *draft_between(const struct rows *rows, const struct bars *bars)
 {
-	if (!bars)
-		LANES_HERE(rows_copy, rows.first, rows.pitch, rows.height, draft, size);
-	for (; bars && rows.height > 0; rows.height--, rows.first += rows.pitch) {
-		LANES_HERE(bar_fill, rows.first - bars->left, bars->left, rows.palette);
-		LANES_HERE(rows_copy, rows.first, 0, 1, draft, size);
-		LANES_HERE(bar_fill, rows.first + size, bars->right, rows.palette);
-	}
+	return rows_draft(rows) + (bars ? (bars->left / LANES_MAX + 1) * LANES_MAX : 0);
 }
 
-/* rows_store(), for colours that are spaced out as above. `bars` may be NULL. */
+/* Adds the bars to a draft, and copies it to each of the rows. */
+LANES_INLINE void copy_draft(struct rows rows, uint8_t *draft, size_t size, const struct bars *bars)
+{
+	if (bars) {
+		LANES_HERE(bar_fill, draft + size, bars->right, rows.palette);
+		draft -= bars->left;
+		LANES_HERE(bar_fill, draft, bars->left, rows.palette);
+		rows.first -= bars->left;
+		size += bars->left + bars->right;
+	}
+	LANES_HERE(rows_copy, rows.first, rows.pitch, rows.height, draft, size);
+}
+
+/* rows_store(), for colours that are spaced out as above. */
 LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
 			   size_t spacing, const struct bars *bars)
 {
 	size_t width = (size_t)rows.width, size = width * pixel_format_bytes(format);
 
 	if (!REPAINTS && rows.height > 1) {
-		convert_as(format, rows_draft(&rows), width, colours, spacing, rows.palette);
-		copy_draft(rows, rows_draft(&rows), size, bars);
+		convert_as(format, draft_between(&rows, bars), width, colours, spacing,
+			   rows.palette);
+		copy_draft(rows, draft_between(&rows, bars), size, bars);
 		return;
 	}
 	do {

@@ -238,7 +238,9 @@ bool transform_draw_between_bars(struct transform transform, const struct pictur
 	struct bars bars = {(size_t)area.x * size,
 			    (size_t)(surface->width - area.x - area.width) * size};
 
-	if (is_unscaled(transform) || area.height < surface->height || area.width == surface->width)
+	/* Without vectors, copying a bar with each row costs much more than filling it apart. */
+	if (lanes_width == 1 || is_unscaled(transform) || area.height < surface->height ||
+	    area.width == surface->width)
 		return false;
 	draw(transform, picture, surface, area, &bars);
 	return true;

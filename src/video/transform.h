@@ -20,8 +20,8 @@ void transform_draw(struct transform transform, const struct picture *picture,
 		    const struct surface *surface, struct rect region);
 
 /*
- * Draws the whole surface in one pass, with black bars beside the area. That takes a scaled or
- * turned picture that leaves room only at its sides; for any other it returns false.
+ * Draws the whole surface in one pass, with black bars beside the area. That takes vectors, and a
+ * scaled or turned picture that leaves room only at its sides. Otherwise it returns false.
  */
 bool transform_draw_between_bars(struct transform transform, const struct picture *picture,
 				 const struct surface *surface);

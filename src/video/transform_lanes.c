@@ -44,7 +44,7 @@ LANES_INLINE void pick_as(enum pixel_format format, uint8_t *to, size_t count,
 void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
 			   const struct picks *picks, const struct bars *bars)
 {
-	uint8_t *draft = rows_draft(rows);
+	uint8_t *draft = draft_between(rows, bars);
 
 	if (LANES == 1 || !picks->has_windows)
 		draft -= (uintptr_t)draft % 8;
