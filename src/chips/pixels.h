@@ -64,6 +64,7 @@ struct rows {
 /* Bytes of black on either side of rows, to be written in order with each of them. */
 struct bars {
 	size_t left, right;
+	const uint8_t *drafted; /* a draft that has them on either side already, or NULL */
 };
 
 struct line_buffer {

@@ -151,18 +151,21 @@ LANES_INLINE void convert_as(enum pixel_format format, uint8_t *to, size_t count
 #endif
 
 /* rows_draft(), with room for a bar before it. Here and below, `bars` may be NULL. */
-LANES_INLINE uint8_t *draft_between(const struct rows *rows, const struct bars *bars)
+LANES_INLINE uint8_t *draft_between(const struct rows *rows, struct bars *bars)
 {
 	return rows_draft(rows) + (bars ? (bars->left / LANES_MAX + 1) * LANES_MAX : 0);
 }
 
 /* Adds the bars to a draft, and copies it to each of the rows. */
-LANES_INLINE void copy_draft(struct rows rows, uint8_t *draft, size_t size, const struct bars *bars)
+LANES_INLINE void copy_draft(struct rows rows, uint8_t *draft, size_t size, struct bars *bars)
 {
-	if (bars) {
+	if (bars && bars->drafted != draft) {
+		LANES_HERE(bar_fill, draft - bars->left, bars->left, rows.palette);
 		LANES_HERE(bar_fill, draft + size, bars->right, rows.palette);
+		bars->drafted = draft;
+	}
+	if (bars) {
 		draft -= bars->left;
-		LANES_HERE(bar_fill, draft, bars->left, rows.palette);
 		rows.first -= bars->left;
 		size += bars->left + bars->right;
 	}
@@ -171,7 +174,7 @@ LANES_INLINE void copy_draft(struct rows rows, uint8_t *draft, size_t size, cons
 
 /* rows_store(), for colours that are spaced out as above. */
 LANES_INLINE void store_as(enum pixel_format format, struct rows rows, const uint8_t *colours,
-			   size_t spacing, const struct bars *bars)
+			   size_t spacing, struct bars *bars)
 {
 	size_t width = (size_t)rows.width, size = width * pixel_format_bytes(format);
 

@@ -147,7 +147,7 @@ static void find_windows(struct picks *picks, int count)
 }
 
 static void draw_scaled(struct rows rows, const struct picture *picture, struct span span,
-			const struct bars *bars)
+			struct bars *bars)
 {
 	const struct canvas *canvas = picture_canvas(picture);
 	struct rows line = rows_of_colours(scratch.lines->colours + span.from, span.to - span.from);
@@ -197,7 +197,7 @@ static bool is_unscaled(struct transform transform)
 
 /* Only a picture that is scaled or turned may have bars. */
 static void draw(struct transform transform, const struct picture *picture,
-		 const struct surface *surface, struct rect region, const struct bars *bars)
+		 const struct surface *surface, struct rect region, struct bars *bars)
 {
 	region = rect_intersection(region, transform.area);
 	if (rect_is_empty(region))
@@ -236,7 +236,7 @@ bool transform_draw_between_bars(struct transform transform, const struct pictur
 	struct rect area = transform.area;
 	size_t size = pixel_format_bytes(surface->format);
 	struct bars bars = {(size_t)area.x * size,
-			    (size_t)(surface->width - area.x - area.width) * size};
+			    (size_t)(surface->width - area.x - area.width) * size, NULL};
 
 	/* Without vectors, copying a bar with each row costs much more than filling it apart. */
 	if (lanes_width == 1 || is_unscaled(transform) || area.height < surface->height ||

@@ -42,7 +42,7 @@ LANES_INLINE void pick_as(enum pixel_format format, uint8_t *to, size_t count,
 }
 
 void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
-			   const struct picks *picks, const struct bars *bars)
+			   const struct picks *picks, struct bars *bars)
 {
 	uint8_t *draft = draft_between(rows, bars);
 
@@ -50,6 +50,9 @@ void LANES_NAME(rows_pick)(const struct rows *rows, const uint8_t *colours,
 		draft -= (uintptr_t)draft % 8;
 	FOR_FORMAT(rows->palette->format, pick_as, draft, (size_t)rows->width, colours, picks,
 		   rows->palette);
+	/* Picking goes on to the end of a vector, and so into the right bar. */
+	if (bars)
+		bars->drafted = NULL;
 	copy_draft(*rows, draft, (size_t)rows->width * rows->palette->pixel_bytes, bars);
 }
 
@@ -106,7 +109,7 @@ __attribute__((noinline)) static void load_strip(uint8_t *strip, const uint8_t *
  */
 LANES_INLINE void transpose_as(enum pixel_format format, struct rows rows,
 			       const uint8_t *const *columns, const uint16_t *sources,
-			       const struct bars *bars)
+			       struct bars *bars)
 {
 	static _Alignas(LANES_MAX) uint8_t strip[STRIP_ROWS * SURFACE_SIDE_MAX];
 	size_t loaded = SIZE_MAX;
@@ -124,7 +127,7 @@ LANES_INLINE void transpose_as(enum pixel_format format, struct rows rows,
 }
 
 void LANES_NAME(rows_transpose)(const struct rows *rows, const uint8_t *const *columns,
-				const uint16_t *sources, const struct bars *bars)
+				const uint16_t *sources, struct bars *bars)
 {
 	/* Most rows have no bars, and a loop of their own that does not ask. */
 	if (bars)

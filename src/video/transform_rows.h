@@ -21,12 +21,12 @@ struct picks {
 
 /* rows_store(), for the colours that are picked. Here and below, `bars` may be NULL. */
 typedef void rows_pick(const struct rows *rows, const uint8_t *colours, const struct picks *picks,
-		       const struct bars *bars);
+		       struct bars *bars);
 LANES_DECLARE(rows_pick, rows_pick);
 
 /* Pixel x of row y becomes columns[x][sources[y]]. It reads `columns` in whole vectors. */
 typedef void rows_transpose(const struct rows *rows, const uint8_t *const *columns,
-			    const uint16_t *sources, const struct bars *bars);
+			    const uint16_t *sources, struct bars *bars);
 LANES_DECLARE(rows_transpose, rows_transpose);
 
 /* How many of `limit` rows show one of the `alike` sources that start with the first row's. */
