@@ -76,10 +76,16 @@ def make_initramfs(kernel, files, work):
     return work / "initramfs"
 
 
+class Silence(AssertionError):
+    """The Pi's shell did not finish a command in time."""
+
+
 class Pi:
     """Use it in a `with`. `files` maps paths in the Pi to files here. It has a television."""
 
     def __init__(self, model, files, qemu_options=()):
+        self._recipe = model, files, qemu_options
+        self._silence = None
         kernel, model = prepare("tests/pi/make-kernel", model), MODELS[model]
         self._folder = tempfile.TemporaryDirectory(prefix="beamd-pi-")
         work = Path(self._folder.name)
@@ -116,9 +122,15 @@ class Pi:
         self._qemu.wait()
         self._folder.cleanup()
 
+    def restart(self):
+        self.__exit__()
+        self.__init__(*self._recipe)
+        self.__enter__()
+
     def _listen(self):
+        lines = self._lines  # A restart replaces the queue.
         for line in self._qemu.stdout:
-            self._lines.put(line)
+            lines.put(line)
 
     def _reply(self, what, seconds):
         output = ""
@@ -126,11 +138,14 @@ class Pi:
             while not (line := self._lines.get(timeout=seconds)).startswith("@status "):
                 output += line
         except queue.Empty:
-            raise AssertionError(f"no end of {what}:\n{output[-4000:]}") from None
+            self._silence = Silence(f"no end of {what}:\n{output[-4000:]}")
+            raise self._silence from None
         return int(line.split()[1]), output.strip()
 
     def attempt(self, command, seconds=180):
         """Returns a line of shell's exit status and output."""
+        if self._silence:
+            raise self._silence
         print(command, file=self._qemu.stdin, flush=True)
         return self._reply(command, seconds)
 
@@ -148,6 +163,12 @@ class Pi:
         self.run(f"echo {monitor or ''} >/sys/module/drm/parameters/edid_firmware")
         self.board.set_line(HOTPLUG_LINE, 1)
         self.detect()
+
+    def reset_screen(self):
+        # Each poll would find no EDID on our DDC, and forget that the screen takes HDMI.
+        self.run("echo N >/sys/module/drm_kms_helper/parameters/poll")
+        self.board.ddc_is_stuck = False
+        self.plug("television")
 
     def unplug(self):
         self.board.set_line(HOTPLUG_LINE, 0)

@@ -26,15 +26,12 @@ def pi(model):
     files = build_programs(model, "beamd", "beamctl", *(f"tests/{t}" for t in RECORDING_TESTS))
     files |= {f"tests/vectors/{table.name}": table for table in VECTORS.glob("*.tsv")}
     with Pi(model, files) as pi:
-        # Each poll would find no EDID on our DDC, and forget that the screen takes HDMI.
-        pi.run("echo N >/sys/module/drm_kms_helper/parameters/poll")
         yield pi
 
 
 @pytest.fixture(autouse=True)
 def television(pi):
-    pi.board.ddc_is_stuck = False
-    pi.plug("television")
+    pi.reset_screen()
 
 
 def replug(pi, monitor):
