@@ -37,6 +37,8 @@ GPFSEL, GPLEV, GPEDS, GPREN, GPFEN = (GPIO + offset for offset in (0, 0x34, 0x40
 I2C_C, I2C_S = DDC, DDC + 4
 PV_INT_VFP_START, I2C_C_ST, I2C_S_ERR_DONE = 0x80, 0x80, 0x102
 VBLANK_IRQ, GPIO_IRQ, I2C_IRQ = 42, 49, 53
+# The system timer, which QEMU has, counts microseconds. Linux uses the last of its four alarms.
+TIMER_MATCHED, TIMER_COUNT, TIMER_ALARM, ALARM_BIT = 0x00, 0x04, 0x18, 1 << 3
 
 HOTPLUG_LINE = 46
 PANEL_LINES, DPI_FUNCTION = (25, 26), 6
@@ -132,9 +134,27 @@ class Board(threading.Thread):
         self._write(status, 0)
         self._ask(f"{line} 0")
 
+    def _read_timer(self, at):
+        return int(self._ask(f"readl {self._timer + at:#x}"), 16)
+
     def _guest_seconds(self):
         """By the guest's own timer, which differs from ours when QEMU counts instructions."""
-        return int(self._ask(f"readl {self._timer:#x}"), 16) / 1e6
+        return self._read_timer(TIMER_COUNT) / 1e6
+
+    def set_alarm(self, microseconds_from_now):
+        count = (self._read_timer(TIMER_COUNT) + microseconds_from_now) % 2**32
+        self._ask(f"writel {self._timer + TIMER_ALARM:#x} {count:#x}")
+
+    def _repeat_missed_alarm(self):
+        """The Zero's kernel reads the count, and then sets its alarm as little as 15 us later.
+
+        If the host pauses QEMU between the two, the alarm is set in the past, and nothing that
+        sleeps wakes until the count wraps in 71 minutes. An alarm too many does no harm.
+        """
+        alarm = self._read_timer(TIMER_ALARM)
+        overdue = (self._read_timer(TIMER_COUNT) - alarm) % 2**32
+        if alarm and 10_000 < overdue < 2**31 and not self._read_timer(TIMER_MATCHED) & ALARM_BIT:
+            self.set_alarm(1000)
 
     def _answer_drivers(self):
         scheduler = self._read(SCHEDULER_CONTROL)
@@ -159,6 +179,7 @@ class Board(threading.Thread):
             due = 0
             while True:
                 with self._lock:
+                    self._repeat_missed_alarm()
                     self._answer_drivers()
                     if (now := self._guest_seconds()) >= due:
                         period = self._vblank()

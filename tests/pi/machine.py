@@ -29,12 +29,12 @@ class Model:
     arch: str
     qemu: str
     ram: int  # for the moved registers: in the video core's share, which Linux leaves alone
-    timer: int  # the system timer's count of microseconds
+    timer: int  # the address of the system timer
 
 
 MODELS = {
-    "zero": Model("armel", "qemu-system-arm -M raspi0", 0x1D000000, 0x20003004),
-    "3b": Model("arm64", "qemu-system-aarch64 -M raspi3b", 0x3D000000, 0x3F003004),
+    "zero": Model("armel", "qemu-system-arm -M raspi0", 0x1D000000, 0x20003000),
+    "3b": Model("arm64", "qemu-system-aarch64 -M raspi3b", 0x3D000000, 0x3F003000),
 }
 
 
@@ -76,15 +76,10 @@ def make_initramfs(kernel, files, work):
     return work / "initramfs"
 
 
-class Silence(AssertionError):
-    """The Pi's shell did not finish a command in time."""
-
-
 class Pi:
     """Use it in a `with`. `files` maps paths in the Pi to files here. It has a television."""
 
     def __init__(self, model, files, qemu_options=()):
-        self._recipe = model, files, qemu_options
         self._silence = None
         kernel, model = prepare("tests/pi/make-kernel", model), MODELS[model]
         self._folder = tempfile.TemporaryDirectory(prefix="beamd-pi-")
@@ -110,7 +105,7 @@ class Pi:
 
     def __enter__(self):
         try:
-            self._reply("booting", 600)
+            self._reply("booting", 240)
             self.plug("television")
         except BaseException:
             self.__exit__()
@@ -122,15 +117,9 @@ class Pi:
         self._qemu.wait()
         self._folder.cleanup()
 
-    def restart(self):
-        self.__exit__()
-        self.__init__(*self._recipe)
-        self.__enter__()
-
     def _listen(self):
-        lines = self._lines  # A restart replaces the queue.
         for line in self._qemu.stdout:
-            lines.put(line)
+            self._lines.put(line)
 
     def _reply(self, what, seconds):
         output = ""
@@ -138,13 +127,13 @@ class Pi:
             while not (line := self._lines.get(timeout=seconds)).startswith("@status "):
                 output += line
         except queue.Empty:
-            self._silence = Silence(f"no end of {what}:\n{output[-4000:]}")
+            self._silence = TimeoutError(f"no end of {what}:\n{output[-4000:]}")
             raise self._silence from None
         return int(line.split()[1]), output.strip()
 
     def attempt(self, command, seconds=180):
         """Returns a line of shell's exit status and output."""
-        if self._silence:
+        if self._silence:  # The shell is still busy, so later tests fail without waiting.
             raise self._silence
         print(command, file=self._qemu.stdin, flush=True)
         return self._reply(command, seconds)

@@ -1,6 +1,7 @@
 """The daemon on the Pi's own display and GPIO drivers. Each model boots once."""
 
 import hashlib
+import threading
 
 import pytest
 from board import DPI_FUNCTION, HOTPLUG_LINE, PANEL_LINES, Signal
@@ -44,6 +45,11 @@ def replug(pi, monitor):
 def assert_shows(pi, view, variant="design"):
     pi.show(view)
     assert checksum(pi.screen()) == view[variant]
+
+
+def test_the_rig_wakes_a_kernel_whose_timer_alarm_was_set_too_late(pi):
+    threading.Timer(0.5, pi.board.set_alarm, [-1]).start()
+    assert pi.attempt("sleep 1", seconds=30) == (0, "")
 
 
 @pytest.mark.parametrize("program", RECORDING_TESTS)
