@@ -12,6 +12,16 @@ foreach page : ['beamctl.1', 'beamd.1', 'beamd.conf.5']
   )
 endforeach
 
+# Once installed, the changelog lies among the pages that it links to.
+custom_target(
+  input: '../CHANGELOG.md',
+  output: 'CHANGELOG.md',
+  command: ['sed', 's|](docs/|](|g', '@INPUT@'],
+  capture: true,
+  install: true,
+  install_dir: get_option('datadir') / 'doc/beamd',
+)
+
 install_subdir(
   '.',
   install_dir: get_option('datadir') / 'doc/beamd',

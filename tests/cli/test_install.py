@@ -42,7 +42,7 @@ def test_units_name_installed_programs_and_manuals(root):
 
 def test_the_installed_manual_links_only_to_what_is_installed(root):
     pages = list(root.glob("**/doc/beamd/*.md"))
-    assert pages
+    assert {"CHANGELOG.md", "service.md"} <= {page.name for page in pages}
     for page in pages:
         for target in re.findall(r"]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
