@@ -9,6 +9,7 @@ test_env = environment(
 )
 
 unit_dep = declare_dependency(dependencies: cmocka, include_directories: 'support')
+fake_hotplug = files('support/fake_hotplug.c')
 
 # Each folder's meson.build adds NAME: [sources, dependencies] for its cmocka programs.
 unit_tests = {}

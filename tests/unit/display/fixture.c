@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/hotplug.h"
 #include "display/kms/modes.h"
 
 #define MODE(clock_khz, h1, h2, h3, h4, v1, v2, v3, v4)                                            \
@@ -31,38 +30,15 @@ static sd_event *events;
 static char root[64];
 static const char *const made[] = {"/dev", "/dev/dri", "/dev/dri/card0"};
 
-/* These three take the place of src/base/hotplug.c, so that the tests decide when events come. */
-static struct hotplug {
-	hotplug_handler *handler;
-	void *user;
-} drm_hotplug;
-
-int hotplug_new(sd_event *loop, const char *subsystem, hotplug_handler *handler, void *user,
-		struct hotplug **result)
-{
-	drm_hotplug = (struct hotplug){handler, user};
-	*result = &drm_hotplug;
-	return 0;
-}
-
-void hotplug_free(struct hotplug *hotplug)
-{
-}
-
-void hotplug_keep_trying(struct hotplug *hotplug, bool trying)
-{
-	fixture.keeps_trying = trying;
-}
-
 void fixture_hotplug(void)
 {
-	drm_hotplug.handler(drm_hotplug.user, (sd_device *)&drm_hotplug);
+	fake_hotplug_event();
 	fixture_settle();
 }
 
 void fixture_retry(void)
 {
-	drm_hotplug.handler(drm_hotplug.user, NULL);
+	fake_hotplug_retry();
 	fixture_settle();
 }
 

@@ -5,6 +5,7 @@
 #include "chips/raybox/raybox.h"
 #include "display/output.h"
 #include "fake_drm.h"
+#include "fake_hotplug.h"
 #include "unit.h"
 
 #define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, fixture_set_up, fixture_tear_down)
@@ -15,7 +16,6 @@ extern struct fixture {
 	struct display *display;
 	int changes, showings;
 	uint64_t shown_ns;
-	bool keeps_trying;
 } fixture;
 
 extern const drmModeModeInfo vga60, vga72, xga, full_hd, full_hd_50, spi_panel;

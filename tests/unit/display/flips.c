@@ -47,7 +47,7 @@ static void a_still_picture_is_neither_flipped_nor_polled(void **state)
 	start_and_show();
 	int probes = fake.probes;
 	assert_int_equal(fixture_offer(fixture_picture(1)), SHOW_DONE);
-	assert_false(fixture.keeps_trying);
+	assert_false(fake_hotplug_keeps_trying());
 	fixture_retry();
 	assert_int_equal(fake.flips, 1);
 	assert_int_equal(fake.probes, probes);
@@ -216,7 +216,7 @@ static void a_driver_that_refuses_everything_is_tried_until_it_relents(void **st
 	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 	fixture_settle();
 	assert_state(PRESENCE_BLOCKED, "the fake driver refuses");
-	assert_true(fixture.keeps_trying);
+	assert_true(fake_hotplug_keeps_trying());
 	fixture_retry();
 	fake.refuses_everything = false;
 	fixture_retry();
@@ -314,7 +314,7 @@ static void the_console_stays_covered_while_the_screen_is_unplugged(void **state
 	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
 	fixture_hotplug();
 	assert_state(PRESENCE_ABSENT, "no screen on HDMI-A-1, HDMI-A-2");
-	assert_true(display_covers_console(fixture.display) && fixture.keeps_trying);
+	assert_true(display_covers_console(fixture.display) && fake_hotplug_keeps_trying());
 	assert_int_equal(fixture_offer(fixture_picture(2)), SHOW_DONE);
 
 	fixture_list_modes(1, &xga, NULL);
@@ -346,10 +346,10 @@ static void a_screen_that_is_switched_off_stays_off_through_hotplug_unpolled(voi
 
 	fake.pipes[0].connection = DRM_MODE_DISCONNECTED;
 	fixture_hotplug();
-	assert_false(fixture.keeps_trying);
+	assert_false(fake_hotplug_keeps_trying());
 	fixture_list_modes(0, &xga, NULL);
 	fixture_hotplug();
-	assert_false(fake.pipes[0].values[FAKE_ACTIVE] || fixture.keeps_trying);
+	assert_false(fake.pipes[0].values[FAKE_ACTIVE] || fake_hotplug_keeps_trying());
 	assert_state(PRESENCE_OFF, "switched off");
 	assert_true(display_covers_console(fixture.display));
 

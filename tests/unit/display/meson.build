@@ -1,5 +1,5 @@
 fixture_dep = declare_dependency(
-  sources: files('fake_drm.c', 'fake_drm_queries.c', 'fixture.c'),
+  sources: files('fake_drm.c', 'fake_drm_queries.c', 'fixture.c') + fake_hotplug,
   dependencies: [display_without_libdrm_dep, libdrm_headers],
   link_args: '-Wl,--wrap=mmap64',
 )

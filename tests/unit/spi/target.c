@@ -1,35 +1,15 @@
-/* What spi-link can't show of a slave: a controller whose reads fail. */
+/* What spi-link can't show of a target: a controller whose reads fail. */
 #include "unit.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/hotplug.h"
 #include "base/spidev.h"
+#include "fake_hotplug.h"
 #include "input/spi/spi_target.h"
 
 static int master;
-static struct hotplug {
-	hotplug_handler *handler;
-	void *user;
-} retry;
-
-int hotplug_new(sd_event *loop, const char *subsystem, hotplug_handler *handler, void *user,
-		struct hotplug **result)
-{
-	retry = (struct hotplug){handler, user};
-	*result = &retry;
-	return 0;
-}
-
-void hotplug_free(struct hotplug *hotplug)
-{
-}
-
-void hotplug_keep_trying(struct hotplug *hotplug, bool trying)
-{
-}
 
 int spidev_open(const char *path, int mode, uint32_t speed_hz, struct device_state *state)
 {
@@ -52,21 +32,21 @@ static void run_until(sd_event *loop, const struct spi_source *source, enum pres
 }
 
 /* Or the log would get two lines at each try. */
-static void a_failing_slave_stays_blocked_until_a_read_works(void **state)
+static void a_failing_target_stays_blocked_until_a_read_works(void **state)
 {
 	struct spi_source source = {.state.name = "spi-target"};
 	struct spi_target *target;
 	sd_event *loop;
 
 	assert_true(sd_event_new(&loop) >= 0);
-	assert_int_equal(spi_target_new(loop, "slave", 0, RAYBOX_PORT_POV, &source, &target), 0);
+	assert_int_equal(spi_target_new(loop, "target", 0, RAYBOX_PORT_POV, &source, &target), 0);
 	assert_int_equal(source.state.presence, PRESENCE_PRESENT);
 	close(master);
 	run_until(loop, &source, PRESENCE_BLOCKED);
 
-	retry.handler(retry.user, NULL);
+	fake_hotplug_retry();
 	assert_int_equal(source.state.presence, PRESENCE_BLOCKED);
-	retry.handler(retry.user, NULL);
+	fake_hotplug_retry();
 	assert_int_equal(source.state.presence, PRESENCE_PRESENT);
 	spi_target_free(target);
 	close(master);
@@ -76,7 +56,7 @@ static void a_failing_slave_stays_blocked_until_a_read_works(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_failing_slave_stays_blocked_until_a_read_works),
+		cmocka_unit_test(a_failing_target_stays_blocked_until_a_read_works),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
