@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "art/hex.h"
 #include "base/text.h"
@@ -139,13 +138,6 @@ int animation_load(const char *folder, const char *name, struct nyancat_rom **re
 	char path[PATH_MAX];
 
 	snprintf(path, sizeof(path), "%s/%s", folder, name);
-	if (access(path, F_OK) < 0 && errno == ENOENT)
-		return problem_set(
-			problem, -ENOENT,
-			"there is no animation '%s', nor a world; make it with 'beamctl import "
-			"FILE -o %s', or name its parent folder with animations.folder (for "
-			"render, --animations)",
-			name, path);
 
 	struct rom_buffer *buffer = rom_buffer_new();
 	if (!buffer)

@@ -138,22 +138,26 @@ int scene_load(const char *folder, const struct scene_name *name, struct scene *
 	       struct problem *problem)
 {
 	const struct scene_type *type = scene_find_built_in(name->text);
+	int error = -ENOENT;
+	char path[PATH_MAX];
 
 	if (type) {
 		*scene = built_in(type);
 		return 0;
 	}
-	for (type = types; type < types + COUNT_OF(types); type++) {
+	snprintf(path, sizeof(path), "%s/%s", folder, name->text);
+	if (access(path, F_OK) < 0 && errno == ENOENT)
+		return problem_set(
+			problem, error,
+			"there is no scene '%s'; a scene is %s that 'beamctl import' wrote into %s",
+			name->text, scene_choices(), folder);
+	for (type = types; type < types + COUNT_OF(types) && error == -ENOENT; type++) {
 		void *rom = NULL;
-		int error = type->load ? type->load(folder, name->text, &rom, problem) : -ENOENT;
 
-		if (error == 0)
+		if (type->load && (error = type->load(folder, name->text, &rom, problem)) == 0)
 			*scene = (struct scene){type, *name, rom, rom};
-		if (error != -ENOENT)
-			return error;
 	}
-	return problem_set(problem, -ENOENT, "a scene is %s, and %s", scene_choices(),
-			   problem->text);
+	return error;
 }
 
 int scene_search(const struct scene_folders *folders, const struct scene_name *name,

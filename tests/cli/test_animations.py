@@ -117,7 +117,7 @@ def test_the_exhibit_goes_on_with_nothing_but_damaged_animations(tmp_path):
     with daemon(tmp_path, "--set", "kiosk.playlist=none:600") as beamd:
         beamd.ask("sync")
         assert colours_in(beamd.frame())
-        assert "no animation 'none'" in beamd.log()
+        assert "no scene 'none'" in beamd.log()
 
 
 def test_the_longest_animation_takes_its_size_in_memory_and_gives_it_back(tmp_path):

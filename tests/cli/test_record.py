@@ -118,7 +118,7 @@ def waveform_frames(path):
         ("status", "gif", "-:1: only the control socket"),
         ("watch", "gif", "needs a COUNT"),
         ("watch 2000000000", "gif", "may last 1000000 frames"),
-        ("scene gone", "png", "no animation"),
+        ("scene gone", "png", "no scene"),
         ("sync\nscene nyancat", "vcd", "can't show nyancat"),
         ("watch 601", "vcd", "may last 600 frames"),
     ],

@@ -81,7 +81,7 @@ static void what_is_written_loads_again(void **state)
 		animation_free(&buffer->rom);
 	}
 	assert_int_equal(animation_load(".", "other", &loaded, &problem), -ENOENT);
-	assert_non_null(strstr(problem.text, "beamctl import"));
+	assert_non_null(strstr(problem.text, "./other"));
 }
 
 static void *write_in_turn(void *user)
