@@ -1,4 +1,4 @@
-/* Opening a spidev node, as master or as slave. */
+/* Opening a spidev node, as master or as target. */
 #pragma once
 
 #include <stdbool.h>

@@ -29,8 +29,8 @@ class Case(NamedTuple):
     changes: dict  # from RESET
     taken: int
     dropped: int = 0
-    # A spidev slave can't see the select, and takes only the first word under each.
-    slave_changes: dict = None
+    # A spidev target can't see the select, and takes only the first word under each.
+    target_changes: dict = None
 
 
 CASES = {

@@ -61,8 +61,8 @@ def bench_target():
     config = f"[spi]\ntarget = {LINK_SLAVE}\n"
     with contextlib.closing(LinkMaster()) as master:
         with Daemon("--scene", "raybox", config=config) as daemon:
-            rate("slave, each word once it reads", daemon, lambda: master.send(bytes.fromhex(A)))
-            latency("slave", daemon, master.send)
+            rate("target, each word once it reads", daemon, lambda: master.send(bytes.fromhex(A)))
+            latency("target", daemon, master.send)
 
 
 def clock_words(daemon, master, hz):

@@ -76,7 +76,7 @@ class LinkMaster:
         deadline = time.monotonic() + 20
         while True:
             while not self.is_armed():
-                assert time.monotonic() < deadline, "the slave does not read"
+                assert time.monotonic() < deadline, "the target does not read"
                 os.sched_yield()
             lost = self.bytes_lost()
             self.write(data)

@@ -54,7 +54,7 @@ def test_the_table(master, port):
                 master.send(to_bytes(bits))
                 words += 1
             wait_for_words(daemon, port, words)
-            assert shown(daemon) == RESET | (case.slave_changes or case.changes), name
+            assert shown(daemon) == RESET | (case.target_changes or case.changes), name
 
 
 def test_ten_thousand_words_arrive_whole(daemon, master):

@@ -1,4 +1,4 @@
-/* SPI from an outside master: as a spidev slave, or on plain GPIO lines. It only emits commands. */
+/* SPI from an outside master, as a spidev target or on GPIO lines. It only emits commands. */
 #pragma once
 
 #include <systemd/sd-event.h>

@@ -1,7 +1,7 @@
 /*
  * Keeping in step with the master.
  *
- * A slave's read ends when it has its bytes, not when the select rises, and nothing tells how many
+ * A target's read ends when it has its bytes, not when the select rises, and nothing tells how many
  * it has so far. So the bytes of a short write stay in the read, and the next word completes it
  * early. If the rest of that word went into the next read, every later word would be torn too.
  * A master leaves a millisecond between words, so the thread spends the start of that gap not
@@ -26,7 +26,7 @@
 
 #include "base/clock.h"
 
-/* Only a signal ends a slave's read: closing its descriptor does not. */
+/* Only a signal ends a target's read: closing its descriptor does not. */
 #define INTERRUPT SIGRTMIN
 
 /* A master's read takes no longer than its clock needs. */

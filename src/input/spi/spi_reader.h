@@ -1,4 +1,4 @@
-/* A thread that reads words from a spidev slave, whose reads block and can't be polled. */
+/* A thread that reads words from a spidev target, whose reads block and can't be polled. */
 #pragma once
 
 #include "chips/raybox/registers.h"

@@ -73,22 +73,23 @@ static int on_words(sd_event_source *source, int fd, uint32_t events, void *user
 	return 0;
 }
 
-static bool kernel_calls_it_slave(int fd)
+static bool kernel_calls_it_target(int fd)
 {
 	struct stat node;
 	sd_device *device = NULL;
 	const char *path;
-	bool slave = fstat(fd, &node) == 0 && sd_device_new_from_stat_rdev(&device, &node) >= 0 &&
-		     sd_device_get_syspath(device, &path) >= 0 && strstr(path, "/spi_slave/");
+	bool is_target = fstat(fd, &node) == 0 &&
+			 sd_device_new_from_stat_rdev(&device, &node) >= 0 &&
+			 sd_device_get_syspath(device, &path) >= 0 && strstr(path, "/spi_slave/");
 
 	sd_device_unref(device);
-	return slave;
+	return is_target;
 }
 
 static int start_reading(struct spi_target *target, int fd)
 {
-	int error =
-		spi_reader_new(fd, word_bytes(target), !kernel_calls_it_slave(fd), &target->reader);
+	int error = spi_reader_new(fd, word_bytes(target), !kernel_calls_it_target(fd),
+				   &target->reader);
 
 	if (error < 0)
 		return error;

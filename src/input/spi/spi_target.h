@@ -1,4 +1,4 @@
-/* SPI in on a spidev slave: one port's words, each padded to whole bytes. */
+/* SPI in on a spidev target: one port's words, each padded to whole bytes. */
 #pragma once
 
 #include <systemd/sd-event.h>

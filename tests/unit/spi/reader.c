@@ -1,4 +1,4 @@
-/* The slave's thread, on a socket whose reads block as a slave's do. */
+/* The target's thread, on a socket whose reads block as a target's do. */
 #include "unit.h"
 
 #include <errno.h>
