@@ -60,8 +60,8 @@ static struct raybox_pov start_of_world(const void *rom)
 	.chip = &nyancat_chip, .panel = &nyancat_panel,                                            \
 	.whole = {NYANCAT_CELLS * NYANCAT_SCALE, VGA_HEIGHT},                                      \
 	.off_centre = NYANCAT_PIPELINE_DELAY,                                                      \
-	.caption = IMITATES " design. It needs no memory for a whole picture: it looks up each "   \
-			    "dot as the screen asks for it.",                                      \
+	.caption = IMITATES " design. It needs no memory for a whole picture: it enlarges a "      \
+			    "tiny drawing, dot by dot, as the screen asks.",                       \
 	.beam_heading = "The picture, dot by dot",                                                 \
 	.beam_caption = IMITATES " design, slowed right down. With no memory for a whole "         \
 				 "picture, it looks up one dot at a time."
