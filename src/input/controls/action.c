@@ -64,13 +64,14 @@ static int parse_command(const char *text, struct action *action, struct problem
 	if (starts_a_movement(command)) {
 		action->kind = ACTION_HOLD;
 		action->hold = (int)command->play.action;
+		action->strength = command->play.amount;
 	}
 	return 0;
 }
 
 int action_parse(const char *text, struct action *action, struct problem *problem)
 {
-	*action = (struct action){.kind = ACTION_NONE, .hold = find_hold(text), .text = text};
+	*action = (struct action){.hold = find_hold(text), .strength = 1, .text = text};
 	if (action->hold >= 0)
 		action->kind = ACTION_HOLD;
 	else if (strcasecmp(text, "capture") == 0)
@@ -107,6 +108,7 @@ const struct action *action_of_movement(int hold)
 
 	movements[hold].kind = ACTION_HOLD;
 	movements[hold].hold = hold;
+	movements[hold].strength = 1;
 	movements[hold].text = play_action_names[hold];
 	return &movements[hold];
 }

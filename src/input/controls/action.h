@@ -31,6 +31,7 @@ enum action_kind {
 struct action {
 	enum action_kind kind;
 	int hold;
+	double strength;  /* of a movement whose control is pushed all the way */
 	const char *text; /* borrowed */
 	struct command command;
 	uint8_t spi_bytes[ACTION_TEXT_SIZE / 2];

@@ -81,8 +81,9 @@ static void emit_hold(const struct input_state *input, const struct held_key *ke
 
 	if (hold < HOLD_FIRST_PIN) {
 		command.kind = COMMAND_PLAY;
-		command.play = (struct play_command){.action = (enum play_action)hold,
-						     .amount = key->strength};
+		command.play =
+			(struct play_command){.action = (enum play_action)hold,
+					      .amount = key->strength * key->action->strength};
 	} else if (hold < HOLD_FIRST_PIN + PINS) {
 		command.kind = COMMAND_PIN;
 		command.pin = (struct pin_command){.pin = (enum command_pin)(hold - HOLD_FIRST_PIN),

@@ -128,7 +128,8 @@ static const struct {
 	{BTN_JOYSTICK + 15, "turn-left"},
 };
 
-static_assert(1 + COUNT_OF(defaults) + BINDINGS_MAX <= KEYMAP_ACTIONS_MAX, "every binding fits");
+static_assert(1 + COUNT_OF(defaults) + 2 * BINDINGS_MAX <= KEYMAP_ACTIONS_MAX,
+	      "every binding fits, and its opposite");
 
 static void bind_key(struct keymap *keymap, uint8_t at, unsigned code, const char *text)
 {
@@ -148,6 +149,17 @@ void keymap_init(struct keymap *keymap, const struct bindings *configured)
 	for (int i = 0; i < configured->count; i++)
 		bind_key(keymap, ++count, (unsigned)configured->list[i].code,
 			 configured->list[i].action);
+	/* Unless it is bound too, an axis's low end does the opposite of its high end. */
+	for (unsigned axis = 0; axis < ABS_CNT; axis++) {
+		const struct action *high =
+			&keymap->actions[keymap->index[binding_code_of_axis(axis, false)]];
+		unsigned low = binding_code_of_axis(axis, true);
+
+		if (keymap->index[low] || !action_is_movement(high))
+			continue;
+		bind_key(keymap, ++count, low, play_action_names[high->hold ^ 1]);
+		keymap->actions[count].strength = high->strength;
+	}
 }
 
 /* From 1, or 0 if the key has a name. */
@@ -176,8 +188,6 @@ const struct action *keymap_axis(const struct keymap *keymap, unsigned axis, boo
 	unsigned this_end = keymap->index[binding_code_of_axis(axis, low)];
 	unsigned other_end = keymap->index[binding_code_of_axis(axis, !low)];
 
-	if (!this_end && low && action_is_movement(&keymap->actions[other_end]))
-		return action_of_movement(keymap->actions[other_end].hold ^ 1);
 	return this_end || other_end ? &keymap->actions[this_end] : NULL;
 }
 

@@ -4,7 +4,7 @@
 #include "input/controls/settings.h"
 
 enum {
-	KEYMAP_ACTIONS_MAX = 160
+	KEYMAP_ACTIONS_MAX = 192
 };
 
 struct keymap {

@@ -55,13 +55,22 @@ int bindings_set(struct bindings *bindings, int code, const char *text, struct p
 	return 0;
 }
 
+/* `line26 = none` switches off the named button on that line. */
+static bool is_bound_to_none(const struct bindings *lines, int line)
+{
+	int at = index_of(lines, line);
+
+	return at < lines->count && !*lines->list[at].action;
+}
+
 int controls_settings_list_buttons(const struct controls_settings *settings,
 				   struct wired_button buttons[BUTTONS_MAX])
 {
 	int count = 0;
 
 	for (int i = 0; i < BUTTON_NAMES; i++)
-		if (settings->named_lines[i] != GPIO_NONE)
+		if (settings->named_lines[i] != GPIO_NONE &&
+		    !is_bound_to_none(&settings->lines, settings->named_lines[i]))
 			buttons[count++] = (struct wired_button){
 				settings->named_lines[i], button_names[i],
 				settings->named_lines[i] == BUTTON_FIRST_LINE + i};

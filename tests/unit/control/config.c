@@ -247,6 +247,14 @@ static void a_default_button_gives_way(void **state)
 	assert_true(has_button_on(24));
 }
 
+static void a_line_of_none_has_no_button_and_is_free_for_other_uses(void **state)
+{
+	load_well("[buttons]\nline26 = none\nLINE22 = None\nline24 = none\n[chip]\nvblank=24\n");
+	for (int line = 22; line <= 26; line++)
+		assert_int_equal(has_button_on(line), line == 23 || line == 25);
+	assert_int_equal(config.chip.vblank, 24);
+}
+
 static void the_header_is_one_chip_under_either_name(void **state)
 {
 	load_well("[chip]\nvblank=24\ngpio=pinctrl-bcm2711\n");
@@ -412,6 +420,7 @@ int main(void)
 		cmocka_unit_test(the_longest_playlist_fits_on_a_line),
 		cmocka_unit_test(an_untidy_file_reads_like_a_clean_one),
 		cmocka_unit_test(a_default_button_gives_way),
+		cmocka_unit_test(a_line_of_none_has_no_button_and_is_free_for_other_uses),
 		cmocka_unit_test(the_header_is_one_chip_under_either_name),
 		cmocka_unit_test(a_colour_is_no_comment),
 		cmocka_unit_test(a_forgotten_number_is_not_never),

@@ -184,6 +184,19 @@ static void axes_can_be_bound_and_unbound(void **state)
 	play("X=0:;Y=255:zoom-out;Y=0:zoom-in;Y=128 RX=0:back;RX=255:;RZ=128:forward;RZ=0:");
 }
 
+static void a_binding_s_strength_scales_a_button_and_both_ends_of_an_axis(void **state)
+{
+	configure("input", "btn_south", "play forward 0.5");
+	configure("input", "abs_x", "play right 0.25");
+	plug_in("X=500/1000 Y=500/1000", NAMED);
+	play("X=1000:right;X=200:left;X=500:");
+	input_state_key(&input, &first, BTN_SOUTH, KEY_CHANGE_DOWN);
+	expect_play(PLAY_RIGHT, 0.25);
+	expect_play(PLAY_LEFT, 0.125);
+	expect_play(PLAY_LEFT, 0);
+	expect_play(PLAY_FORWARD, 0.5);
+}
+
 static void a_trigger_gives_its_command_once_a_pull(void **state)
 {
 	configure("input", "abs_z", "next");
@@ -264,6 +277,7 @@ int main(void)
 		TEST(a_stick_rises_from_its_dead_zone_and_crosses_over_as_one_control),
 		TEST(a_twin_usb_adapter_has_its_right_stick_on_its_side),
 		TEST(axes_can_be_bound_and_unbound),
+		TEST(a_binding_s_strength_scales_a_button_and_both_ends_of_an_axis),
 		TEST(a_trigger_gives_its_command_once_a_pull),
 		TEST(buttons_that_are_merely_in_order_go_by_their_numbers),
 		TEST(a_drivers_own_names_are_kept),
