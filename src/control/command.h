@@ -90,6 +90,11 @@ struct command {
 	 * it go again. Each has its own number. 0 is a setting, which lasts until it is changed.
 	 */
 	uint32_t control;
+	/*
+	 * For a visitor's press, and 0 otherwise. It is the same each time that one thing is done
+	 * again: one key, a stick to one side, a touch at one place.
+	 */
+	uint64_t press_id;
 	union {
 		struct spi_command spi;
 		struct pin_command pin;

@@ -6,6 +6,7 @@
 struct sender {
 	enum driver driver;
 	const char *source;
+	bool chatters;
 };
 
 /* The script's setup if the command must change that too, or NULL. */
@@ -121,7 +122,11 @@ static void take_hold(struct kiosk *kiosk, uint32_t control, int target, double 
 	enum hold_change change =
 		holds_set(&kiosk->holds, control, target, strength, sender.source, kiosk->now_ns);
 
-	if (change == HOLD_PRESSED && target >= TARGET_PIN)
+	if (strength == 0 && control)
+		chatter_release(&kiosk->chatter, control, kiosk->now_ns);
+	if (sender.chatters)
+		holds_cancel_one(&kiosk->holds, control);
+	else if (change == HOLD_PRESSED && target >= TARGET_PIN)
 		borrow_for_pin(kiosk, (enum command_pin)(target - TARGET_PIN), sender);
 	else if (change == HOLD_PRESSED)
 		borrow_view(kiosk, sender);
@@ -254,12 +259,30 @@ static void take_tour(struct kiosk *kiosk, struct sender sender)
 		loans_go_home(kiosk);
 }
 
+/* A teacher may step the beam with one key for as long as the lesson takes. */
+static bool is_chatter(struct kiosk *kiosk, const struct command *command, const char *source)
+{
+	if (!command->press_id || loans_is_teaching(kiosk))
+		return false;
+
+	enum chatter_verdict verdict =
+		chatter_press(&kiosk->chatter, command, source, kiosk->now_ns);
+	if (verdict == CHATTER_BEGINS)
+		kiosk->host.log(LOG_WARNING,
+				"%s seems to press itself, and is ignored until it rests", source);
+	return verdict != CHATTER_NONE;
+}
+
 int kiosk_take(struct kiosk *kiosk, const struct command *command, enum command_origin origin,
 	       const char *source, struct problem *problem)
 {
-	struct sender sender = {origin == ORIGIN_SCRIPT ? DRIVER_SCRIPT : DRIVER_VISITOR, source};
+	struct sender sender = {origin == ORIGIN_SCRIPT ? DRIVER_SCRIPT : DRIVER_VISITOR, source,
+				is_chatter(kiosk, command, source)};
 	int error = 0;
 
+	/* A hold is still noted, or a change in its strength would pass for a new press. */
+	if (sender.chatters && !command->control)
+		return 0;
 	switch (command->kind) {
 	case COMMAND_SPI:
 		take_write(kiosk, command->spi, sender);

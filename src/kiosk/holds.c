@@ -66,6 +66,13 @@ void holds_cancel(struct holds *holds)
 			holds->list[i].state = HOLD_CANCELLED;
 }
 
+void holds_cancel_one(struct holds *holds, uint32_t control)
+{
+	for (int i = 0; i < holds->count; i++)
+		if (holds->list[i].state == HOLD_ACTIVE && holds->list[i].control == control)
+			holds->list[i].state = HOLD_CANCELLED;
+}
+
 uint64_t holds_active_until(const struct holds *holds)
 {
 	uint64_t last_ns = 0;

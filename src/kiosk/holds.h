@@ -53,8 +53,9 @@ enum hold_change holds_set(struct holds *holds, uint32_t control, int target, do
 /* That of the strongest hold that counts, so a target is held until its last control lets go. */
 double holds_strength(const struct holds *holds, int target);
 
-/* Nothing that is held now counts as a visitor any more. */
+/* What is held now, by all controls or by one, no longer counts as a visitor. */
 void holds_cancel(struct holds *holds);
+void holds_cancel_one(struct holds *holds, uint32_t control);
 
 /* When the last active hold will expire, or 0 if there is none. */
 uint64_t holds_active_until(const struct holds *holds);

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "kiosk/chatter.h"
 #include "kiosk/holds.h"
 #include "kiosk/pins.h"
 #include "kiosk/play.h"
@@ -73,6 +74,7 @@ struct kiosk {
 	struct scene_name announced_scene;
 
 	struct holds holds;
+	struct chatter chatter;
 	struct pins pins;
 	struct playlist playlist;
 	struct play play;

@@ -1,6 +1,7 @@
 kiosk_deps = [scene_dep, world_dep]
 kiosk_library = static_library(
   'kiosk',
+  'chatter.c',
   'commands.c',
   'holds.c',
   'hours.c',

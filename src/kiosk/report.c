@@ -40,8 +40,10 @@ static json_t *report_pins(const struct pins *pins)
 	return report;
 }
 
-static json_t *report_jams(const struct holds *holds)
+static json_t *report_jams(const struct kiosk *kiosk)
 {
+	const struct holds *holds = &kiosk->holds;
+	const struct chatter *chatter = &kiosk->chatter;
 	json_t *jams = json_array();
 
 	for (const struct held_control *hold = holds->list; hold < holds->list + holds->count;
@@ -49,6 +51,10 @@ static json_t *report_jams(const struct holds *holds)
 		if (hold_is_jammed(hold))
 			json_array_append_new(jams, json_sprintf("%s (%s)", hold->source,
 								 hold_target_name(hold)));
+	for (int i = 0; i < chatter->count; i++)
+		if (chatter_is_jammed(&chatter->list[i], kiosk->now_ns))
+			json_array_append_new(
+				jams, json_sprintf("%s (repeating)", chatter->list[i].source));
 	return jams;
 }
 
@@ -97,7 +103,7 @@ json_t *kiosk_report(const struct kiosk *kiosk)
 	json_object_set_new(report, "dark", json_boolean(!kiosk_screen_is_on(kiosk)));
 	json_object_update_new(report, report_visits(kiosk));
 	json_object_set_new(report, "pins", report_pins(&kiosk->pins));
-	json_object_set_new(report, "jammed", report_jams(&kiosk->holds));
+	json_object_set_new(report, "jammed", report_jams(kiosk));
 	json_object_set_new(report, "map", json_boolean(play_level(&kiosk->play, PLAY_MAP) > 0));
 	json_object_set_new(report, "beam", beam_report(&kiosk->stage.beam));
 	json_object_set_new(report, "skipped", report_skipped(&kiosk->playlist));

@@ -36,8 +36,10 @@ static void check_jams(struct report *report)
 		if (bracket)
 			sscanf(bracket, "(%31[^)]", target);
 		report_add(report, is_set(pins, target) ? SEVERITY_NOTE : SEVERITY_WRONG, "exhibit",
-			   "%s has been held for so long that it counts as jammed", text);
-		report_advise("free it, or check its wires; it works again once it is let go");
+			   "%s has been held or repeated for so long that it counts as jammed",
+			   text);
+		report_advise(
+			"free it, or check its wires; it works again once it is let go and rests");
 	}
 }
 

@@ -67,16 +67,45 @@ static void emit(const struct input_state *input, const struct input_source *sou
 		log_warning("%s: %s", source->name, problem.text);
 }
 
-static void emit_play(const struct input_state *input, const struct input_source *source,
-		      enum play_action action, double amount)
+static uint32_t control_of(const struct input_source *source, unsigned code)
 {
-	emit(input, source,
-	     (struct command){.kind = COMMAND_PLAY, .play = {.action = action, .amount = amount}});
+	return source->number * CODES + code;
 }
 
-static void emit_hold(const struct input_state *input, const struct held_key *key)
+/* As struct command has it. `way` tells apart the things that can be done with one control. */
+static uint64_t press_id(const struct input_source *source, unsigned code, uint32_t way)
 {
-	struct command command = {.control = key->source->number * CODES + key->code};
+	return (uint64_t)control_of(source, code) << 32 | way;
+}
+
+/* A touch goes by its place alone, as a panel may give it any finger's number. */
+static uint64_t press_id_of(const struct held_key *key)
+{
+	return key->place ? press_id(key->source, CODE_FIRST_FINGER, key->place)
+			  : press_id(key->source, key->code, (uint32_t)key->action->hold);
+}
+
+static void emit_motion(const struct input_state *input, const struct input_source *source,
+			enum play_action action, double amount)
+{
+	emit(input, source,
+	     (struct command){.kind = COMMAND_PLAY,
+			      .press_id = press_id(source, CODE_MOTION, 2 * action + (amount > 0)),
+			      .play = {.action = action, .amount = amount}});
+}
+
+static void emit_command(const struct input_state *input, const struct held_key *key)
+{
+	struct command command = key->action->command;
+
+	command.press_id = press_id_of(key);
+	emit(input, key->source, command);
+}
+
+static void emit_hold(const struct input_state *input, const struct held_key *key, bool is_press)
+{
+	struct command command = {.control = control_of(key->source, key->code),
+				  .press_id = is_press ? press_id_of(key) : 0};
 	int hold = key->action->hold;
 
 	if (hold < HOLD_FIRST_PIN) {
@@ -121,9 +150,9 @@ static void press(const struct input_state *input, const struct held_key *key)
 {
 	post_event("press", key);
 	if (key->action->kind == ACTION_HOLD)
-		emit_hold(input, key);
+		emit_hold(input, key, true);
 	else if (key->action->kind == ACTION_COMMAND)
-		emit(input, key->source, key->action->command);
+		emit_command(input, key);
 	else if (key->action->kind == ACTION_CAPTURE)
 		input->host->toggle_pointer_capture(input->host->user);
 }
@@ -136,7 +165,7 @@ static void release(struct input_state *input, struct held_key *held)
 	key.strength = 0;
 	post_event("release", &key);
 	if (key.action->kind == ACTION_HOLD)
-		emit_hold(input, &key);
+		emit_hold(input, &key, false);
 }
 
 static struct held_key *find_held(struct input_state *input, const struct input_source *source,
@@ -153,17 +182,16 @@ static void change_movement(const struct input_state *input, struct held_key *ke
 			    const struct action *action, double strength)
 {
 	key->strength = strength;
-	if (action == key->action) {
-		emit_hold(input, key);
-		return;
+	if (action != key->action) {
+		post_event("release", key);
+		key->action = action;
+		post_event("press", key);
 	}
-	post_event("release", key);
-	key->action = action;
-	press(input, key);
+	emit_hold(input, key, false);
 }
 
-void input_state_set(struct input_state *input, const struct input_source *source, unsigned code,
-		     const struct action *action, double strength)
+void input_state_set_at(struct input_state *input, const struct input_source *source, unsigned code,
+			const struct action *action, double strength, uint32_t place)
 {
 	struct held_key *key = find_held(input, source, code);
 
@@ -180,9 +208,15 @@ void input_state_set(struct input_state *input, const struct input_source *sourc
 		release(input, key);
 	if (strength > 0 && action->kind != ACTION_NONE && input->held_count < HELD_KEYS_MAX) {
 		key = &input->held[input->held_count++];
-		*key = (struct held_key){source, code, action, .strength = strength};
+		*key = (struct held_key){source, code, action, strength, .place = place};
 		press(input, key);
 	}
+}
+
+void input_state_set(struct input_state *input, const struct input_source *source, unsigned code,
+		     const struct action *action, double strength)
+{
+	input_state_set_at(input, source, code, action, strength, 0);
 }
 
 void input_state_release(struct input_state *input, const struct input_source *source)
@@ -204,7 +238,7 @@ void input_state_key(struct input_state *input, const struct input_source *sourc
 		input_state_set(input, source, code, action, change == KEY_CHANGE_DOWN);
 	else if (key && action_repeats(action) && key->repeats < REPEATS_MAX) {
 		key->repeats++;
-		emit(input, source, action->command);
+		emit_command(input, key);
 	}
 }
 
@@ -243,7 +277,7 @@ static void turn_wheel(const struct input_state *input, const struct input_sourc
 				  : is_held(input, HOLD_WHEEL_LEAK)  ? PLAY_LEAK
 								     : PLAY_ZOOM;
 
-	emit_play(input, source, action, steps);
+	emit_motion(input, source, action, steps);
 }
 
 static bool is_deliberate(struct input_source *source, int counts)
@@ -271,6 +305,6 @@ void input_state_motion(struct input_state *input, struct input_source *source, 
 	if (code == REL_WHEEL)
 		turn_wheel(input, source, counts);
 	else if (code == look_axis && settings->mouse_percent > 0 && is_deliberate(source, counts))
-		emit_play(input, source, PLAY_LOOK,
-			  counts * DEGREES_PER_COUNT * settings->mouse_percent / 100);
+		emit_motion(input, source, PLAY_LOOK,
+			    counts * DEGREES_PER_COUNT * settings->mouse_percent / 100);
 }

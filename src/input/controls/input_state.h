@@ -14,7 +14,8 @@ enum {
 
 /* A code names one control of a source. The first codes are evdev's keys. */
 enum {
-	CODE_FIRST_AXIS = KEY_CNT,
+	CODE_MOTION = KEY_CNT, /* of a mouse or its wheel */
+	CODE_FIRST_AXIS,
 	CODE_FIRST_FINGER = CODE_FIRST_AXIS + ABS_CNT, /* two each: to turn, and to walk */
 	CODE_FIRST_LINE = CODE_FIRST_FINGER + 2 * FINGERS_MAX,
 	CODES = CODE_FIRST_LINE + GPIO_LINE_MAX + 1,
@@ -35,6 +36,7 @@ struct held_key {
 	unsigned code;
 	const struct action *action;
 	double strength;
+	uint32_t place; /* of a touch, or 0 */
 	int repeats;
 };
 
@@ -68,6 +70,10 @@ void input_state_add_source(struct input_state *input, struct input_source *sour
  */
 void input_state_set(struct input_state *input, const struct input_source *source, unsigned code,
 		     const struct action *action, double strength);
+
+/* The same for a touch. `place` is the same number whenever a finger lands there, and not 0. */
+void input_state_set_at(struct input_state *input, const struct input_source *source, unsigned code,
+			const struct action *action, double strength, uint32_t place);
 
 /* Releases all that `source` holds. */
 void input_state_release(struct input_state *input, const struct input_source *source);

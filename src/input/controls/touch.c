@@ -7,12 +7,50 @@
 /* A drag is at full strength after this much of the screen's shorter side. */
 #define REACH 0.25
 #define TAP_SLOP (0.2 * REACH)
+#define PLACE_RADIUS (0.1 * REACH)
 #define TAP_NS (2 * NS_PER_S)
 /*
  * Too weak to move anything. A drag holds at least this until it ends, so a ghost touch that
  * wanders in and out of the dead zone is one long hold, which the kiosk will find jammed.
  */
 #define LEAST_STRENGTH 1e-9
+
+enum {
+	GHOST_LANDINGS = 20 /* at one place, after which a touch there may well be a ghost */
+};
+
+static double shorter_side(const struct screen_geometry *screen)
+{
+	return int_max(int_min(screen->width, screen->height), 1);
+}
+
+static struct place *find_place(struct touch *touch, const struct finger *finger)
+{
+	double x = finger->start_x, y = finger->start_y;
+	struct place *oldest = touch->places;
+
+	for (struct place *place = touch->places; place < touch->places + PLACES_MAX; place++) {
+		if (place->number && hypot(place->x - x, place->y - y) <=
+					     PLACE_RADIUS * shorter_side(&finger->screen))
+			return place;
+		if (place->landed_ns < oldest->landed_ns)
+			oldest = place;
+	}
+	*oldest = (struct place){++touch->place_count, .x = x, .y = y};
+	return oldest;
+}
+
+/* A place is the mean of its landings, so that a ghost's noise doesn't spill into a second one. */
+static struct place note_landing(struct touch *touch, const struct finger *finger, uint64_t now_ns)
+{
+	struct place *place = find_place(touch, finger);
+
+	place->landings++;
+	place->landed_ns = now_ns;
+	place->x += (finger->start_x - place->x) / (double)place->landings;
+	place->y += (finger->start_y - place->y) / (double)place->landings;
+	return *place;
+}
 
 static bool is_on_placard(const struct screen_geometry *screen, double x, double y)
 {
@@ -29,6 +67,7 @@ static void land(struct touch *touch, struct finger *finger, double x, double y,
 	*finger = (struct finger){.down = true, .screen = host->geometry(host->user)};
 	finger->start_x = x * finger->screen.width;
 	finger->start_y = y * finger->screen.height;
+	finger->place = note_landing(touch, finger, now_ns);
 	if (is_on_placard(&finger->screen, finger->start_x, finger->start_y))
 		finger->tap_until_ns = now_ns + TAP_NS;
 }
@@ -41,9 +80,10 @@ static void drag(struct touch *touch, unsigned slot, bool vertical, double offse
 
 	finger->dragged[vertical] |= strength > 0;
 	if (finger->dragged[vertical])
-		input_state_set(touch->input, touch->source,
-				CODE_FIRST_FINGER + 2 * slot + vertical,
-				action_of_movement(movement), fmax(strength, LEAST_STRENGTH));
+		input_state_set_at(touch->input, touch->source,
+				   CODE_FIRST_FINGER + 2 * slot + vertical,
+				   action_of_movement(movement), fmax(strength, LEAST_STRENGTH),
+				   finger->place.number);
 }
 
 void touch_move(struct touch *touch, unsigned slot, double x, double y, uint64_t now_ns)
@@ -54,7 +94,7 @@ void touch_move(struct touch *touch, unsigned slot, double x, double y, uint64_t
 	if (!finger->down)
 		land(touch, finger, x, y, now_ns);
 
-	double side = int_max(int_min(screen->width, screen->height), 1);
+	double side = shorter_side(screen);
 	double right = (x * screen->width - finger->start_x) / side;
 	double down = (y * screen->height - finger->start_y) / side;
 
@@ -85,11 +125,13 @@ void touch_lift(struct touch *touch, unsigned slot, uint64_t now_ns)
 				0);
 	if (now_ns >= finger->tap_until_ns)
 		return;
-	/* A whole hand on the placard is one tap. */
-	for (unsigned i = 0; i < FINGERS_MAX; i++)
+	/* A whole hand on the placard is one tap, but a ghost must not cost a visitor theirs. */
+	for (unsigned i = 0; i < FINGERS_MAX && finger->place.landings < GHOST_LANDINGS; i++)
 		touch->fingers[i].tap_until_ns = 0;
-	input_state_key(touch->input, touch->source, BTN_TOUCH, KEY_CHANGE_DOWN);
-	input_state_key(touch->input, touch->source, BTN_TOUCH, KEY_CHANGE_UP);
+
+	const struct action *tap = keymap_key(&touch->input->keymap, BTN_TOUCH, 0);
+	input_state_set_at(touch->input, touch->source, BTN_TOUCH, tap, 1, finger->place.number);
+	input_state_set(touch->input, touch->source, BTN_TOUCH, tap, 0);
 }
 
 static double fraction_of(const struct libevdev *device, unsigned axis, int value)

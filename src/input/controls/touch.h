@@ -8,13 +8,25 @@
 
 #include "input/controls/input_state.h"
 
+enum {
+	PLACES_MAX = 16 /* the one that was touched longest ago is forgotten */
+};
+
+/* Where fingers have landed lately. A ghost touch comes back to one place, and people scatter. */
+struct place {
+	uint32_t number; /* 0 while unused */
+	double x, y;     /* in the screen's pixels */
+	uint64_t landings, landed_ns;
+};
+
 struct finger {
 	bool down;
 	int tracking_id;
 	struct screen_geometry screen; /* as it was when the finger landed */
 	double start_x, start_y;       /* in the screen's pixels */
 	uint64_t tap_until_ns;         /* 0 once lifting it can't be a tap on the placard */
-	bool dragged[2];               /* sideways, and up or down */
+	struct place place;
+	bool dragged[2]; /* sideways, and up or down */
 };
 
 /* Starts as {.input = ..., .source = ...}, which it borrows. */
@@ -22,6 +34,8 @@ struct touch {
 	struct input_state *input;
 	const struct input_source *source;
 	struct finger fingers[FINGERS_MAX];
+	struct place places[PLACES_MAX];
+	uint32_t place_count;
 };
 
 /* Lands or moves a finger. `x` and `y` run from 0 to 1 across the screen, as it is scanned out. */

@@ -3,6 +3,7 @@ unit_tests += {
   'pacer': [files('pacer.c'), [frame_loop_dep]],
   'kiosk': [files('kiosk.c'), [frame_loop_dep, config_dep]],
   'visitors': [files('visitors.c'), [frame_loop_dep, config_dep]],
+  'chatter': [files('chatter.c'), [frame_loop_dep, config_dep]],
   'home': [files('home.c'), [frame_loop_dep, config_dep]],
   'order': [files('order.c'), [frame_loop_dep, config_dep]],
   'record': [files('record.c'), [frame_loop_dep, config_dep]],
