@@ -210,6 +210,13 @@ static int pedal_movement(const struct gamepad *pad, unsigned code)
 	return code == last && code != first ? PLAY_BACK : PLAY_FORWARD;
 }
 
+/* A pad with a driver of its own has the first stick that it lists. A right Joy-Con lists none. */
+static bool second_stick_walks(const struct gamepad *pad)
+{
+	return !pad->first_stick_walks &&
+	       (pad->source->first_numbered_button || !pad->axes[ABS_Y].listed);
+}
+
 /* What a stick's axis does at its low end, or -1. At its high end it does the opposite. */
 static int stick_movement(const struct gamepad *pad, const struct axis *axis, uint64_t now_ns)
 {
@@ -225,8 +232,7 @@ static int stick_movement(const struct gamepad *pad, const struct axis *axis, ui
 	case AXIS_SECOND_HORIZONTAL:
 		return axis->pushed ? PLAY_TURN_LEFT : -1;
 	case AXIS_SECOND_VERTICAL:
-		return pad->source->first_numbered_button && !pad->first_stick_walks ? PLAY_FORWARD
-										     : -1;
+		return second_stick_walks(pad) ? PLAY_FORWARD : -1;
 	default:
 		return -1;
 	}

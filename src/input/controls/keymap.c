@@ -191,7 +191,10 @@ const struct action *keymap_axis(const struct keymap *keymap, unsigned axis, boo
 	return this_end || other_end ? &keymap->actions[this_end] : NULL;
 }
 
-/* Where several keys serve, the last is named, which is the arrow and not W. */
+/*
+ * Where several keys serve, the last is named, which is the arrow and not W. Many keyboards list
+ * media keys that they lack, such as Channel Up, so those are named only if nothing else serves.
+ */
 void keymap_describe(const struct keymap *keymap, enum control_kind kind, const bool keys[KEY_CNT],
 		     unsigned first_numbered, struct controls_present *present)
 {
@@ -207,7 +210,10 @@ void keymap_describe(const struct keymap *keymap, enum control_kind kind, const 
 		    (has_sticks && purpose == PURPOSE_WALK))
 			continue;
 
-		char *text = memset(present->keys[kind][purpose], 0, PRESENT_NAME_SIZE);
+		char *text = present->keys[kind][purpose];
+		if (kind == CONTROL_KEYBOARD && code > KEY_DELETE && *text)
+			continue;
+		memset(text, 0, PRESENT_NAME_SIZE);
 		if (number > 0)
 			snprintf(text, PRESENT_NAME_SIZE, "%u", number);
 		else
