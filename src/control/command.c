@@ -1,6 +1,7 @@
 #include "control/command.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -189,8 +190,11 @@ static const struct verb verbs[] = {
 
 static const struct verb *find_verb(const char *name, size_t length)
 {
+	int first = tolower((unsigned char)*name); /* which rules out most, and costs far less */
+
 	for (size_t i = 0; i < COUNT_OF(verbs); i++)
-		if (strncasecmp(name, verbs[i].name, length) == 0 && verbs[i].name[length] == '\0')
+		if (first == verbs[i].name[0] && strncasecmp(name, verbs[i].name, length) == 0 &&
+		    verbs[i].name[length] == '\0')
 			return &verbs[i];
 	return NULL;
 }

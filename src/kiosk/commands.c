@@ -153,7 +153,7 @@ static void take_pin(struct kiosk *kiosk, const struct command *command, struct 
 	if (!on && !((kiosk->pins.set | (setup ? setup->pins : 0)) & bit))
 		return;
 	setup = on ? borrow_for_pin(kiosk, pin, sender) : borrow(kiosk, sender);
-	loans_apply_inputs(kiosk, on ? kiosk->pins.set | bit : kiosk->pins.set & ~bit);
+	loans_set_pins(kiosk, on ? kiosk->pins.set | bit : kiosk->pins.set & ~bit);
 	if (setup)
 		setup->pins = on ? setup->pins | bit : setup->pins & ~bit;
 	if (setup && pin == PIN_RESET)

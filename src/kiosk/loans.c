@@ -18,6 +18,22 @@ static void apply_held_levels(struct kiosk *kiosk)
 	raybox_write_registers(chip, &registers);
 }
 
+static void change_pins(struct kiosk *kiosk, unsigned set_pins, unsigned held_pins)
+{
+	unsigned edges = pins_on(&kiosk->pins) ^ (set_pins | held_pins);
+
+	if (edges)
+		play_end_flash(&kiosk->play, &kiosk->stage.raybox);
+	pins_change(&kiosk->pins, set_pins, held_pins, &kiosk->stage.raybox);
+	if (edges & 1U << PIN_RESET)
+		stage_reset(&kiosk->stage);
+}
+
+void loans_set_pins(struct kiosk *kiosk, unsigned set_pins)
+{
+	change_pins(kiosk, set_pins, kiosk->pins.held);
+}
+
 void loans_apply_inputs(struct kiosk *kiosk, unsigned set_pins)
 {
 	unsigned held_pins = 0;
@@ -25,13 +41,7 @@ void loans_apply_inputs(struct kiosk *kiosk, unsigned set_pins)
 	apply_held_levels(kiosk);
 	for (int pin = 0; pin < PINS; pin++)
 		held_pins |= (unsigned)(holds_strength(&kiosk->holds, TARGET_PIN + pin) > 0) << pin;
-
-	unsigned edges = pins_on(&kiosk->pins) ^ (set_pins | held_pins);
-	if (edges)
-		play_end_flash(&kiosk->play, &kiosk->stage.raybox);
-	pins_change(&kiosk->pins, set_pins, held_pins, &kiosk->stage.raybox);
-	if (edges & 1U << PIN_RESET)
-		stage_reset(&kiosk->stage);
+	change_pins(kiosk, set_pins, held_pins);
 }
 
 /* Takes the screen from any visitor, and leaves the pins and the game as `setup` has them. */

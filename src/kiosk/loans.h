@@ -32,7 +32,10 @@ void loans_keep_picture(struct kiosk *kiosk);
 /* Someone who has paused the beam in a window or a terminal is teaching. */
 bool loans_is_teaching(const struct kiosk *kiosk);
 
-/* Call after changing the holds, or to set pins. Either edge of the reset pin resets at once. */
+/* Either edge of the reset pin resets at once. */
+void loans_set_pins(struct kiosk *kiosk, unsigned set_pins);
+
+/* The same, after a change of the holds. */
 void loans_apply_inputs(struct kiosk *kiosk, unsigned set_pins);
 
 /* When the visit will end if nothing more happens, or KIOSK_FOREVER. */

@@ -38,14 +38,17 @@ static double clamp_zoom(double zoom)
 static void follow_other_writers(struct player *player, const struct raybox_registers *registers)
 {
 	const struct raybox_pov *now = &registers->pov, *ours = &player->written.pov;
-	struct pose theirs = pose_from_pov(now);
 	bool first = !player->has_written;
 
 	if (first || now->player_x != ours->player_x || now->player_y != ours->player_y) {
+		struct pose theirs = pose_from_pov(now);
+
 		player->pose.x = theirs.x;
 		player->pose.y = theirs.y;
 	}
 	if (first || now->facing_x != ours->facing_x || now->facing_y != ours->facing_y) {
+		struct pose theirs = pose_from_pov(now);
+
 		player->pose.heading = theirs.heading;
 		player->pose.zoom = clamp_zoom(theirs.zoom);
 	}

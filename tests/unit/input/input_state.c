@@ -210,8 +210,10 @@ static void a_keyboard_s_media_keys_are_named_only_if_nothing_else_serves(void *
 	for (int order = 0; order < 2; order++) {
 		struct controls_present present = {0};
 
-		keymap_describe(&input.keymap, CONTROL_KEYBOARD, order ? typing : media, 0, &present);
-		keymap_describe(&input.keymap, CONTROL_KEYBOARD, order ? media : typing, 0, &present);
+		keymap_describe(&input.keymap, CONTROL_KEYBOARD, order ? typing : media, 0,
+				&present);
+		keymap_describe(&input.keymap, CONTROL_KEYBOARD, order ? media : typing, 0,
+				&present);
 		assert_string_equal(present.keys[CONTROL_KEYBOARD][PURPOSE_NEXT], "N");
 		assert_string_equal(present.keys[CONTROL_KEYBOARD][PURPOSE_TOUR], "EXIT");
 	}
@@ -235,7 +237,8 @@ int main(void)
 		cmocka_unit_test_setup(the_mouse_looks_along_the_chosen_axis, set_up),
 		cmocka_unit_test_setup(a_flipped_monitor_swaps_sides_and_colours, set_up),
 		cmocka_unit_test_setup(keys_can_be_bound_and_unbound, set_up),
-		cmocka_unit_test_setup(a_keyboard_s_media_keys_are_named_only_if_nothing_else_serves, set_up),
+		cmocka_unit_test_setup(
+			a_keyboard_s_media_keys_are_named_only_if_nothing_else_serves, set_up),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
