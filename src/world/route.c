@@ -1,7 +1,7 @@
 /*
  * Each leg is the cheapest chain of moves to its last shot. Besides its own cost, a move pays for
- * showing what was seen lately, and for a whim that is drawn anew for each leg and cell. So the
- * camera takes long, open ways, and a different one each time.
+ * showing what was seen lately, and for a random jitter that is drawn anew for each leg and cell.
+ * So the camera takes long, open ways, and a different one each time.
  *
  * Where there is room, a wall is shown from too close only on the way out of a corner in which a
  * visitor left the camera. In a cramped maze there is no other way round a bend.
@@ -16,7 +16,7 @@
 #include "base/util.h"
 
 #define PORTRAIT_ZOOM 1.12
-#define SEARCH_SHARE 0.25 /* of the first beat: what the survey leaves, at a step a frame */
+#define SEARCH_SHARE 0.25 /* of the first beat is left for the search, after the survey */
 
 enum {
 	WALL_TYPES = 3,
@@ -24,16 +24,16 @@ enum {
 	LINGER_BEATS = 1,
 	LEG_BEATS_MIN = 9,
 	FAMILIAR = 150,
-	FORGETTING = 5, /* a leg, so some thirty legs in all */
-	WHIM_MAX = 48,
-	GOAL_WHIM_MAX = 40,
+	FORGETTING = 5, /* of familiarity with each leg, so a view is fresh after thirty */
+	JITTER_MAX = 48,
+	GOAL_JITTER_MAX = 40,
 	UGLY_COST = 1000,
 	CRAMPED_UGLY_COST = 60,
 	RATED_A_STEP = 16,
 	SEARCH_STEPS = 6000, /* more than most searches take */
 };
 
-static int outlook_of(int shot)
+static int view_of(int shot)
 {
 	int cell = shot / SHOT_HEADINGS, quarter = (shot + 2) % SHOT_HEADINGS / 4;
 
@@ -55,19 +55,19 @@ static void try_moves(struct route *route, int from)
 	const struct survey *survey = &route->survey;
 	struct route_search *search = &route->search;
 	const struct shot *shot = &survey->shots[from];
-	/* Once on good ground, the search stays there. */
-	bool is_choosy = shot->leads_on && !survey->is_cramped;
+	/* Once in the open, the search stays there. */
+	bool clear_only = shot->is_in_open && !survey->is_cramped;
 	int ugly_cost = survey->is_cramped ? CRAMPED_UGLY_COST : UGLY_COST;
 
-	for (uint32_t left = is_choosy ? shot->clear_moves : shot->moves; left; left &= left - 1) {
+	for (uint32_t left = clear_only ? shot->clear_moves : shot->moves; left; left &= left - 1) {
 		int i = __builtin_ctz(left);
 		const struct shot_move *move = &survey->moves[from % SHOT_HEADINGS][i];
 		int to = from + move->offset;
 		int cost = search->cost[from] + move->cost + survey->shots[to].dullness +
-			   search->whim[to / SHOT_HEADINGS] + route->familiarity[outlook_of(to)] +
+			   search->jitter[to / SHOT_HEADINGS] + route->familiarity[view_of(to)] +
 			   (shot->clear_moves >> i & 1 ? 0 : ugly_cost);
 
-		if (cost < search->cost[to] && (!is_choosy || survey->shots[to].leads_on))
+		if (cost < search->cost[to] && (!clear_only || survey->shots[to].is_in_open))
 			reach(search, to, from, cost);
 	}
 }
@@ -85,8 +85,8 @@ static void rate_goal(struct route *route, int goal)
 	if (search->cost[goal] == UNREACHED || beats == 0)
 		return;
 
-	int score = search->cost[goal] / beats + route->familiarity[outlook_of(goal)] +
-		    (int)random_below(&route->random, GOAL_WHIM_MAX);
+	int score = search->cost[goal] / beats + route->familiarity[view_of(goal)] +
+		    (int)random_below(&route->random, GOAL_JITTER_MAX);
 	if (route->survey.is_cramped)
 		score += (shot->subject == route->subject ? 0 : 30) + shot->dullness +
 			 30 * int_max(LEG_BEATS_MIN - beats, 0);
@@ -94,7 +94,7 @@ static void rate_goal(struct route *route, int goal)
 		score += (shot->subject == route->subject ? 0
 			  : shot->subject                 ? 500
 							  : 600) +
-			 500 * int_max(LEG_BEATS_MIN - beats, 0) + (shot->leads_on ? 0 : 10000);
+			 500 * int_max(LEG_BEATS_MIN - beats, 0) + (shot->is_in_open ? 0 : 10000);
 	if (score < search->goal_score) {
 		search->goal_score = score;
 		search->goal = goal;
@@ -108,8 +108,8 @@ static void start_search(struct route *route, int from)
 	route->subject = route->subject % WALL_TYPES + 1;
 	memset(search->cost, 0xff, sizeof(search->cost));
 	memset(search->queued, 0, sizeof(search->queued));
-	for (size_t i = 0; i < COUNT_OF(search->whim); i++)
-		search->whim[i] = (uint8_t)random_below(&route->random, WHIM_MAX);
+	for (size_t i = 0; i < COUNT_OF(search->jitter); i++)
+		search->jitter[i] = (uint8_t)random_below(&route->random, JITTER_MAX);
 	search->head = search->tail = 0;
 	search->start = search->goal = from;
 	search->rated = search->beats[from] = 0;
@@ -154,10 +154,10 @@ static void start_leg(struct route *route)
 			route->leg_length = 0;
 		route->leg[route->leg_length++] = (uint16_t)shot;
 	}
-	for (int i = 0; i < ROUTE_OUTLOOKS; i++)
+	for (int i = 0; i < ROUTE_VIEWS; i++)
 		route->familiarity[i] = (uint8_t)int_max(route->familiarity[i] - FORGETTING, 0);
 	for (int i = 0; i < route->leg_length; i++)
-		route->familiarity[outlook_of(route->leg[i])] = FAMILIAR;
+		route->familiarity[view_of(route->leg[i])] = FAMILIAR;
 	start_search(route, route->leg[0]);
 }
 
@@ -173,7 +173,7 @@ static int nearest_good_shot(const struct survey *survey, int from)
 		int apart = 64 * (dx * dx + dy * dy) + survey->shots[shot].dullness;
 
 		if (apart < least && (survey->is_cramped ? survey->shots[shot].moves != 0
-							 : survey->shots[shot].leads_on)) {
+							 : survey->shots[shot].is_in_open)) {
 			least = apart;
 			nearest = shot;
 		}

@@ -1,11 +1,14 @@
-/* Where the tour goes: leg after leg, each ending on a portrait of the next type of wall. */
+/*
+ * Where the tour goes. A beat is the time of one move, about a second. A leg is a chain of moves
+ * that ends on a portrait: a close, clear view of a wall, of each type in turn.
+ */
 #pragma once
 
 #include "world/survey.h"
 
 enum {
-	ROUTE_LEG_MAX = 64,         /* beats */
-	ROUTE_OUTLOOKS = SHOTS / 4, /* a cell and a quarter of the compass */
+	ROUTE_LEG_MAX = 64,      /* beats */
+	ROUTE_VIEWS = SHOTS / 4, /* a cell and a quarter of the compass */
 };
 
 /* The search for the leg after this one. */
@@ -13,7 +16,7 @@ struct route_search {
 	int start;
 	uint16_t cost[SHOTS], previous[SHOTS];
 	uint8_t beats[SHOTS];
-	uint8_t whim[SHOTS / SHOT_HEADINGS];
+	uint8_t jitter[SHOTS / SHOT_HEADINGS];
 	/* A ring of the shots whose cost has dropped since their moves were tried. */
 	uint16_t queue[SHOTS];
 	bool queued[SHOTS];
@@ -32,7 +35,7 @@ struct route {
 	int shot;
 	int lingering; /* beats left on this shot */
 	int subject;
-	uint8_t familiarity[ROUTE_OUTLOOKS]; /* high if seen lately */
+	uint8_t familiarity[ROUTE_VIEWS]; /* high if seen lately */
 };
 
 /* `start` is within the map. If it is not in the part that the tour keeps to, it is moved there. */

@@ -177,26 +177,26 @@ static int find_hub(const struct survey *survey)
 	return hub;
 }
 
-static bool has_move_that_leads_on(const struct survey *survey, int shot)
+static bool has_move_into_open(const struct survey *survey, int shot)
 {
 	for (uint32_t left = survey->shots[shot].clear_moves; left; left &= left - 1)
 		if (survey->shots[shot +
 				  survey->moves[shot % SHOT_HEADINGS][__builtin_ctz(left)].offset]
-			    .leads_on)
+			    .is_in_open)
 			return true;
 	return false;
 }
 
 /* Those from which clear moves lead to the hub. Alternating sweeps take the fewest rounds. */
-static void find_shots_that_lead_on(struct survey *survey, int hub)
+static void find_shots_in_open(struct survey *survey, int hub)
 {
-	survey->shots[hub].leads_on = true;
+	survey->shots[hub].is_in_open = true;
 	for (int flip = 0, grew = true; grew; flip ^= SHOTS - 1) {
 		grew = false;
 		for (int i = 0; i < SHOTS; i++)
-			if (!survey->shots[i ^ flip].leads_on &&
-			    has_move_that_leads_on(survey, i ^ flip))
-				grew = survey->shots[i ^ flip].leads_on = true;
+			if (!survey->shots[i ^ flip].is_in_open &&
+			    has_move_into_open(survey, i ^ flip))
+				grew = survey->shots[i ^ flip].is_in_open = true;
 	}
 }
 
@@ -214,7 +214,7 @@ static int count_cells_in_reach(const struct survey *survey, int hub)
 				 survey->moves[from % SHOT_HEADINGS][__builtin_ctz(left)].offset;
 			uint16_t *seen = &headings_seen[to / SHOT_HEADINGS];
 
-			if (*seen >> to % SHOT_HEADINGS & 1 || !survey->shots[to].leads_on)
+			if (*seen >> to % SHOT_HEADINGS & 1 || !survey->shots[to].is_in_open)
 				continue;
 			cells += *seen == 0;
 			*seen |= (uint16_t)(1U << to % SHOT_HEADINGS);
@@ -266,7 +266,7 @@ static void take_step(struct survey *survey, int step)
 	else if (step == SURVEY_STEPS - 3)
 		survey->hub = find_hub(survey);
 	else if (step == SURVEY_STEPS - 2)
-		find_shots_that_lead_on(survey, survey->hub);
+		find_shots_in_open(survey, survey->hub);
 	else
 		survey->is_cramped =
 			3 * count_cells_in_reach(survey, survey->hub) < 2 * survey->part.size;

@@ -21,7 +21,7 @@ struct shot {
 	uint32_t clear_moves; /* those that show no wall from too close */
 	uint8_t dullness;
 	uint8_t subject; /* the type of wall that it is a good portrait of, or 0 */
-	bool leads_on;   /* the tour can go on from here for ever with clear moves */
+	bool is_in_open; /* the tour can go on from here for ever with clear moves */
 };
 
 struct shot_move {
