@@ -64,11 +64,11 @@ static int read_frames(struct scanner *scanner, void *contents)
 	};
 	int result = hex_read(&cells, scanner);
 
-	buffer->has_unset_words |= cells.has_gaps || cells.has_unknowns;
+	buffer->has_unset_words |= cells.has_unknowns || cells.count % IMAGE_CELLS != 0;
 	buffer->rom.image_count = (cells.count + IMAGE_CELLS - 1) / IMAGE_CELLS;
-	/* A file that skips addresses may also stop early. In any other, that is a lost cell. */
+	/* A file with addresses may stop early. In any other, that is a lost cell. */
 	if (result == 0 &&
-	    (cells.count == 0 || (cells.count % IMAGE_CELLS != 0 && !cells.has_gaps)))
+	    (cells.count == 0 || (cells.count % IMAGE_CELLS != 0 && !cells.has_addresses)))
 		return refuse_part_frame(&reader, scanner, cells.count);
 	return result;
 }
@@ -85,7 +85,7 @@ static int read_colours(struct scanner *scanner, void *contents)
 	};
 	int result = hex_read(&colours, scanner);
 
-	buffer->has_unset_words |= colours.has_gaps || colours.has_unknowns;
+	buffer->has_unset_words |= colours.has_unknowns;
 	return result == 0 && colours.count == 0 ? scanner_refuse(scanner, "no colours") : result;
 }
 

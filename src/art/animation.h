@@ -14,7 +14,8 @@ enum {
 /* A ROM together with room for its images. */
 struct rom_buffer {
 	struct nyancat_rom rom; /* first, so that a pointer to it is one to the buffer */
-	bool has_unset_words;   /* the hex files skip addresses, or have x or z digits */
+	bool has_unset_words;   /* the hex files leave words out, or have x or z digits */
+	bool has_guessed_order; /* a C source had no list of its frames */
 	struct nyancat_image images[NYANCAT_IMAGES_MAX];
 };
 

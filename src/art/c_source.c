@@ -10,6 +10,10 @@ const uint8_t cat_palette[NYANCAT_COLOURS] = {
 	0x01, 0x3f, 0x00, 0x3e, 0x3b, 0x36, 0x30, 0x38, 0x3c, 0x0c, 0x0b, 0x17, 0x2a, 0x3a,
 };
 
+enum {
+	LIST_NESTING_MAX = 2,
+};
+
 struct frame {
 	char name[SCANNER_TEXT_MAX];
 	struct nyancat_image image;
@@ -20,7 +24,7 @@ struct source {
 	struct rom_buffer *buffer;
 	char array[SCANNER_TEXT_MAX]; /* the name of the one being read */
 	char list[SCANNER_TEXT_MAX];  /* of the one that gave the order */
-	bool follows_equals; /* its brace does; that of a function or an inner array does not */
+	bool is_initialiser;          /* its brace is not a function's or an inner array's */
 	int frame_count;
 	struct frame frames[NYANCAT_IMAGES_MAX];
 };
@@ -48,6 +52,15 @@ static void skip_directive(struct scanner *scanner)
 	scanner->next = next;
 }
 
+/* Passes over the rest of a character constant, which may be a quote or a brace. */
+static void skip_character(struct scanner *scanner)
+{
+	const char *character = scanner->next + (*scanner->next == '\\');
+
+	if (character[0] && character[1] == '\'')
+		scanner->next = character + 2;
+}
+
 /* Reads the next token that is no comment. */
 static int next_code(struct scanner *scanner)
 {
@@ -56,8 +69,8 @@ static int next_code(struct scanner *scanner)
 	while ((result = scanner_next(scanner)) == 0) {
 		if (at_mark(scanner, '#'))
 			skip_directive(scanner);
-		else if (at_mark(scanner, '\'') && scanner->next[0] && scanner->next[1] == '\'')
-			scanner->next += 2; /* a character, which may be a quote or a brace */
+		else if (at_mark(scanner, '\''))
+			skip_character(scanner);
 		else if (scanner->token != TOKEN_COMMENT)
 			break;
 	}
@@ -76,11 +89,11 @@ static int next_array(struct source *source)
 	bool after_name = false; /* past the first [ or = of a declaration */
 	int result;
 
-	source->follows_equals = false;
+	source->is_initialiser = false;
 	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END) {
 		if (at_mark(scanner, '{'))
 			return 1;
-		source->follows_equals = at_mark(scanner, '=');
+		source->is_initialiser = at_mark(scanner, '=') || at_mark(scanner, ']');
 		if (scanner->token == TOKEN_STRING && scanner->length == NYANCAT_CELLS)
 			return scanner_refuse(scanner,
 					      "this row is not in an array of %d such rows",
@@ -154,7 +167,7 @@ static int read_frame(struct source *source)
 
 	if (source->frame_count == NYANCAT_IMAGES_MAX)
 		return scanner_refuse(scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
-	if (source->follows_equals && find_frame(source, source->array))
+	if (source->is_initialiser && find_frame(source, source->array))
 		return scanner_refuse(scanner, "%s is defined twice", source->array);
 
 	struct frame *frame = &source->frames[source->frame_count++];
@@ -184,16 +197,23 @@ static int read_frames(struct source *source)
 	return result;
 }
 
-/* Moves to a list's next name, past commas, casts, & and [0]. Returns 1 there, or 0 at its end. */
-static int next_name(struct scanner *scanner)
+/*
+ * Moves to a list's next name, past casts, &, [0], .member, numbers and strings. `braces` counts
+ * those of the structures in it, as in {{walk, 90}, {jump, 50}}. Returns 1 there, or 0 at its end.
+ */
+static int next_name(struct scanner *scanner, int *braces)
 {
-	int depth = 0, result;
+	int brackets = 0, result;
 
-	while ((result = next_code(scanner)) == 0 && scanner->token != TOKEN_END &&
-	       !at_mark(scanner, '}') && !at_mark(scanner, '{')) {
-		depth += at_mark(scanner, '(') || at_mark(scanner, '[');
-		depth -= at_mark(scanner, ')') || at_mark(scanner, ']');
-		if (depth == 0 && scanner->token != TOKEN_MARK)
+	for (bool is_member = false; (result = next_code(scanner)) == 0;
+	     is_member = at_mark(scanner, '.')) {
+		*braces += at_mark(scanner, '{') - at_mark(scanner, '}');
+		brackets += at_mark(scanner, '(') || at_mark(scanner, '[');
+		brackets -= at_mark(scanner, ')') || at_mark(scanner, ']');
+		if (scanner->token == TOKEN_END || *braces < 0 || *braces > LIST_NESTING_MAX)
+			break;
+		if (brackets == 0 && scanner->token == TOKEN_WORD && !is_member &&
+		    !isdigit((unsigned char)scanner->text[0]))
 			return !at_null(scanner);
 	}
 	return result;
@@ -203,7 +223,7 @@ static bool is_list(const struct source *source)
 {
 	struct scanner ahead = source->scanner;
 
-	return source->follows_equals && next_name(&ahead) > 0 && ahead.token == TOKEN_WORD &&
+	return source->is_initialiser && next_name(&ahead, &(int){0}) > 0 &&
 	       (find_frame(source, ahead.text) || strcasecmp(source->array, "frames") == 0);
 }
 
@@ -211,14 +231,14 @@ static int read_list(struct source *source)
 {
 	struct scanner *scanner = &source->scanner;
 	struct rom_buffer *buffer = source->buffer;
-	int result;
+	int braces = 0, result;
 
 	if (source->list[0])
 		return scanner_refuse(scanner,
 				      "both %s and %s list frames; keep one, or name it frames",
 				      source->list, source->array);
 	memcpy(source->list, source->array, sizeof(source->list));
-	while ((result = next_name(scanner)) > 0) {
+	while ((result = next_name(scanner, &braces)) > 0) {
 		const struct frame *frame = find_frame(source, scanner->text);
 
 		if (!frame)
@@ -286,6 +306,7 @@ static int read_source(struct source *source)
 				      "no frames; expected const char *frame0[] = {\"...\", ...};");
 	if (!source->list[0])
 		play_all(source);
+	source->buffer->has_guessed_order = !source->list[0] && source->frame_count > 1;
 	memcpy(source->buffer->rom.palette, cat_palette, sizeof(cat_palette));
 	return 0;
 }

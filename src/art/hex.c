@@ -38,6 +38,7 @@ static int read_address(struct hex_memory *memory, struct scanner *scanner)
 {
 	int result = scanner_next(scanner);
 
+	memory->has_addresses = true;
 	memory->address = read_number(scanner, memory->capacity, NULL);
 	if (result == 0 && memory->address < 0)
 		return scanner_refuse(
@@ -119,7 +120,7 @@ int hex_read(struct hex_memory *memory, struct scanner *scanner)
 			break;
 		read_plain_lines(memory, scanner);
 	}
-	memory->has_gaps = memory->stored < memory->count;
+	memory->has_unknowns |= memory->stored < memory->count;
 	return result;
 }
 

@@ -21,10 +21,11 @@ struct hex_memory {
 	int (*on_comment)(struct hex_memory *memory, struct scanner *scanner);
 	void *user;
 
-	int address; /* of the next word */
-	int count;   /* one past the last word that was set */
-	int stored;  /* how many words the file has */
-	bool has_gaps, has_unknowns;
+	int address;        /* of the next word */
+	int count;          /* one past the last word that was set */
+	int stored;         /* how many words the file has */
+	bool has_addresses; /* such a file may leave words out on purpose */
+	bool has_unknowns;  /* an x or z, or a word below `count` that is never set */
 };
 
 /* Refuses a later format. Returns 0 or -EINVAL. The caller checks that `count` is enough. */

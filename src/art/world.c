@@ -118,7 +118,7 @@ static int read_memory(struct hex_memory *memory, struct scanner *scanner)
 {
 	int result = hex_read(memory, scanner);
 
-	if (result == 0 && memory->count < memory->capacity && !memory->has_gaps)
+	if (result == 0 && memory->count < memory->capacity && !memory->has_addresses)
 		return scanner_refuse(scanner, "the file ends after %d of its %s", memory->count,
 				      memory->contents);
 	return result;

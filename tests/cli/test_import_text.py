@@ -109,6 +109,10 @@ C_SOURCES = {
     "other code": (renamed("a", "b", """char *s[] = {"hi"}; int main() { putchar('"'); }"""), [0, 1]),
     "a function": (renamed("a", "b", "char **l[] = {b, a}; void f(void) { a[0] = 0; }"), [1, 0]),
     "nested": (nested(), [0, 1]),
+    "structures": (renamed("a", "b", "struct step l[] = {{b, 90}, {.rows = a}, {b, 90}};"), [1, 0, 1]),
+    "in a structure": (renamed("a", "b", 'struct film l = {"cat", 2, {b, a}};'), [1, 0]),
+    "c++": (renamed("a", "b", "namespace cat { char **l[]{b, a}; }"), [1, 0]),
+    "an escape": (renamed("a", "b", r"""char **l[] = {b, a}, quote = '\"';"""), [1, 0]),
 }
 
 
@@ -116,7 +120,8 @@ C_SOURCES = {
 def test_a_sources_arrays_may_have_any_name_and_form(tmp_path, out, case):
     text, order = C_SOURCES[case]
     (tmp_path / "a.c").write_text(text)
-    beamctl("import", tmp_path / "a.c", "-o", out)
+    said = beamctl("import", tmp_path / "a.c", "-o", out).stdout
+    assert ("Found no array" in said) == (case in ("no list", "numbers", "sizes", "other code", "nested"))
     assert rom(out)[0] == [cell for n in order for cell in CELLS[n * 4096 :][:4096]]
 
 
@@ -130,6 +135,8 @@ HEX_FILES = {
     "every address": "\n".join(f"@{at:x} {cell:x}" for at, cell in enumerate(CELLS)),
     "overwritten": words(CELLS) + " @7 f e @1FFF d",
     "sparse": "@5 1 2 3 /* gap */ @1002 4",
+    "stops early": "@0 " + words(CELLS[:4100]),
+    "sparse and overwritten": "@1008 1 " + ("@0 " + words(CELLS[:3000]) + " ") * 2,
     "unknowns": "x X z Z 0x " + words(CELLS[5:]),
     "underscores": words(CELLS, "0000_000{:x}_", "\t\f"),
     "no spaces": words(CELLS[:4096], between="/**/") + "@1000/**/" + words(CELLS[4096:], between="//\n"),

@@ -123,6 +123,10 @@ int import_files(char *const *paths, int count, const struct import_settings *se
 	if (buffer->has_unset_words)
 		fputs("The files leave some cells or colours unset, or x or z; took those as 0.\n",
 		      notes);
+	if (buffer->has_guessed_order)
+		fputs("Found no array that lists the frames; they play by number, or as they "
+		      "come.\n",
+		      notes);
 	retime(settings, buffer, notes);
 	return 0;
 }

@@ -71,13 +71,22 @@ static void replace_no_break_spaces(char *text)
 		}
 }
 
+static int common_start(const char *a, const char *b, int most)
+{
+	int length = 0;
+
+	while (length < most && a[length] == b[length])
+		length++;
+	return length;
+}
+
 /* Blank lines are passed over, but for spaces that are as wide as the row above: they are floor. */
 static int split_rows(struct plan *plan, char *text)
 {
 	int count = 0;
 	size_t above = SIZE_MAX;
+	const char *first = NULL;
 
-	plan->indent = INT_MAX;
 	for (int line = 1; text; line++) {
 		char *row = strsep(&text, "\n"), *end = row + strlen(row);
 		bool is_floor = strspn(row, " ") >= above;
@@ -95,7 +104,13 @@ static int split_rows(struct plan *plan, char *text)
 		plan->lines[count] = line;
 		plan->rows[count++] = row;
 		if (*row) {
-			plan->indent = int_min(plan->indent, indent);
+			/* A tab and some spaces may look like one indent, but we can't know how
+			 * many. */
+			if (!first) {
+				first = row;
+				plan->indent = indent;
+			}
+			plan->indent = common_start(row, first, plan->indent);
 			plan->height = count;
 			above = strlen(row);
 		}
@@ -103,17 +118,18 @@ static int split_rows(struct plan *plan, char *text)
 	return 0;
 }
 
-/* As in "1 0 1" or "1,0,1". Read plainly, such a map would have no wall from side to side. */
-static bool has_separators(const struct plan *plan)
+/* As in "1 0 1" or "1, 0, 1". Read plainly, such a map would have no wall from side to side. */
+static bool has_separators(const struct plan *plan, int spacing)
 {
-	int separators = 0;
+	int cells = 0;
 
 	for (int y = 0; y < plan->height; y++)
-		for (int at = plan->indent + 1; at < (int)strlen(plan->rows[y]);
-		     at += 2, separators++)
-			if (!strchr(" \t,;", plan->rows[y][at]))
+		for (int at = plan->indent, end = (int)strlen(plan->rows[y]); at < end; at++)
+			if ((at - plan->indent) % spacing == 0)
+				cells++;
+			else if (!strchr(" \t,;", plan->rows[y][at]))
 				return false;
-	return plan->height > 2 && separators >= 2 * plan->height;
+	return plan->height > 2 && cells >= 3 * plan->height;
 }
 
 /* Checks every cell, and finds the width. */
@@ -192,7 +208,7 @@ static bool is_outdoors(const struct plan *plan, const struct maze_part *part)
 	return true;
 }
 
-/* The blank around a building that is no rectangle may be larger than it, and draw the tour. */
+/* The tour keeps to the largest floor, which could be the blank around an L-shaped building. */
 static void fill_outdoors(const struct plan *plan, struct world *world)
 {
 	for (int cell = 0; cell < SIZE * SIZE; cell++) {
@@ -206,7 +222,7 @@ static void fill_outdoors(const struct plan *plan, struct world *world)
 	}
 }
 
-/* Blank paper on the edge is no opening, unless there is floor behind it. */
+/* A blank on the edge is no opening, unless there is floor behind it. */
 static void note_walls(const struct plan *plan, const struct world *world)
 {
 	int closed = 0;
@@ -214,10 +230,11 @@ static void note_walls(const struct plan *plan, const struct world *world)
 	for (int y = 0; y < plan->height; y++)
 		for (int x = 0; x < plan->width; x++) {
 			int map_x = plan->left + x, map_y = plan->top + y;
-			bool is_paper = cell_at(plan, x, y) == ' ' &&
-					raybox_map_cell(&world->rom, inside(map_x), inside(map_y));
+			bool is_outside =
+				cell_at(plan, x, y) == ' ' &&
+				raybox_map_cell(&world->rom, inside(map_x), inside(map_y));
 
-			if ((map_x % LAST && map_y % LAST) || wall_at(plan, x, y) || is_paper)
+			if ((map_x % LAST && map_y % LAST) || wall_at(plan, x, y) || is_outside)
 				continue;
 			if (closed++ == 0)
 				fprintf(plan->notes,
@@ -284,7 +301,7 @@ static int parse(struct plan *plan, char *text, struct world *world)
 		return -EINVAL;
 	if (plan->height == 0)
 		return problem_set(plan->problem, -EINVAL, "%s: there is no map in it", plan->path);
-	plan->spacing = has_separators(plan) ? 2 : 1;
+	plan->spacing = has_separators(plan, 2) ? 2 : has_separators(plan, 3) ? 3 : 1;
 	if (check_cells(plan) < 0)
 		return -EINVAL;
 	fprintf(plan->notes, "Read a map of %dx%d%s.\n", plan->width, plan->height,
