@@ -75,7 +75,7 @@ def test_a_patch_past_the_gifs_screen_is_kept(run):
         ([120000, 60000], [], "RRG", 60000, "Repeated frames"),
         ([100, 150, 50], ["--frame-ms", 33], "RGB", 33, "of 33 ms"),
         ([100, 100, 100], ["--frames", 12], "RRRRGGGGBBBB", 25, "12 of 3"),
-        ([100] * 4, ["--frames", 2], "RB", 200, "Dropped"),
+        ([100] * 4, ["--frames", 2], "RB", 200, "Dropped 2 of the 4"),
     ],
 )
 def test_delays_become_one_frame_time(run, delays, options, shown, ms, said):
@@ -178,6 +178,19 @@ def test_the_bottom_of_any_picture_is_on_the_screen(run, size):
     assert frame.getpixel((32, 59)) == RED and frame.getbbox()[3] == 60
 
 
+@pytest.mark.parametrize(
+    "side, above, below, times, top",
+    [(32, 0, 2, 2, 0), (32, 2, 0, 2, 0), (32, 1, 1, 2, 0), (32, 0, 1, 1, 16), (16, 2, 1, 4, 8)]
+    + [(8, 0, 1, 8, 0), (64, 1, 3, 1, 0), (64, 3, 2, 1, 1), (62, 1, 1, 1, 0)],
+)
+def test_a_sprites_transparent_rows_may_go_off_the_screen(run, side, above, below, times, top):
+    body = noise((side, side - above - below))
+    sprite = Image.new("RGBA", (side, side))
+    sprite.paste(body, (0, above))
+    expected = placed(enlarged(body, times), (32 - side * times // 2, top))
+    assert same(run(sprite, "--background", "000000"), [expected])
+
+
 def test_a_frame_of_the_chips_size_is_not_shrunk_if_nothing_would_be_hidden(run):
     picture = placed(noise((64, 50)), (0, 0), (10, 10, 10))
     assert same(run(picture), [placed(noise((64, 50)), (0, 0))])
@@ -219,6 +232,8 @@ def logo(*colours):
         ([BLACK], WHITE),
         ([(35, 31, 32)], WHITE),
         ([(0, 0, 70)], WHITE),
+        ([(68, 68, 68)], WHITE),
+        ([(110, 0, 0)], WHITE),
         ([RED, RED, BLACK], WHITE),
         ([BLACK, WHITE], (170, 170, 170)),
     ],
@@ -234,6 +249,18 @@ def test_a_logo_of_thin_lines_stays_visible(run):
     ImageDraw.Draw(picture).ellipse((110, 110, 1090, 1090), outline=BLACK, width=2)
     [frame] = run(picture)
     assert frame.getpixel((32, 30)) == WHITE and max(frame.getpixel((32, 5))) <= 85
+
+
+@pytest.mark.parametrize(
+    "ink, paper, width, shown",
+    [(BLACK, WHITE, 2, (BLACK, WHITE)), ((30, 30, 30), BLACK, 60, (WHITE, BLACK))]
+    + [((255, 30, 0), RED, 60, ((255, 255, 0), RED)), ((5, 5, 5), BLACK, 60, (BLACK, BLACK))],
+)
+def test_a_faint_drawing_on_an_opaque_ground_stays_visible(run, ink, paper, width, shown):
+    picture = plain(paper, (900, 900))
+    picture.paste(ink, (451, 100, 451 + width, 800))
+    [frame] = run(picture)
+    assert (frame.getpixel((32, 30)), frame.getpixel((10, 30))) == shown
 
 
 def test_black_inside_a_logo_does_not_change_the_background(run):
@@ -294,6 +321,20 @@ def test_full_frames_that_are_not_square_are_not_cut_into_squares(run, width, co
         frame.paste(WHITE, (2, 2 + at, 6, 8 + at))
     assert len(run(sheet_of(frames, count, 1))) == 1
     assert f"looks like --sheet {count}x1" in run.said
+
+
+@pytest.mark.parametrize("backdrop", [(0, 0, 0, 0), (255, 0, 255, 255)])
+@pytest.mark.parametrize("count, size", [(5, (32, 32)), (12, (8, 32)), (7, (32, 28)), (10, (22, 20))])
+def test_sprites_that_touch_are_told_apart_by_their_shapes(run, count, size, backdrop):
+    ball = Image.new("RGBA", size, backdrop)
+    ImageDraw.Draw(ball).ellipse((0, 0, size[0] - 1, size[1] - 1), RED)
+    assert len(run(sheet_of([ball] * count, count, 1))) == (count if size[0] == size[1] else 1)
+    assert f"--sheet {count}x1" in run.said
+
+
+def test_a_strip_is_cut_though_a_sprite_touches_its_end(run):
+    frames = [placed(plain(RED, (9, 9)), (at * 13, 20), BLUE) for at in range(5)]
+    assert same(run(sheet_of(frames, 5, 1)), frames)
 
 
 def test_an_empty_frame_does_not_make_narrow_frames_pass_for_squares(run):

@@ -121,6 +121,7 @@ TYPINGS = {
     "comment": "// ours\n" + ROOM.rstrip(),
     "spaced out": "\n".join(map(" ".join, ROOM.split())),
     "commas": "\n".join(map(",".join, ROOM.split())),
+    "commas and spaces": ",\n".join(map(", ".join, ROOM.split())),
 }
 
 
@@ -200,6 +201,7 @@ def test_any_map_becomes_one_that_loads_with_its_start_on_floor():
         ("###\n#4#", "map.txt:2: column 2 is '4'"),
         ("###\n#█#", "map.txt:2: column 2 is '█'"),
         ("###\n#\t.#", r"map.txt:2: column 2 is '\t'"),
+        ("\t####\n    #..#\n\t####", r"map.txt:1: column 1 is '\t'"),
         ("#>#\n#.<", "map.txt:2: column 3 is a second start; line 1"),
         ("\n###\n###", "lines 2 to 3 have no floor"),
         ("." + "#" * 15, "no floor inside the edge"),
@@ -270,6 +272,13 @@ def test_lettering_survives_on_the_dark_side(greys):
     make(ROOM, "wall.png")
     assert len(set(texture(1, 0))) == 2
     assert all(dark <= lit for dark, lit in zip(texture(1, 0), texture(1, 1)))
+
+
+@pytest.mark.parametrize("side", [24, 48, 50])
+def test_a_small_tile_fills_its_wall(side):
+    Image.frombytes("L", (side, side), bytes(255 - at % 7 * 20 for at in range(side**2))).save("tile.png")
+    make(ROOM, "tile.png")
+    assert 0 not in texture(1, 1)
 
 
 def test_a_black_logo_is_put_on_white():

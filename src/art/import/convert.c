@@ -25,7 +25,9 @@ struct job {
 	struct sheet sheet, suggested_sheet;
 	bool guess_sheet;
 	struct fit fit;
-	int rows; /* that a picture may fill */
+	enum fit_mode mode;
+	bool is_wall;      /* all 64 rows of one show */
+	bool is_chip_size; /* the frames are 64x64, that enlarged, or of one colour */
 	bool fit_changed, delay_replaced;
 
 	struct rgba_image *images;
@@ -80,13 +82,17 @@ static void keep_frame(void *user, const struct bitmap *frame, double delay_ms)
 {
 	struct job *job = user;
 	int block = fit_find_block(frame, job->fit.block);
-	/* A frame of the chip's size, or of one colour, fills all rows until keep_on_screen(). */
-	bool is_chip_size = frame->width == frame->height &&
+
+	job->is_chip_size = frame->width == frame->height &&
 			    (frame->width == FIT_CELLS || frame->width == FIT_CELLS * block ||
 			     frame->width == block);
-
 	job->fit_changed |= job->count > 0 && block != job->fit.block;
-	job->fit = fit_plan(frame, block, job->settings->fit, is_chip_size ? FIT_CELLS : job->rows);
+	/* A picture that need not shrink may fill all rows, until keep_on_screen() looks at them.
+	 */
+	job->fit = fit_plan(frame, block, job->mode, FIT_CELLS);
+	if (!job->is_wall && (job->fit.to.height <= VISIBLE_ROWS ||
+			      job->fit.from.width > FIT_CELLS || job->fit.from.height > FIT_CELLS))
+		job->fit = fit_plan(frame, block, job->mode, VISIBLE_ROWS);
 	fit_frame(&job->fit, frame, &job->images[job->count]);
 	if (delay_ms == DELAY_NONE) {
 		delay_ms = NYANCAT_STOCK_IMAGE_MS;
@@ -185,54 +191,75 @@ static void drop_unused_places(struct job *job)
 			unused == 1 ? "" : "s");
 }
 
-/* Whether, in every frame, the four rows from `first` on are transparent or repeat row `like`. */
-static bool rows_add_nothing(const struct job *job, int first, int like)
+/*
+ * Whether those rows are transparent in every frame. A picture of the chip's size is worth more
+ * effort to keep as it is, so there they may also repeat row `like`.
+ */
+static bool rows_add_nothing(const struct job *job, int first, int end, int like)
 {
 	for (const struct rgba_image *image = job->images; image < job->images + job->count;
 	     image++)
-		for (int y = first; y < first + HIDDEN_ROWS; y++)
+		for (int y = first; y < end; y++)
 			for (int x = 0; x < FIT_CELLS; x++)
 				if (image->cells[y][x].alpha > 0 &&
-				    !rgba_look_alike(image->cells[y][x], image->cells[like][x]))
+				    !(job->is_chip_size &&
+				      rgba_look_alike(image->cells[y][x], image->cells[like][x])))
 					return false;
 	return true;
 }
 
-/* Fits the frames again, from their own cells. */
-static void refit(struct job *job, struct fit fit)
+/* Returns by how few rows, in steps of `step`, the frames must move up to hide nothing; or -1. */
+static int rows_to_move_up(const struct job *job, int step)
+{
+	for (int rows = 0; rows <= HIDDEN_ROWS; rows += step)
+		if (rows_add_nothing(job, 0, rows, rows) &&
+		    rows_add_nothing(job, VISIBLE_ROWS + rows, FIT_CELLS, VISIBLE_ROWS + rows - 1))
+			return rows;
+	return -1;
+}
+
+/* Fits that area of the frames' own cells again. */
+static void refit(struct job *job, struct rect area, const struct fit *fit)
 {
 	for (int i = 0; i < job->count; i++) {
 		struct rgba_image old = job->images[i];
 		struct bitmap frame = bitmap_of((struct rgba *)old.cells, FIT_CELLS, FIT_CELLS);
 
-		fit_frame(&fit, &frame, &job->images[i]);
+		frame.pixels = bitmap_row(&frame, area.y) + area.x;
+		fit_frame(fit, &frame, &job->images[i]);
 	}
 }
 
 /*
- * A picture that fills all 64 rows moves up if it has room at the top, and otherwise shrinks. As
- * that blurs every cell, art that was drawn for the chip loses its last rows instead, like the cat.
+ * A picture that reaches into the hidden rows moves up if it has room at the top, and otherwise
+ * shrinks. That would blur every cell of art that was drawn for the chip, so such art stays.
  */
 static void keep_on_screen(struct job *job)
 {
-	static const struct bitmap square = {.width = FIT_CELLS, .height = FIT_CELLS};
-	static const struct fit moved_up = {
-		1, {0, HIDDEN_ROWS, FIT_CELLS, VISIBLE_ROWS}, {0, 0, FIT_CELLS, VISIBLE_ROWS}};
-	bool may_change = job->settings->fit == FIT_PAD;
-	int block = FIT_CELLS / job->fit.from.width;
+	struct rect area = job->fit.to;
+	int times = int_max(area.height / job->fit.from.height, 1),
+	    up = rows_to_move_up(job, times);
+	bool may_change = job->mode == FIT_PAD;
 
-	if (rows_add_nothing(job, VISIBLE_ROWS, VISIBLE_ROWS - 1))
+	if (up == 0)
 		return;
-	if (may_change && block == 1 && rows_add_nothing(job, 0, HIDDEN_ROWS)) {
-		refit(job, moved_up);
-		fputs("Moved it up 4 rows, as the chip shows the top 60.\n", job->notes);
-	} else if (!may_change || (block == 1 && palette_is_deliberate(job->images, job->count))) {
-		fputs("The chip shows the top 60 rows; animations.all_rows shows all.\n",
-		      job->notes);
-	} else {
-		struct fit smaller = fit_plan(&square, block, FIT_PAD, VISIBLE_ROWS);
+	if (may_change && up > 0) {
+		struct rect kept = {0, 0, FIT_CELLS, FIT_CELLS - up};
 
-		refit(job, smaller);
+		refit(job, (struct rect){.y = up}, &(struct fit){1, kept, kept});
+		fprintf(job->notes, "Moved it up %d row%s, as the chip shows the top 60.\n", up,
+			up == 1 ? "" : "s");
+	} else if (!may_change || (job->is_chip_size && times == 1 &&
+				   palette_is_chip_art(job->images, job->count))) {
+		fprintf(job->notes,
+			"%s last 4 rows are off the screen, unless animations.all_rows is on.\n",
+			may_change ? "Kept it cell for cell, as art made for the chip. Its"
+				   : "Its");
+	} else {
+		struct bitmap size = {.width = area.width, .height = area.height};
+		struct fit smaller = fit_plan(&size, times, FIT_PAD, VISIBLE_ROWS);
+
+		refit(job, area, &smaller);
 		job->fit.to = smaller.to;
 	}
 }
@@ -241,7 +268,7 @@ static void note_fit(const struct job *job, int width, int height)
 {
 	const struct fit *fit = &job->fit;
 
-	if (job->settings->fit == FIT_CROP && width != height) {
+	if (job->mode == FIT_CROP && width != height) {
 		fputs("Cropped it to its middle square.\n", job->notes);
 		width = height = int_min(width, height);
 	}
@@ -259,6 +286,8 @@ static void fill_background(struct job *job)
 
 	if (job->fit.to.width < job->fit.from.width && fit_strengthen(job->images, job->count))
 		fputs("Strengthened its lines, which were too thin to show.\n", job->notes);
+	if (!settings->dither && fit_stretch_contrast(job->images, job->count, job->fit.to))
+		fputs("Raised its contrast, as it would have been all one colour.\n", job->notes);
 
 	uint32_t background = settings->has_background
 				      ? settings->background
@@ -327,7 +356,7 @@ int convert_pictures(struct picture_file *pictures, int count,
 		.notes = notes,
 		.pictures = pictures,
 		.picture_count = count,
-		.rows = VISIBLE_ROWS,
+		.mode = settings->fit,
 		.sheet = settings->sheet.columns ? settings->sheet
 						 : (struct sheet){.columns = 1, .rows = 1},
 		.guess_sheet = !settings->sheet.columns && count == 1 &&
@@ -353,7 +382,14 @@ int convert_pictures(struct picture_file *pictures, int count,
 int convert_wall(struct picture_file *picture, const struct import_settings *settings,
 		 struct rgba_image *image, FILE *notes, struct problem *problem)
 {
-	struct job job = {.settings = settings, .notes = notes, .rows = FIT_CELLS, .images = image};
+	struct job job = {
+		.settings = settings,
+		.notes = notes,
+		/* The view scales a wall's pixels unevenly anyway. */
+		.mode = settings->fit == FIT_PAD ? FIT_CONTAIN : settings->fit,
+		.is_wall = true,
+		.images = image,
+	};
 
 	picture->frames = 1;
 

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#include "chips/vga.h"
+
+enum {
+	DRAWING_CONTRAST_MIN = 12, /* of 255; any less is a plain surface's noise */
+};
+
 /*
  * What one cell covers along an axis. With `cells` cells over `blocks` blocks, the unit is such
  * that a block is `cells` long and a cell is `blocks` long, so that every overlap is a whole
@@ -32,12 +38,12 @@ int fit_find_block(const struct bitmap *frame, int block)
 }
 
 /* Centred on the chip's square, but moved up as far as it takes to stay within `rows`. */
-static struct rect padded(int across, int down, int rows)
+static struct rect padded(int across, int down, int rows, bool keep_pixels_even)
 {
 	int times = int_min(FIT_CELLS / across, rows / down);
 	int width = across * times, height = down * times;
 
-	if (times == 0) {
+	if (times == 0 || !keep_pixels_even) {
 		width = int_clamp((across * rows + down / 2) / down, 1, FIT_CELLS);
 		height = int_clamp((down * FIT_CELLS + across / 2) / across, 1, rows);
 	}
@@ -54,8 +60,8 @@ struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, i
 		int side = int_min(across, down);
 
 		fit.from = (struct rect){(across - side) / 2, (down - side) / 2, side, side};
-	} else if (mode == FIT_PAD) {
-		fit.to = padded(across, down, rows);
+	} else if (mode != FIT_STRETCH) {
+		fit.to = padded(across, down, rows, mode == FIT_PAD);
 	}
 	return fit;
 }
@@ -171,6 +177,48 @@ bool fit_strengthen(struct rgba_image *images, int count)
 	return true;
 }
 
+/* The cells of `area` are numbered by frame, row and column. */
+static struct rgba *cell_in(struct rgba_image *images, struct rect area, int number)
+{
+	int row = number / area.width;
+
+	return &images[row / area.height]
+			.cells[area.y + row % area.height][area.x + number % area.width];
+}
+
+bool fit_stretch_contrast(struct rgba_image *images, int count, struct rect area)
+{
+	uint8_t first = colour_from_rgb(rgba_to_rgb(*cell_in(images, area, 0)));
+	int cells = count * area.width * area.height, widest = 0;
+	int low[3] = {255, 255, 255}, range[3] = {0}, high[3] = {0};
+
+	for (int i = 0; i < cells; i++) {
+		const struct rgba *cell = cell_in(images, area, i);
+
+		if (cell->alpha < 255 || colour_from_rgb(rgba_to_rgb(*cell)) != first)
+			return false;
+		for (int c = 0; c < 3; c++) {
+			low[c] = int_min(low[c], ((const uint8_t *)cell)[c]);
+			high[c] = int_max(high[c], ((const uint8_t *)cell)[c]);
+			range[c] = high[c] - low[c];
+			widest = int_max(widest, range[c]);
+		}
+	}
+	if (widest < DRAWING_CONTRAST_MIN)
+		return false;
+	/* The widest channel comes to span 0 to 255, and one that does not vary keeps its level. */
+	for (int c = 0; c < 3; c++) {
+		int base = low[c] * (255 - range[c] * 255 / widest) / (255 - range[c]);
+
+		for (int i = 0; i < cells; i++) {
+			uint8_t *level = (uint8_t *)cell_in(images, area, i) + c;
+
+			*level = (uint8_t)(base + (*level - low[c]) * 255 / widest);
+		}
+	}
+	return true;
+}
+
 /* Whether the background shows in the cell or next to it. */
 static bool is_outline(const struct rgba_image *image, struct rect area, int x, int y)
 {
@@ -181,7 +229,17 @@ static bool is_outline(const struct rgba_image *image, struct rect area, int x, 
 				     int_min(y + 2, area.y + area.height) - top});
 }
 
-/* The share of the outline that is within a step of the chip's colours from the background. */
+/* From 0 to 1. One level of green is hard to see at all, and one of grey makes a dim picture. */
+static double how_lost(struct rgba cell, uint32_t background)
+{
+	int distance = rgb_distance(rgba_to_rgb(cell), background);
+
+	if (distance <= rgb_distance(0, 0x005500))
+		return 1;
+	return distance <= rgb_distance(0, 0x555555) ? 0.2 : 0;
+}
+
+/* The share of the outline that is too like the background. */
 static double share_lost(const struct rgba_image *images, int count, struct rect area,
 			 uint32_t background)
 {
@@ -197,9 +255,7 @@ static double share_lost(const struct rgba_image *images, int count, struct rect
 				if (cell.alpha == 0 || !is_outline(image, area, x, y))
 					continue;
 				all += cell.alpha;
-				if (rgb_distance(rgba_to_rgb(cell), background) <=
-				    rgb_distance(0, 0x005500))
-					lost += cell.alpha;
+				lost += cell.alpha * how_lost(cell, background);
 			}
 	}
 	return all > 0 ? lost / all : 0;
@@ -208,14 +264,14 @@ static double share_lost(const struct rgba_image *images, int count, struct rect
 uint32_t fit_choose_background(const struct rgba_image *images, int count, struct rect area)
 {
 	static const uint32_t choices[] = {0x000000, 0xffffff, 0xaaaaaa, 0x555555};
-	const double tolerable = 0.1;
+	const double tolerable = 0.1, worth_changing = 0.01;
 	uint32_t best = 0;
 	double least = 2;
 
 	for (size_t i = 0; i < COUNT_OF(choices) && least > tolerable; i++) {
 		double lost = share_lost(images, count, area, choices[i]);
 
-		if (lost < least) {
+		if (lost < least - worth_changing) {
 			least = lost;
 			best = choices[i];
 		}

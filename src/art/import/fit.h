@@ -12,6 +12,7 @@ enum fit_mode {
 	FIT_PAD,     /* all of it, in proportion; small pictures grow by whole numbers only */
 	FIT_CROP,    /* its middle square */
 	FIT_STRETCH, /* all of it, out of proportion */
+	FIT_CONTAIN, /* like FIT_PAD, but small pictures grow until they meet the edges */
 };
 
 struct rgba_image {
@@ -30,7 +31,7 @@ struct fit {
  */
 int fit_find_block(const struct bitmap *frame, int block);
 
-/* FIT_PAD keeps the picture within the top `rows` rows. */
+/* FIT_PAD and FIT_CONTAIN keep the picture within the top `rows` rows. */
 struct fit fit_plan(const struct bitmap *frame, int block, enum fit_mode mode, int rows);
 
 /* Cells outside `fit->to` become transparent. */
@@ -44,6 +45,12 @@ bool fit_has_transparency(const struct rgba_image *image, struct rect area);
  * opaque, this scales them up until one is fully so. Returns whether it did.
  */
 bool fit_strengthen(struct rgba_image *images, int count);
+
+/*
+ * The same for an opaque picture. If it has a drawing in `area` that rounding would turn into one
+ * plain colour, this stretches its contrast. Returns whether it did.
+ */
+bool fit_stretch_contrast(struct rgba_image *images, int count, struct rect area);
 
 /* Returns a 0xRRGGBB that the outline of what is in `area` stands out from: black, if that does. */
 uint32_t fit_choose_background(const struct rgba_image *images, int count, struct rect area);

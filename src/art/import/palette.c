@@ -44,7 +44,7 @@ static uint32_t rgb_at(const struct rgba_image *images, int cell)
 }
 
 /* Black, white and the six pure colours are in every paint program, so alone they prove nothing. */
-bool palette_is_deliberate(const struct rgba_image *images, int count)
+bool palette_is_chip_art(const struct rgba_image *images, int count)
 {
 	const struct rgba *cells = (const struct rgba *)images;
 	bool has_middle_level = false;

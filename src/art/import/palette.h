@@ -13,7 +13,7 @@ struct palette_report {
  * Whether the cells were chosen for the chip: each is transparent or exactly one of its colours,
  * and they use its middle levels or are dithered.
  */
-bool palette_is_deliberate(const struct rgba_image *images, int count);
+bool palette_is_chip_art(const struct rgba_image *images, int count);
 
 /* Adds a fixed pattern that mixes neighbouring colours. Being fixed, it does not flicker. */
 void palette_dither(struct rgba_image *image);

@@ -1,9 +1,10 @@
 /*
  * A picture that is N times as long as it is wide may be N square frames, or some other number of
  * oblong ones, or a banner. So every way to cut it evenly is tried, and it is cut only if squares
- * give the most frames. The first line across it is taken for the backdrop, and whatever differs
+ * give the most frames. The lines across its ends show the backdrop, and whatever differs
  * from that for a sprite, which no cut may meet. Frames that are full have no backdrop; there the
- * two sides of each cut must not look like one picture.
+ * two sides of each cut must not look like one picture. Sprites that are as wide as their frames
+ * touch one another; there the shapes must repeat from frame to frame.
  */
 #include "art/import/sheet.h"
 
@@ -14,6 +15,8 @@ enum {
 	FRAME_LENGTH_MIN = 4,
 	FRAMES_TO_A_SQUARE_MAX = 4,
 	CHIP_SIDE = 64,
+	SAMPLES = 64, /* each way in a frame, when frames are compared */
+	FRAMES_COMPARED_MAX = 8,
 	CLOSE = 32, /* in each channel, for two pixels of one surface */
 };
 
@@ -68,9 +71,19 @@ static struct rgba pixel_at(const struct strip *strip, int line, int across)
 			      : bitmap_row(strip->picture, across)[line];
 }
 
+/* Where the two ends differ a sprite touches one of them, so the corner is a better guide. */
+static struct rgba backdrop_at(const struct strip *strip, int across)
+{
+	struct rgba first = pixel_at(strip, 0, across);
+
+	return rgba_look_alike(first, pixel_at(strip, strip->length - 1, across))
+		       ? first
+		       : pixel_at(strip, 0, 0);
+}
+
 static bool is_sprite(const struct strip *strip, int line, int across)
 {
-	return !rgba_look_alike(pixel_at(strip, line, across), pixel_at(strip, 0, across));
+	return !rgba_look_alike(pixel_at(strip, line, across), backdrop_at(strip, across));
 }
 
 static bool are_close(struct rgba a, struct rgba b)
@@ -110,7 +123,7 @@ static bool meets_sprite(const struct strip *strip, int line)
 	int crossings = 0;
 
 	for (int across = 0; across < strip->side; across++) {
-		if (!rgba_look_alike(pixel_at(strip, 0, across), pixel_at(strip, 0, 0)))
+		if (!rgba_look_alike(backdrop_at(strip, across), pixel_at(strip, 0, 0)))
 			return false;
 		crossings += is_sprite(strip, line - 1, across) && is_sprite(strip, line, across);
 	}
@@ -128,6 +141,39 @@ static bool has_full_frames(const struct strip *strip, int step)
 		has_calm_line |= !is_edge(strip, line - step / 2);
 	}
 	return has_calm_line;
+}
+
+static int sample_spacing(int length)
+{
+	return (length + SAMPLES - 1) / SAMPLES;
+}
+
+/* Counts the pixels that are the corner's colour either here or `lag` lines on, but not both. */
+static int count_shape_changes(const struct strip *strip, int step, int lag)
+{
+	struct rgba corner = pixel_at(strip, 0, 0);
+	int lines = int_min(strip->length - step - step / 2, FRAMES_COMPARED_MAX * step);
+	int changes = 0;
+
+	for (int line = 0; line < lines; line += sample_spacing(step))
+		for (int across = 0; across < strip->side; across += sample_spacing(strip->side))
+			changes += are_close(pixel_at(strip, line, across), corner) !=
+				   are_close(pixel_at(strip, line + lag, across), corner);
+	return changes;
+}
+
+/* Whether the strip is most like itself exactly `step` lines on, and far less so half as far. */
+static bool shapes_repeat(const struct strip *strip, int step)
+{
+	int least = count_shape_changes(strip, step, step);
+
+	if (3 * least >= count_shape_changes(strip, step, step / 2))
+		return false;
+	for (int off = 1; off <= step / 2; off += sample_spacing(step))
+		if (count_shape_changes(strip, step, step - off) <= least ||
+		    count_shape_changes(strip, step, step + off) <= least)
+			return false;
+	return true;
 }
 
 static struct sheet cut_into(const struct strip *strip, int count)
@@ -158,7 +204,9 @@ struct sheet sheet_guess(const struct bitmap *picture, struct sheet *other)
 		if (strip.length % count != 0 || step < FRAME_LENGTH_MIN)
 			continue;
 
-		int frames = has_full_frames(&strip, step) ? count : count_sprites(&strip, step);
+		int frames = has_full_frames(&strip, step) || shapes_repeat(&strip, step)
+				     ? count
+				     : count_sprites(&strip, step);
 		if (frames > most) {
 			most = frames;
 			best = count;

@@ -177,10 +177,13 @@ void timing_plan(struct timing *timing, int images, int image_ms, FILE *notes)
 		timing->image_ms = image_ms;
 
 	struct score score = score_of(timing, length);
-	if (score.dropped > 0 || score.images > timing->frames)
-		fprintf(notes, "%s frames to make %d of %d%s.\n",
-			score.dropped ? "Dropped" : "Repeated", score.images, timing->frames,
-			images ? "" : ", as the chip has one frame time and 256 frames");
+	const char *why = images ? "" : ", as the chip has one frame time and 256 frames";
+	if (score.dropped > 0)
+		fprintf(notes, "Dropped %d of the %d frames%s.\n", score.dropped, timing->frames,
+			why);
+	else if (score.images > timing->frames)
+		fprintf(notes, "Repeated frames to make %d of %d%s.\n", score.images,
+			timing->frames, why);
 	if (!images && !image_ms && !score.dropped && score.worst_error >= 0.5)
 		fprintf(notes, "Changed delays by up to %.0f ms.\n", score.worst_error);
 	if (!image_ms && score.loop_error > 0)
