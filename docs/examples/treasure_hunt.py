@@ -6,6 +6,7 @@ blue is cold, red is hot, and gold is a find. Ctrl-C gives the screen back to th
 import itertools
 import json
 import math
+import signal
 import subprocess
 
 TREASURES = [(13.5, 7.5), (6.5, 9.5), (11.5, 3.5)]
@@ -31,6 +32,7 @@ def hunt(events: "subprocess.Popen[bytes]") -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` ends the hold too
     beamctl("scene", "raybox")
     beamctl("hold")  # or the playlist would come back while nobody plays
     try:

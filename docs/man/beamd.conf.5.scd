@@ -153,7 +153,8 @@ _NAME_, _NAME_*.title*, _NAME_*.beam* = _TEXT_
 	Defaults: 22, 23, 24, 25 and 26.
 
 *lineN* = _ACTION_
-	A further button on line N, up to 32 of them. See *ACTIONS*.
+	A further button on line N, up to 32 of them. See *ACTIONS*. *none* switches
+	off a named button on that line.
 
 *active* = low|high
 	Default: *low*, for switches to ground. *high* is for switches to 3.3 V.
@@ -245,6 +246,7 @@ An _ACTION_ is one of:
 - held for as long as the key is: *forward*, *back*, *left*, *right*,
   *turn-left*, *turn-right*, *zoom-in*, *zoom-out*, *run*, *crawl*, *inc_px*,
   *inc_py*, *debug*, *reg*, *reset*
+- a movement at part strength, also held, such as *play forward 0.5*
 - held to change what the mouse wheel does: *wheel-sky*, *wheel-floor*,
   *wheel-leak*, *wheel-double*
 - *capture*, with which a window takes the pointer or lets it go

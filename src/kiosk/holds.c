@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-static bool may_last(const struct held_control *hold)
+static bool may_stay_on(const struct held_control *hold)
 {
 	return hold->target >= TARGET_PIN && hold->target != TARGET_RESET;
 }
@@ -54,7 +54,7 @@ double holds_strength(const struct holds *holds, int target)
 
 	for (const struct held_control *hold = holds->list; hold < holds->list + holds->count;
 	     hold++)
-		if (hold->target == target && (hold->state == HOLD_ACTIVE || may_last(hold)))
+		if (hold->target == target && (hold->state == HOLD_ACTIVE || may_stay_on(hold)))
 			strongest = fmax(strongest, hold->strength);
 	return strongest;
 }
@@ -107,7 +107,7 @@ const struct held_control *holds_expire(struct holds *holds, uint64_t now_ns)
 bool hold_is_jammed(const struct held_control *hold)
 {
 	/* Control 0 is a reset that a command switched on, and nothing is stuck. */
-	return hold->state == HOLD_EXPIRED && !may_last(hold) && hold->control != 0;
+	return hold->state == HOLD_EXPIRED && !may_stay_on(hold) && hold->control != 0;
 }
 
 const char *hold_target_name(const struct held_control *hold)

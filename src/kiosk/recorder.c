@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
-PRINTF_LIKE(3) static void say(struct recorder *recorder, uint64_t frame, const char *format, ...)
+PRINTF_LIKE(3)
+static void print_line(struct recorder *recorder, uint64_t frame, const char *format, ...)
 {
 	char line[SCENE_NAME_SIZE + 16];
 	va_list arguments;
@@ -32,14 +33,16 @@ static void add_inputs(struct recorder *recorder, const struct kiosk *kiosk)
 	unsigned changed = recorder->has_started ? now.ui_in ^ recorder->inputs.ui_in : UINT8_MAX;
 
 	if (changed & RAYBOX_UI_DEBUG)
-		say(recorder, kiosk->frame, "pin debug %s",
-		    now.ui_in & RAYBOX_UI_DEBUG ? "on" : "off");
+		print_line(recorder, kiosk->frame, "pin debug %s",
+			   now.ui_in & RAYBOX_UI_DEBUG ? "on" : "off");
 	if (changed & RAYBOX_UI_REG)
-		say(recorder, kiosk->frame, "pin reg %s", now.ui_in & RAYBOX_UI_REG ? "on" : "off");
+		print_line(recorder, kiosk->frame, "pin reg %s",
+			   now.ui_in & RAYBOX_UI_REG ? "on" : "off");
 	if (!recorder->has_started || now.rst_n != recorder->inputs.rst_n)
-		say(recorder, kiosk->frame, "pin reset %s", now.rst_n ? "off" : "on");
+		print_line(recorder, kiosk->frame, "pin reset %s", now.rst_n ? "off" : "on");
 	if (!recorder->has_started || kiosk->stage.wants_map != recorder->map)
-		say(recorder, kiosk->frame, "play map %s", kiosk->stage.wants_map ? "on" : "off");
+		print_line(recorder, kiosk->frame, "play map %s",
+			   kiosk->stage.wants_map ? "on" : "off");
 	recorder->inputs = now;
 	recorder->map = kiosk->stage.wants_map;
 }
@@ -51,10 +54,10 @@ static void add_registers(struct recorder *recorder, const struct kiosk *kiosk, 
 	const struct raybox_registers *now = &kiosk->stage.raybox.registers;
 
 	if (all || !raybox_pov_equal(&now->pov, &recorder->registers.pov))
-		say(recorder, kiosk->frame, "spi pov %s", raybox_pov_hex(&now->pov).text);
+		print_line(recorder, kiosk->frame, "spi pov %s", raybox_pov_hex(&now->pov).text);
 	for (int i = 0; i < RAYBOX_REGISTERS; i++)
 		if (all || now->value[i] != recorder->registers.value[i])
-			say(recorder, kiosk->frame, "%s %d", names[i], now->value[i]);
+			print_line(recorder, kiosk->frame, "%s %d", names[i], now->value[i]);
 }
 
 void recorder_add_frame(struct recorder *recorder, const struct kiosk *kiosk)
@@ -65,15 +68,15 @@ void recorder_add_frame(struct recorder *recorder, const struct kiosk *kiosk)
 		kiosk->follows_reset || (recorder->has_started && !recorder->inputs.rst_n);
 
 	if (is_new_scene)
-		say(recorder, kiosk->frame, "scene %s", stage->scene.name.text);
+		print_line(recorder, kiosk->frame, "scene %s", stage->scene.name.text);
 	add_inputs(recorder, kiosk);
 	if (kiosk->follows_reset)
-		say(recorder, kiosk->frame, "reset");
+		print_line(recorder, kiosk->frame, "reset");
 	else if (stage->scene.type->steerable && stage->inputs.rst_n)
 		add_registers(recorder, kiosk, is_new_scene);
 	/* After a reset, `sync` may wait for a second frame. */
 	if (recorder->frame == kiosk->frame)
-		say(recorder, kiosk->frame, leaves_reset ? "watch 1" : "sync");
+		print_line(recorder, kiosk->frame, leaves_reset ? "watch 1" : "sync");
 	recorder->has_started = true;
 	recorder->scene = stage->scene.name;
 	recorder->registers = stage->raybox.registers;

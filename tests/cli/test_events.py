@@ -123,7 +123,6 @@ def test_the_treasure_hunt(daemon):
         stdout=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as hunt:
         try:
             wait_for(lambda: daemon.status()["script"].get("hold"), what="the start")
@@ -138,5 +137,5 @@ def test_the_treasure_hunt(daemon):
                 daemon.type("x")
                 assert hunt.stdout.readline() == f"found the treasure at {(x, y)}\n"
         finally:
-            os.killpg(hunt.pid, signal.SIGINT)
+            os.killpg(hunt.pid, signal.SIGTERM)
     assert hunt.returncode == 0 and daemon.status()["driver"] == "playlist"

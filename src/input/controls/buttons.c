@@ -71,17 +71,17 @@ static void update_present(const struct buttons *buttons)
 	input_state_set_present(buttons->input, &present);
 }
 
-static void change(struct button *button)
+static void pass_on_change(struct button *button)
 {
 	const struct action *action = &button->action;
-	bool commands = action->kind == ACTION_COMMAND;
+	bool gives_command = action->kind == ACTION_COMMAND;
 
 	/* A jumper holds its pin from the start, but a jammed button gives no command. */
-	if (commands && !button->settled_once)
+	if (gives_command && !button->settled_once)
 		return;
 	button->buttons->presses += button->pressed;
 	/* A floating line should show in the log. The host logs pins and `next` by itself. */
-	if (commands && button->pressed && action->command.kind != COMMAND_NEXT)
+	if (gives_command && button->pressed && action->command.kind != COMMAND_NEXT)
 		log_info("%s, from %s", action->text, button->source.name);
 	input_state_set(button->buttons->input, &button->source,
 			CODE_FIRST_LINE + (unsigned)button->line, action, button->pressed);
@@ -93,7 +93,7 @@ static void settle(struct button *button)
 {
 	if (button->pressed != button->contact) {
 		button->pressed = button->contact;
-		change(button);
+		pass_on_change(button);
 	}
 	button->settled_once = true;
 }

@@ -143,8 +143,8 @@ static void note_first_report(struct gamepad *pad, unsigned code, double before)
 
 static bool looks_like_trigger(const struct axis *axis, const struct axis *partner)
 {
-	/* A digital stick jumps to its end too, so one axis alone never undoes `centres`. */
-	bool unproven = partner == axis ? !axis->centres : !axis->returned;
+	/* A digital stick jumps to its end too, so one axis alone never undoes `is_stick`. */
+	bool unproven = partner == axis ? !axis->is_stick : !axis->returned;
 
 	return unproven && axis->role != AXIS_STEERING && fabs(axis->position) > NEAR_END &&
 	       partner->position * copysign(1, axis->position) > NEAR_END;
@@ -155,7 +155,7 @@ static bool mirrors_x(const struct gamepad *pad, const struct axis *axis)
 {
 	const struct axis *x = &pad->axes[ABS_X];
 
-	return x->centres && side_of(pad, x->position) == side_of(pad, axis->position);
+	return x->is_stick && side_of(pad, x->position) == side_of(pad, axis->position);
 }
 
 /* `before` has every axis's position before this report. */
@@ -167,17 +167,17 @@ static void learn(struct gamepad *pad, unsigned code, const double *before, uint
 	bool centred = side_of(pad, axis->position) == 0 && side_of(pad, partner->position) == 0;
 
 	if (axis->centred_since_ns != 0 && now_ns - axis->centred_since_ns >= REST_NS)
-		axis->centres = true;
+		axis->is_stick = true;
 	if ((changed || partner->position != before[axis->partner]) &&
 	    looks_like_trigger(axis, partner)) {
 		axis->may_be_trigger = true;
-		axis->centres = axis->pushed = false;
+		axis->is_stick = axis->pushed = false;
 		axis->rest = axis->rest ? axis->rest : side_of(pad, axis->position);
 	}
-	pad->first_stick_walks |= changed && axis->centres && axis->role == AXIS_WALKING;
-	axis->centres |= centred && !axis->may_be_trigger;
+	pad->first_stick_walks |= changed && axis->is_stick && axis->role == AXIS_WALKING;
+	axis->is_stick |= centred && !axis->may_be_trigger;
 	axis->returned |= centred && axis->pushed;
-	axis->pushed |= changed && axis->centres && side_of(pad, axis->position) != 0 &&
+	axis->pushed |= changed && axis->is_stick && side_of(pad, axis->position) != 0 &&
 			!mirrors_x(pad, axis);
 	if (!centred || axis->centred_since_ns == 0)
 		axis->centred_since_ns = centred ? now_ns : 0;
@@ -186,7 +186,8 @@ static void learn(struct gamepad *pad, unsigned code, const double *before, uint
 static bool has_second_stick(const struct gamepad *pad, bool pushed)
 {
 	for (const struct axis *axis = pad->axes; axis < pad->axes + GAMEPAD_AXES; axis++)
-		if (axis->role == AXIS_SECOND_HORIZONTAL && (pushed ? axis->pushed : axis->centres))
+		if (axis->role == AXIS_SECOND_HORIZONTAL &&
+		    (pushed ? axis->pushed : axis->is_stick))
 			return true;
 	return false;
 }
@@ -245,7 +246,7 @@ static double strength_of(const struct gamepad *pad, unsigned code)
 	bool pedal = code == ABS_GAS || code == ABS_BRAKE || pedal_movement(pad, code) >= 0;
 	bool wheel = axis->role == AXIS_STEERING && (code == ABS_WHEEL || has_pedals(pad));
 
-	if (axis->centres && !pedal)
+	if (axis->is_stick && !pedal)
 		return input_state_deflection(pad->input,
 					      axis->position * (wheel ? WHEEL_GAIN : 1));
 	if (!axis->reported)
@@ -260,7 +261,7 @@ static void send_axis(struct gamepad *pad, unsigned code, uint64_t now_ns)
 	double strength = strength_of(pad, code);
 	const struct action *action = keymap_axis(&pad->input->keymap, code, strength < 0);
 	int pedal = pedal_movement(pad, code);
-	int stick = axis->centres ? stick_movement(pad, axis, now_ns) : -1;
+	int stick = axis->is_stick ? stick_movement(pad, axis, now_ns) : -1;
 
 	if (!action && pedal >= 0)
 		action = action_of_movement(pedal);

@@ -25,7 +25,7 @@ struct axis {
 	double position;  /* from -1 to 1 */
 	int rest;         /* where it was found: -1, 0 or 1 */
 	bool reported;    /* it has changed since the device was opened */
-	bool centres;     /* it has been seen to rest in the middle, as a stick does */
+	bool is_stick;    /* it has been seen to rest in the middle, as a stick does */
 	bool pushed;      /* and then to leave the middle */
 	bool returned;    /* and then to come back, as only a stick does */
 	bool may_be_trigger;
