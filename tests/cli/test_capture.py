@@ -17,6 +17,10 @@ RESET_VIEW = "31b01831"
 NAMES = ["red0", "red1", "green0", "green1", "blue0", "blue1", "hsync", "vsync"]
 UNNAMED = [f"Channel {number}" for number in range(8)]
 RAYBOX_ORDER = [6, 7, 0, 1, 2, 3, 4, 5]
+ORDER_NOTE = (
+    "Nothing gives the order of the colour bits, so they are taken as BBGGRR. "
+    "If the colours look wrong, name them with --pins."
+)
 VIEW = ["--pov", "9.5", "11.25", "--angle", "200"]
 
 
@@ -110,7 +114,7 @@ def test_the_report_sets_the_timing_against_the_standard(icarus):
     assert list(found["standard"]["horizontal"].values()) == [640, 16, 96, 48, 800, "negative"]
     assert found["measured"]["vertical"] == found["standard"]["vertical"]
     assert found["pins"]["blue1"] == "tb.uo_out[7]"
-    assert (found["departure"], found["notes"]) == (None, [])
+    assert (found["departure"], found["notes"]) == (None, [ORDER_NOTE])
     text = words("chip.vcd")
     assert "25.000 MHz 25.175 MHz -0.7%" in text and "640 17 (16) 96 47 (48) 800 negative" in text
 
@@ -163,6 +167,15 @@ DIALECTS = {
         f"{SYNCS} $var reg 6 c bbggrr[5:0] $end",
         lambda value: f"b{value & 63:06b} c ".replace("1", "H").replace("0", "L")
         + f"{value >> 6 & 1}h {value >> 7}v",
+    ),
+    "ports beside the logic that feeds them": wires(
+        ["r", "g", "b", "hsync", *(f"vga_{name}" for name in NAMES)], [1, 1, 1, 0, *range(8)]
+    ),
+    "a button called b": wires(["b", *(f"bgr{bit}" for bit in range(6)), "hs", "vs"], [7, *range(8)]),
+    "a b in the bench, and constants named for colours": (
+        "$var wire 1 Z b $end $scope module dut $end $var parameter 6 Y RED $end "
+        + wires(NAMES)[0],
+        wires(NAMES)[1],
     ),
     "a bus wire by wire": wires(
         ["red [0]", "red [1]", "green [0]", "green [1]", "blue [0]", "blue [1]", "hsync", "vsync"]
@@ -316,6 +329,24 @@ def test_where_it_cant_tell_it_asks_and_takes_the_answer():
     assert "not 'pink'" in words(path, "--pins", "pink=Channel 0", status=2)
 
 
+def test_names_give_the_pins_that_the_option_leaves_out():
+    frame = rendered("raybox")
+    assert frame_of(saleae(scan(frame), ["spare", *NAMES[1:]]), "--pins", "red0=spare") == frame
+
+
+def test_an_order_that_only_neighbours_suggest_is_called_a_guess():
+    path = saleae(scan(rendered("raybox")), UNNAMED)
+    assert report(path)["notes"] == [ORDER_NOTE.replace("BBGGRR", "RRGGBB")]
+    assert report(path, "--against", "raybox", status=1)["notes"] == report(path)["notes"]
+    assert report(saleae(scan(rendered("raybox")), UNNAMED, RAYBOX_ORDER), "--against", "raybox")["notes"] == []
+    assert report(saleae(scan(rendered("raybox")), UNNAMED, [1, 3, 5, 7, 0, 2, 4, 6]))["notes"] == []
+
+
+def test_a_picture_with_a_dark_top_has_no_sure_place():
+    (note,) = report(saleae(scan(bytes(640) + b"\x3f" * 640 * 479)))["notes"]
+    assert "dark at its top or bottom" in note
+
+
 def test_few_samples_say_how_far_to_trust_it():
     path = saleae(scan(rendered("raybox")), rate=48e6)
     assert not report(path)["exact"]
@@ -348,12 +379,12 @@ def test_syncs_that_ring_are_still_found():
 
 def test_a_flat_picture_says_nothing_of_the_sample_rate():
     found = report(saleae(scan(b"\x30" * 640 * 480), UNNAMED, RAYBOX_ORDER))
-    assert found["exact"] and found["notes"] == ["Always low: red0, red1, green0, green1."]
+    assert found["exact"] and found["notes"] == [ORDER_NOTE, "Always low: red0, red1, green0, green1."]
 
 
 def test_unknown_levels_are_noted(icarus):
     path = save("x.vcd", icarus.replace("b10101011 #", "b10101x11 #", 1))
-    assert report(path)["notes"] == ["At times x or z, which is taken as 0: red0."]
+    assert report(path)["notes"] == [ORDER_NOTE, "At times x or z, which is taken as 0: red0."]
 
 
 def edit(lines, at, change):
@@ -506,10 +537,34 @@ def test_the_reg_pin_delays_the_syncs_too():
     assert report("run.vcd", "--against", "raybox")["against"]["frames"] == 2
 
 
-def test_a_pin_that_changes_in_mid_frame_is_named_as_the_cause():
-    save("debug.pins", "8 0 04 10\n= - -\n440000 1 04 10\n400000 1 0c 10\n")
-    beamctl("replay", "--scene", "raybox", "debug.pins", "--vcd", "run.vcd")
-    assert "pin changes during frame 2" in words("run.vcd", "--against", "raybox", status=1)
+def test_a_frame_in_which_a_pin_changes_is_not_blamed_on_the_chip():
+    def replay(script):
+        save("run.pins", "8 0 04 10\n= - -\n" + script)
+        beamctl("replay", "--scene", "raybox", "run.pins", "--vcd", "run.vcd")
+        return "run.vcd", "--against", "raybox"
+
+    found = report(*replay("640000 1 04 10\n8 0 04 10\n1300000 1 04 10\n"))
+    assert (found["frames"], found["against"]["frames"]) == (4, 3)
+    assert "1 frame is not compared" in found["notes"][0]
+    assert found["measured"]["vertical"]["total"] == 525
+    assert "1 frame is not compared" in words(*replay("20000 1 04 10\n820000 1 0c 10\n"))
+    assert "pin changes during frame 1" in words(*replay("20000 1 04 10\n400000 1 0c 10\n"), status=1)
+
+
+def test_another_sky_or_view_is_no_faulty_wire():
+    view = ["--pov", "9.0567", "11.8358", "--angle", "221"]
+    path = saleae(scan(rendered("silicon", *view, "--sky", "57", "--floor", "34")))
+    for given in [], view:
+        assert report(path, "--against", "silicon", *given, status=1)["against"]["wires"] == []
+
+
+def test_syncs_that_are_not_where_the_emulation_has_them_are_noted():
+    lines = [line[:645] + line[646:] + line[-1:] for line in scan(rendered("raybox"))]
+    del lines[FIRST_LINE + 485]
+    assert report(saleae(lines), "--against", "raybox")["notes"] == [
+        "hsync comes 16 clocks after the picture, but in the emulation 17.",
+        "vsync comes 9 lines after the picture, but in the emulation 10.",
+    ]
 
 
 def test_it_hints_at_what_was_left_unsaid():
@@ -560,6 +615,8 @@ def test_what_is_wrong_with_a_file_is_named(icarus, session):
         "longer than 1048576 bytes": "a" * 1300000,
         "vsync never pulses": Path(saleae(lines[10:525])).read_text(),
         "no signal pulses like vsync in 515": Path(saleae(lines[10:525], UNNAMED)).read_text(),
+        "not 640x480: a frame has 449 lines": Path(saleae(lines[:449] * 3)).read_text(),
+        "not 640x480: a frame has 1066 lines": Path(saleae((lines[:525] + lines[:1] * 541) * 2)).read_text(),
         "not 640x480: a frame has 628 lines": Path(saleae((lines[:525] + lines[:1] * 103) * 3)).read_text(),
     }
     for cause, content in cases.items():

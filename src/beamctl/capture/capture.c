@@ -24,11 +24,11 @@ static int recognise_chip(struct capture *capture, const struct mode *mode)
 	const struct chip *chip = capture->chip = expected ? expected : chip_with_mode(mode);
 	bool is_chip = chip && (expected || wiring->red_end == RED_AS_CHIP ||
 				strcasestr(hsync, chip->pins[WIRE_HSYNC].name));
-	bool is_red_lowest = is_chip && chip->colour_order == ORDER_BBGGRR;
+	bool is_red_lowest =
+		is_chip && chip->colour_order == ORDER_BBGGRR && wiring->red_end != RED_HIGHEST;
 
-	if (!expected &&
-	    (wiring->red_end == RED_UNKNOWN || (wiring->red_end == RED_AS_CHIP && !chip)))
-		capture->assumed_order = is_red_lowest ? "BBGGRR, red" : "RRGGBB, blue";
+	if (wiring->red_end != RED_KNOWN)
+		capture->assumed_order = is_red_lowest ? "BBGGRR" : "RRGGBB";
 	for (int bit = 0; bit < 2 && wiring->red_end != RED_KNOWN && !is_red_lowest; bit++) {
 		int red = wiring->channel[WIRE_RED0 + bit];
 
@@ -49,7 +49,7 @@ static int show_change(struct capture *capture, struct change change)
 			    capture->reader.problem);
 }
 
-static int refuse_keeping(const struct capture *capture)
+static int fail_temporary_file(const struct capture *capture)
 {
 	return problem_set(capture->reader.problem, -EIO, "cannot keep its start in /tmp: %s",
 			   strerror(errno));
@@ -66,11 +66,11 @@ static int end_survey(struct capture *capture)
 		return error;
 	monitor_init(&capture->monitor, &syncs, recognise_chip(capture, syncs.mode));
 	if (fseek(file, 0, SEEK_SET) < 0)
-		return refuse_keeping(capture);
+		return fail_temporary_file(capture);
 	while (error == 0 && fread_unlocked(&change, sizeof(change), 1, file) == 1)
 		error = show_change(capture, change);
 	if (ferror(file))
-		return refuse_keeping(capture);
+		return fail_temporary_file(capture);
 	fclose(file);
 	capture->first_changes = NULL;
 	return error;
@@ -83,7 +83,7 @@ static int take_change(void *user, struct change change)
 	if (!capture->first_changes)
 		return show_change(capture, change);
 	if (fwrite_unlocked(&change, sizeof(change), 1, capture->first_changes) != 1)
-		return refuse_keeping(capture);
+		return fail_temporary_file(capture);
 	return survey_add(&capture->survey, change) ? end_survey(capture) : 0;
 }
 
@@ -94,7 +94,7 @@ static int select_signals(void *user)
 	if (capture->reader.signal_count == 0)
 		return problem_set(capture->reader.problem, -ENODATA, "it has no logic signals");
 	if (!(capture->first_changes = tmpfile()))
-		return refuse_keeping(capture);
+		return fail_temporary_file(capture);
 	return wiring_from_names(&capture->wiring, &capture->reader, capture->pins);
 }
 

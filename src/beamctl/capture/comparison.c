@@ -27,7 +27,6 @@ void comparison_init(struct comparison *comparison, const struct expectation *ex
 		if (type->name && !type->twin && type->chip != asked->chip &&
 		    strcmp(type->chip->name, asked->chip->name) == 0)
 			add_variant(comparison, expected, type, type->name);
-	comparison->has_only_guessed = true;
 }
 
 static void tally(struct variant *variant, const struct frame *frame)
@@ -41,8 +40,7 @@ static void tally(struct variant *variant, const struct frame *frame)
 					[frame->canvas.colour[y][x]]++;
 }
 
-/* The frames so far showed some view that a host had set before the capture began. */
-static void skip_guesses(struct comparison *comparison)
+static void skip_frames_so_far(struct comparison *comparison)
 {
 	comparison->skipped = comparison->frames;
 	comparison->frames = comparison->differing_frames = 0;
@@ -52,6 +50,10 @@ static void skip_guesses(struct comparison *comparison)
 	}
 }
 
+/*
+ * A sound chip differs too if a host set its view before the capture began, or if the debug or
+ * reset pin changes in mid-frame. Such frames count only if the capture has no others.
+ */
 void comparison_add(struct comparison *comparison, const struct frame *frame)
 {
 	const struct emulation *asked = &comparison->variants[0].emulation;
@@ -59,9 +61,18 @@ void comparison_add(struct comparison *comparison, const struct frame *frame)
 	view_tracker_advance(&comparison->tracker, frame);
 	for (int i = 0; i < comparison->variant_count; i++)
 		emulation_draw(&comparison->variants[i].emulation, frame, &comparison->tracker);
-	if (comparison->has_only_guessed && !asked->is_guess && comparison->differing_frames > 0)
-		skip_guesses(comparison);
-	comparison->has_only_guessed &= asked->is_guess;
+
+	bool is_disturbed =
+		asked->differing > 0 && view_tracker_is_disturbed(&comparison->tracker, frame);
+	bool is_sure = !asked->is_guess && !is_disturbed;
+
+	if (is_disturbed && comparison->has_sure_frame) {
+		comparison->skipped++;
+		return;
+	}
+	if (is_sure && !comparison->has_sure_frame && comparison->differing_frames > 0)
+		skip_frames_so_far(comparison);
+	comparison->has_sure_frame |= is_sure;
 	for (int i = 0; i < comparison->variant_count; i++)
 		tally(&comparison->variants[i], frame);
 	comparison->frames++;
@@ -70,7 +81,7 @@ void comparison_add(struct comparison *comparison, const struct frame *frame)
 		return;
 	comparison->sample.number = comparison->skipped + comparison->frames;
 	comparison->sample.is_guess = asked->is_guess;
-	comparison->sample.is_disturbed = view_tracker_is_disturbed(&comparison->tracker, frame);
+	comparison->sample.is_disturbed = is_disturbed;
 	comparison->sample.captured = frame->canvas;
 	comparison->sample.emulated = asked->canvas;
 	memcpy(comparison->sample.shows, asked->shows, sizeof(asked->shows));
@@ -93,7 +104,10 @@ static long count_against(const struct variant *variant, int wire, struct wire_s
 	return count;
 }
 
-/* A fault is named only if it explains nine tenths of what is wrong on the wire. */
+/*
+ * A fault is named only if it explains nine tenths of what is wrong on the wire. Sky and floor fill
+ * that much of many a view, so a stuck wire has to explain all but a few spikes.
+ */
 static struct wire_state diagnose_wire(const struct variant *variant, int wire)
 {
 	struct wire_state best = {wire, false};
@@ -106,7 +120,7 @@ static struct wire_state diagnose_wire(const struct variant *variant, int wire)
 	for (size_t i = 0; i < COUNT_OF(faults); i++) {
 		long count = count_against(variant, wire, faults[i]);
 
-		if (count < least) {
+		if (count < least && (faults[i].source < COLOUR_WIRES || count <= least / 100)) {
 			least = count;
 			best = faults[i];
 		}
@@ -128,6 +142,12 @@ static struct diagnosis diagnose_variant(const struct variant *variant)
 		for (int captured = 0; captured < VGA_COLOURS; captured++)
 			diagnosis.unexplained +=
 				captured == faulty ? 0 : variant->seen_as[emulated][captured];
+	}
+	/* In a picture of something else, a wire may well happen to look faulty. */
+	if (diagnosis.unexplained > variant->differing / 10) {
+		diagnosis.unexplained = variant->differing;
+		for (int wire = 0; wire < COLOUR_WIRES; wire++)
+			diagnosis.wires[wire] = (struct wire_state){wire, false};
 	}
 	return diagnosis;
 }

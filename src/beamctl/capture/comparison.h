@@ -21,8 +21,8 @@ struct comparison {
 	int variant_count;
 	struct variant variants[VARIANTS_MAX]; /* the first is the one that was asked for */
 	long frames, differing_frames;
-	long skipped; /* frames before the first SPI word, whose view nothing tells */
-	bool has_only_guessed;
+	long skipped; /* frames that differ for a reason that is no fault: see comparison_add() */
+	bool has_sure_frame;
 
 	/* The first frame that differs, or else the first. */
 	struct {

@@ -37,8 +37,8 @@ static const struct canvas *next_frame(struct emulation *emulation, bool debug)
 }
 
 /* Keeps a picture if fewer pixels than `limit` differ from the captured one. */
-static bool offer(struct emulation *emulation, const struct frame *frame,
-		  const struct canvas *canvas, long limit)
+static bool keep_if_nearer(struct emulation *emulation, const struct frame *frame,
+			   const struct canvas *canvas, long limit)
 {
 	long differing = 0;
 
@@ -53,8 +53,8 @@ static bool offer(struct emulation *emulation, const struct frame *frame,
 }
 
 /* Without registers, it is the first frame after a reset, whose columns are 33 lines out. */
-static void offer_view(struct emulation *emulation, const struct frame *frame,
-		       const struct raybox_registers *registers, bool debug, const char *source)
+static void try_view(struct emulation *emulation, const struct frame *frame,
+		     const struct raybox_registers *registers, bool debug, const char *source)
 {
 	struct raybox *chip = &emulation->stage.raybox;
 
@@ -66,15 +66,16 @@ static void offer_view(struct emulation *emulation, const struct frame *frame,
 		raybox_write_registers(chip, registers);
 	}
 	/* A less likely view has to be clearly nearer. */
-	if (offer(emulation, frame, next_frame(emulation, debug), emulation->differing / 4 * 3 + 1))
+	if (keep_if_nearer(emulation, frame, next_frame(emulation, debug),
+			   emulation->differing / 4 * 3 + 1))
 		snprintf(emulation->shows, sizeof(emulation->shows), "view %s, %s",
 			 raybox_pov_hex(&(registers ? registers : &raybox_reset_registers)->pov)
 				 .text,
 			 source);
 }
 
-static void draw_maze(struct emulation *emulation, const struct frame *frame,
-		      const struct view_tracker *tracker)
+static void match_view(struct emulation *emulation, const struct frame *frame,
+		       const struct view_tracker *tracker)
 {
 	const struct view_options *options = &emulation->expected->view;
 	const struct view *view = &tracker->view;
@@ -95,14 +96,14 @@ static void draw_maze(struct emulation *emulation, const struct frame *frame,
 	} else {
 		emulation->is_guess = !view->knows_pov;
 	}
-	offer_view(emulation, frame, &registers, debug, source);
+	try_view(emulation, frame, &registers, debug, source);
 	if (view->was_reset || !frame->follows_vsync)
-		offer_view(emulation, frame, NULL, debug, "in the first frame after a reset");
+		try_view(emulation, frame, NULL, debug, "in the first frame after a reset");
 	/* No other view comes so near, so what differs is a fault. */
 	emulation->is_guess &= emulation->differing > VGA_PIXELS / 200;
 	/* A host may send the same view in every frame. */
 	if (emulation->is_guess && view_tracker_peek(tracker, &registers))
-		offer_view(emulation, frame, &registers, debug, "from the next SPI word");
+		try_view(emulation, frame, &registers, debug, "from the next SPI word");
 }
 
 static const struct canvas *draw_image(struct emulation *emulation, int image)
@@ -136,7 +137,7 @@ static inline int find_tear(const uint8_t *frame, const uint8_t *first, const ui
 }
 
 /* An image, and the next one from wherever that suits the frame better. */
-static void offer_image(struct emulation *emulation, const struct frame *frame, int image, int next)
+static void try_image(struct emulation *emulation, const struct frame *frame, int image, int next)
 {
 	const uint8_t *captured = (const uint8_t *)&frame->canvas;
 	uint8_t *first = memcpy(&emulation->torn, draw_image(emulation, image), VGA_PIXELS);
@@ -148,7 +149,7 @@ static void offer_image(struct emulation *emulation, const struct frame *frame, 
 		(struct span){int_max(tear - VGA_WIDTH, 0), int_min(tear + VGA_WIDTH, VGA_PIXELS)},
 		1);
 	memcpy(first + tear, second + tear, (size_t)(VGA_PIXELS - tear));
-	if (!offer(emulation, frame, &emulation->torn, emulation->differing))
+	if (!keep_if_nearer(emulation, frame, &emulation->torn, emulation->differing))
 		return;
 	emulation->image = tear < VGA_PIXELS ? next : image;
 	snprintf(emulation->shows, sizeof(emulation->shows),
@@ -156,16 +157,16 @@ static void offer_image(struct emulation *emulation, const struct frame *frame, 
 }
 
 /* An image lasts for several frames, so the search starts with the last frame and its image. */
-static void draw_animation(struct emulation *emulation, const struct frame *frame)
+static void match_animation(struct emulation *emulation, const struct frame *frame)
 {
 	struct stage *stage = &emulation->stage;
 	int image_ms, count = stage->scene.type->chip->images(stage_chip_state(stage), &image_ms);
 	int step = emulation->expected->view.chip.no_tear ? 0 : 1, last = emulation->image;
 
 	if (*emulation->shows)
-		offer(emulation, frame, &emulation->canvas, 1);
+		keep_if_nearer(emulation, frame, &emulation->canvas, 1);
 	for (int i = last; i < last + count && emulation->differing > 0; i++)
-		offer_image(emulation, frame, i % count, (i + step) % count);
+		try_image(emulation, frame, i % count, (i + step) % count);
 }
 
 void emulation_draw(struct emulation *emulation, const struct frame *frame,
@@ -175,11 +176,11 @@ void emulation_draw(struct emulation *emulation, const struct frame *frame,
 
 	emulation->differing = LONG_MAX;
 	if (type->steerable) {
-		draw_maze(emulation, frame, tracker);
+		match_view(emulation, frame, tracker);
 	} else if (type->chip->images && emulation->expected->first_frame == ANY_FRAME) {
-		draw_animation(emulation, frame);
+		match_animation(emulation, frame);
 	} else {
-		offer(emulation, frame, next_frame(emulation, false), LONG_MAX);
+		keep_if_nearer(emulation, frame, next_frame(emulation, false), LONG_MAX);
 		snprintf(emulation->shows, sizeof(emulation->shows), "the frame as given");
 	}
 }

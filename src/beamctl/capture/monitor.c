@@ -4,10 +4,12 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-	SHIFT_MAX = 200, /* of the picture from its usual place, in clocks or lines */
+	SHIFT_MAX = 200,       /* of the picture from its usual place, in clocks or lines */
+	FRAME_LINES_MAX = 580, /* any mode with more is a larger one */
 };
 
 struct porches porches_of(const struct vga_axis *axis)
@@ -45,7 +47,7 @@ static int place_picture(const int *before, int count, int size, int usual)
 }
 
 /* Returns the line of the sweep that is the picture's first. */
-static int find_top(const struct monitor *monitor, const struct sweep *sweep)
+static int find_top(struct monitor *monitor, const struct sweep *sweep)
 {
 	const struct vga_axis *standard = &monitor->separator.syncs.mode->timing.vertical;
 	int before[SWEEP_LINES_MAX + 1] = {0};
@@ -56,7 +58,11 @@ static int find_top(const struct monitor *monitor, const struct sweep *sweep)
 	for (int i = 0; i < sweep->line_count; i++)
 		before[i + 1] =
 			before[i] + (sweep->lines[i + 1].first_edge > sweep->lines[i].first_edge);
-	return place_picture(before, sweep->line_count, VGA_HEIGHT, usual);
+
+	int top = place_picture(before, sweep->line_count, VGA_HEIGHT, usual);
+	monitor->fills_height |= lit_within(before, sweep->line_count, top, 1) &&
+				 lit_within(before, sweep->line_count, top + VGA_HEIGHT - 1, 1);
+	return top;
 }
 
 static void find_left(struct monitor *monitor, const struct sweep *sweep, struct span rows)
@@ -77,7 +83,7 @@ static void find_left(struct monitor *monitor, const struct sweep *sweep, struct
 		before[x + 1] += before[x];
 	monitor->left = int_clamp(place_picture(before, clocks, VGA_WIDTH, monitor->left), 0,
 				  clocks - VGA_WIDTH);
-	monitor->is_placed |= lit.to - lit.from >= VGA_WIDTH;
+	monitor->fills_width |= lit.to - lit.from >= VGA_WIDTH;
 }
 
 /* The lines of the sweep in which all of the picture's width was captured. */
@@ -199,27 +205,36 @@ static void measure(struct monitor *monitor, const struct sweep *sweep, int top)
 	measure_once(&vertical->sync, before->length > 0, before->length);
 	measure_once(&vertical->sync, after->length > 0, after->length);
 	measure_once(&vertical->back, before->length > 0, top - before->line - before->length);
-	measure_once(&vertical->total, before->length > 0 && after->seen,
-		     after->line - before->line);
 	if (before->length > 0)
 		monitor->top = top - before->line;
+}
+
+/* A reset or a lost pulse spoils one frame, so the length that is nearest the standard counts. */
+static void measure_frame_lines(struct monitor *monitor, const struct sweep *sweep)
+{
+	int standard = monitor->separator.syncs.mode->timing.vertical.total;
+	int lines = sweep->after.line - sweep->before.line, *total = &monitor->vertical.total;
+
+	if (sweep->before.length > 0 && sweep->after.seen &&
+	    (*total == NOT_MEASURED || abs(lines - standard) < abs(*total - standard)))
+		*total = lines;
 }
 
 static void read_frame(struct monitor *monitor, const struct sweep *sweep, int top)
 {
 	struct frame *frame = &monitor->frame;
 	const struct line *first = &sweep->lines[top];
-	struct edge_tally tally = {0};
+	long changes = monitor->tally.changes;
 	uint8_t colours[LINE_CLOCKS_MAX];
 
 	frame->start = sweep->origin + (int64_t)(first->start + monitor->left * first->pixel);
 	frame->follows_vsync = !sweep->is_first;
 	for (int y = 0; y < VGA_HEIGHT; y++) {
-		pixel_clock_read(&monitor->clock, sweep, top + y, colours, &tally);
+		pixel_clock_read(&monitor->clock, sweep, top + y, colours, &monitor->tally);
 		memcpy(frame->canvas.colour[y], colours + monitor->left, VGA_WIDTH);
 	}
-	if (monitor->frames == 1)
-		monitor->tally = tally;
+	if (monitor->tally.changes - changes > monitor->most_changes)
+		monitor->most_changes = monitor->tally.changes - changes;
 	monitor->take_frame(monitor->user, frame);
 }
 
@@ -233,6 +248,7 @@ static void take_sweep(void *user, struct sweep *sweep)
 	monitor->lines += sweep->line_count;
 	if (sweep->line_count < TIMED_LINES_MIN || !(sweep->before.seen || sweep->after.seen))
 		return;
+	measure_frame_lines(monitor, sweep);
 	pixel_clock_time_lines(&monitor->clock, syncs, sweep);
 	if (sweep->line_count >= VGA_HEIGHT && (reads || !monitor->clock.is_calibrated))
 		pixel_clock_calibrate(&monitor->clock, syncs, sweep);
@@ -287,6 +303,14 @@ int monitor_end(struct monitor *monitor, int64_t time, struct problem *problem)
 	const struct span *part = &monitor->best_part;
 
 	separator_end(&monitor->separator, time);
+
+	int lines = monitor->vertical.total;
+	bool lost_a_pulse = lines == 2 * monitor->separator.syncs.mode->timing.vertical.total;
+
+	if (lines != NOT_MEASURED && (lines < VGA_HEIGHT || lines > FRAME_LINES_MAX) &&
+	    !lost_a_pulse)
+		return problem_set(problem, -EINVAL, "it is not 640x480: a frame has %d lines",
+				   lines);
 	if (monitor->frames > 0)
 		return 0;
 	if (part->to <= part->from)

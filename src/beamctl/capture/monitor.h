@@ -39,12 +39,13 @@ struct monitor {
 	int left, top; /* of the picture, after the starts of the sync pulses */
 	long frames, lines;
 	struct porches horizontal, vertical;
-	double line_ticks;       /* the mean */
-	struct edge_tally tally; /* of the first frame */
-	bool is_placed;          /* the picture's edges have shown where it is */
-	unsigned ever[2];        /* the colour wires that have been low, and high */
+	double line_ticks;              /* the mean */
+	struct edge_tally tally;        /* of all the frames that were read */
+	long most_changes;              /* of colour, in one of them */
+	bool fills_width, fills_height; /* the lit pixels have shown where the picture is */
+	unsigned ever[2];               /* the colour wires that have been low, and high */
 	struct departure departure;
-	struct span best_part; /* the most lines of one picture that were there */
+	struct span best_part; /* the longest run of one picture's lines that was captured */
 	struct frame frame;    /* the latest that was read */
 };
 

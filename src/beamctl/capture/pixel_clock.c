@@ -19,17 +19,17 @@
 #include <string.h>
 
 enum {
-	NEIGHBOURS =
-		TIMED_LINES_MIN - 2, /* lines, which say how long the one among them should be */
-	CLOCKS_SEARCHED = 80,        /* to each side of the standard */
-	EDGES_WANTED = 6000,         /* to calibrate on */
-	EDGES_MIN = 16,              /* of a wire, to have a skew of its own */
+	/* So many lines say how long the one in their middle should be. */
+	NEIGHBOURS = TIMED_LINES_MIN - 2,
+	CLOCKS_SEARCHED = 80, /* to each side of the standard */
+	EDGES_WANTED = 6000,  /* to calibrate on */
+	EDGES_MIN = 16,       /* of a wire, to have a skew of its own */
 	PHASES = 64,
 };
 
 /* A wire's edges as unit vectors by their phase. Their sum points to the skew. */
 struct phases {
-	float complex sum[COLOUR_WIRES];
+	float complex sum[COLOUR_WIRES], rising[COLOUR_WIRES];
 	int count[COLOUR_WIRES];
 };
 
@@ -80,6 +80,29 @@ static double usual_length(const struct sweep *sweep, int line)
 	return sum / count;
 }
 
+/* By how many pixels a line is longer than those around it. */
+static double excess_of(const struct pixel_clock *clock, const struct sweep *sweep, int line)
+{
+	struct span whole = whole_lines(sweep);
+
+	if (line < whole.from || line >= whole.to)
+		return 0;
+	return (length_of(sweep, line) / usual_length(sweep, line) - 1) * clock->line_clocks;
+}
+
+/*
+ * Jitter in a pulse can make a line seem most of a pixel out, but the next line or the one before
+ * then makes up for it. A clock that the chip has gained or lost stays so.
+ */
+static bool has_usual_length(const struct pixel_clock *clock, const struct sweep *sweep, int line,
+			     double excess)
+{
+	if (fabs(excess) < clock->tolerance)
+		return true;
+	return fabs(excess) < 0.9 && fabs(excess_of(clock, sweep, line - 1) + excess +
+					  excess_of(clock, sweep, line + 1)) < clock->tolerance;
+}
+
 /* By how many pixels sampling makes lines differ from their neighbours, faults aside. */
 static double jitter_of(const struct pixel_clock *clock, const struct sweep *sweep)
 {
@@ -88,8 +111,7 @@ static double jitter_of(const struct pixel_clock *clock, const struct sweep *swe
 	size_t count = 0;
 
 	for (int i = whole.from; i < whole.to; i++)
-		errors[count++] =
-			fabs(length_of(sweep, i) / usual_length(sweep, i) - 1) * clock->line_clocks;
+		errors[count++] = fabs(excess_of(clock, sweep, i));
 	qsort(errors, count, sizeof(*errors), by_value);
 	return errors[count * 19 / 20];
 }
@@ -105,6 +127,7 @@ static void set_tolerance(struct pixel_clock *clock, const struct syncs *syncs,
 	double slip = is_whole_number(sample) ? 0 : sample;
 
 	clock->tolerance = fmax(0.55, fmax(1.6 * jitter_of(clock, sweep), 1.1 * slip));
+	clock->is_sampled = slip > 0.03; /* finer steps are a simulator's rounding */
 	clock->blur = slip > 0.3 ? (int)ceil(clock->tolerance) : 0;
 }
 
@@ -135,7 +158,8 @@ void pixel_clock_time_lines(struct pixel_clock *clock, const struct syncs *syncs
 		struct line *line = &sweep->lines[i];
 		double usual = usual_length(sweep, i),
 		       length = i < whole.to ? length_of(sweep, i) : usual;
-		bool is_usual = fabs(length / usual - 1) * clock->line_clocks < clock->tolerance;
+		bool is_usual = has_usual_length(clock, sweep, i,
+						 (length / usual - 1) * clock->line_clocks);
 
 		line->pixel = usual / clock->line_clocks;
 		line->origin = line->start + (is_usual ? (length - usual) / 2 : 0);
@@ -176,21 +200,30 @@ static struct phases measure_phases(const struct pixel_clock *clock, const struc
 
 			for (unsigned changed = sweep->colours[edge] ^ sweep->colours[edge - 1];
 			     changed; changed &= changed - 1) {
-				phases.sum[__builtin_ctz(changed)] += vector;
-				phases.count[__builtin_ctz(changed)]++;
+				int wire = __builtin_ctz(changed);
+
+				phases.sum[wire] += vector;
+				phases.rising[wire] +=
+					sweep->colours[edge] >> wire & 1 ? vector : 0;
+				phases.count[wire]++;
 			}
 		}
 	}
 	return phases;
 }
 
-/* 1 if each wire's edges all have one phase, and near 0 if they have any. */
-static double agreement(struct phases phases)
+/*
+ * 1 if each wire's edges all have one phase, and near 0 if they have any. A real wire may take
+ * longer to rise than to fall, so an analyser's rising and falling edges need not agree.
+ */
+static double agreement(const struct pixel_clock *clock, struct phases phases)
 {
 	double sum = 0, count = 0;
 
 	for (int wire = 0; wire < COLOUR_WIRES; wire++) {
-		sum += cabsf(phases.sum[wire]);
+		float complex all = phases.sum[wire], rising = phases.rising[wire];
+
+		sum += clock->is_sampled ? cabsf(rising) + cabsf(all - rising) : cabsf(all);
 		count += phases.count[wire];
 	}
 	return count > 0 ? sum / count : 0;
@@ -204,11 +237,11 @@ static double agreement(struct phases phases)
 static int count_line_clocks(const struct pixel_clock *clock, const struct sweep *sweep)
 {
 	int best = clock->line_clocks;
-	double most = agreement(measure_phases(clock, sweep, best));
+	double most = agreement(clock, measure_phases(clock, sweep, best));
 
 	for (int i = 2; i < 2 * CLOCKS_SEARCHED + 2 && most < (i < 6 ? 0.9 : 0.55); i++) {
 		int clocks = clock->line_clocks + (i % 2 ? -i / 2 : i / 2);
-		double found = agreement(measure_phases(clock, sweep, clocks));
+		double found = agreement(clock, measure_phases(clock, sweep, clocks));
 
 		if (found > 0.5 && found > 1.15 * most) {
 			most = found;
@@ -273,7 +306,7 @@ static void measure_skews(struct pixel_clock *clock, const struct sweep *sweep)
 	float complex all = 0;
 	double mean = 0;
 
-	if (agreement(phases) < 0.25)
+	if (agreement(clock, phases) < 0.25)
 		return; /* There are too few samples a pixel to tell, or no edges. */
 	for (int wire = 0; wire < COLOUR_WIRES; wire++)
 		all += phases.sum[wire];
@@ -340,7 +373,7 @@ static double lateness_of(const struct pixel_clock *clock, const struct sweep *s
 
 		sum += at - (int)(at + 0.5);
 	}
-	/* The two pulses are witnesses too, which counts where there are few edges. */
+	/* The two pulses count as edges that are on time, which matters where there are few. */
 	return sum / (line[1].first_edge - line->first_edge + 2);
 }
 

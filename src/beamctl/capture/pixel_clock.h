@@ -16,6 +16,7 @@ struct pixel_clock {
 	int blur;                  /* how many pixels a single edge may be out */
 	double skew[COLOUR_WIRES]; /* how many pixels each wire changes after hsync would */
 	double mean_skew;
+	bool is_sampled; /* by an analyser, so its edges are a real wire's */
 	bool is_calibrated;
 };
 

@@ -96,7 +96,7 @@ static bool add_trust(json_t *notes, const struct capture *capture)
 
 	if (is_few) {
 		int reach = (int)ceil(1 / samples - 0.01);
-		long pixels = (long)fmin((double)tally->changes * reach, VGA_PIXELS);
+		long pixels = (long)fmin((double)capture->monitor.most_changes * reach, VGA_PIXELS);
 
 		add_line(
 			notes,
@@ -108,7 +108,7 @@ static bool add_trust(json_t *notes, const struct capture *capture)
 			samples < 1 ? ", and thin lines may be missing" : "");
 	} else if (tally->doubtful > 0) {
 		add_line(notes,
-			 "%ld of the first frame's %ld edges fell in the middle of a pixel, so as "
+			 "%ld of %ld edges fell in the middle of a pixel, so as "
 			 "many pixels may be wrong. Sample faster, or check the probes' ground.",
 			 tally->doubtful, tally->edges);
 	}
@@ -126,7 +126,22 @@ static void add_wires(json_t *notes, const char *what, unsigned wires)
 		add_line(notes, "%s: %s.", what, names);
 }
 
-static void add_notes(json_t *notes, const struct capture *capture)
+/* A comparison bears a guessed order out, unless it finds wires in each other's places. */
+static bool is_order_in_doubt(const struct capture *capture, const struct comparison *comparison)
+{
+	if (!capture->assumed_order || !comparison)
+		return capture->assumed_order;
+
+	struct diagnosis diagnosis = comparison_diagnose(comparison);
+	for (int wire = 0; wire < COLOUR_WIRES; wire++)
+		if (diagnosis.wires[wire].source != wire &&
+		    diagnosis.wires[wire].source < COLOUR_WIRES)
+			return true;
+	return false;
+}
+
+static void add_notes(json_t *notes, const struct capture *capture,
+		      const struct comparison *comparison)
 {
 	const struct monitor *monitor = &capture->monitor;
 	const struct reader *reader = &capture->reader;
@@ -135,17 +150,21 @@ static void add_notes(json_t *notes, const struct capture *capture)
 		add_line(notes, "The file is cut short: %s.", reader->cut_short.text);
 	if (reader->tick == 0)
 		add_line(notes, "The file doesn't give its sample rate, so the rates are unknown.");
-	if (capture->assumed_order)
+	if (is_order_in_doubt(capture, comparison))
 		add_line(notes,
-			 "The colour bits are taken as %s lowest. If the colours "
-			 "look wrong, name them with --pins.",
+			 "Nothing gives the order of the colour bits, so they are taken as %s. If "
+			 "the colours look wrong, name them with --pins.",
 			 capture->assumed_order);
-	if (!monitor->is_placed)
-		add_line(notes, "The picture is dark at its sides, so the horizontal porches are "
-				"partly assumed.");
+	if (!monitor->fills_width || !monitor->fills_height)
+		add_line(notes,
+			 "The picture is dark at its %s, so its exact place and the porches there "
+			 "are assumed.",
+			 monitor->fills_width    ? "top or bottom"
+			 : monitor->fills_height ? "sides"
+						 : "sides, and its top or bottom");
 
 	unsigned present = wiring_levels(&capture->wiring, UINT64_MAX, WIRE_RED0, VIDEO_WIRES);
-	add_wires(notes, "Not in the file, and taken as 0", ~present);
+	add_wires(notes, "Without a signal, and so taken as 0", ~present);
 	add_wires(notes, "At times x or z, which is taken as 0",
 		  wiring_levels(&capture->wiring, reader->unknown, WIRE_RED0, VIDEO_WIRES));
 	add_wires(notes, "Always high, even in the blanking", ~monitor->ever[0]);
@@ -176,6 +195,22 @@ static json_t *wires_report(const struct diagnosis *diagnosis)
 	return wires;
 }
 
+/* The monitor adjusts to where the picture is, so equal pixels don't show that the syncs are. */
+static void compare_syncs(json_t *notes, const struct capture *capture)
+{
+	const struct monitor *monitor = &capture->monitor;
+	const struct chip *chip = capture->chip;
+	int clocks = porches_of(&chip->timing->horizontal).front + chip->sync_delay;
+	int lines = porches_of(&chip->timing->vertical).front;
+
+	if (monitor->horizontal.front != clocks)
+		add_line(notes, "hsync comes %d clocks after the picture, but in the emulation %d.",
+			 monitor->horizontal.front, clocks);
+	if (monitor->vertical.front != lines && monitor->vertical.front != NOT_MEASURED)
+		add_line(notes, "vsync comes %d lines after the picture, but in the emulation %d.",
+			 monitor->vertical.front, lines);
+}
+
 /* The registers that no overlay shows are the likeliest to have been forgotten. */
 static void add_hints(json_t *notes, const struct comparison *comparison,
 		      const struct diagnosis *diagnosis)
@@ -189,10 +224,10 @@ static void add_hints(json_t *notes, const struct comparison *comparison,
 
 	if (comparison->skipped > 0)
 		add_line(notes,
-			 "The first %ld frame%s not compared: the view was set before the capture "
-			 "began.",
+			 "%ld frame%s not compared: the view was set before the capture began, or "
+			 "the debug or reset pin changed in mid-frame.",
 			 comparison->skipped, comparison->skipped == 1 ? " is" : "s are");
-	if (comparison->sample.is_disturbed && comparison->differing_frames > 0) {
+	if (comparison->sample.is_disturbed) {
 		add_line(notes,
 			 "The debug or reset pin changes during frame %ld, which the comparison "
 			 "doesn't follow.",
@@ -254,7 +289,9 @@ json_t *report_make(const struct capture *capture, const struct comparison *comp
 	if (!is_exact && comparison && comparison->differing_frames > 0)
 		add_line(notes,
 			 "So the pixels that differ may be the capture's fault, not the chip's.");
-	add_notes(notes, capture);
+	if (is_exact && comparison)
+		compare_syncs(notes, capture);
+	add_notes(notes, capture, comparison);
 	return json_pack("{ss so sI so sb ss so ss so so so so* so}", "format",
 			 capture->reader.format, "seconds",
 			 measured_real(((double)capture->reader.last.time -

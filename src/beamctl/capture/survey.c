@@ -36,8 +36,8 @@ static const struct order {
 	{"by behaviour, in Tiny VGA's order reversed", 4, {3, 7, 2, 6, 1, 5}, 0, RED_KNOWN},
 	{"by behaviour: syncs, then colours", 1, {2, 3, 4, 5, 6, 7}, 0, RED_AS_CHIP},
 	{"by behaviour: colours, vsync, hsync", -1, {-2, -3, -4, -5, -6, -7}, 0, RED_AS_CHIP},
-	{"by behaviour: syncs, activevideo, rrggbb", 1, {7, 8, 5, 6, 3, 4}, 2, RED_KNOWN},
-	{"by behaviour: rrggbb, then syncs", 1, {-2, -1, -4, -3, -6, -5}, 0, RED_KNOWN},
+	{"by behaviour: syncs, activevideo, colours", 1, {3, 4, 5, 6, 7, 8}, 2, RED_HIGHEST},
+	{"by behaviour: colours, then syncs", 1, {-6, -5, -4, -3, -2, -1}, 0, RED_HIGHEST},
 };
 
 static void note_cycle(struct activity *channel)
@@ -346,10 +346,6 @@ int survey_conclude(const struct survey *survey, struct syncs *syncs)
 				   "no whole frame: vsync never pulses in the %d lines that %s",
 				   line->edges / 2,
 				   line->steady < ENOUGH_LINES ? "it holds" : "it starts with");
-	/* Twice the usual number is a missing pulse. */
-	if (lines > 580 && lines < 980)
-		return problem_set(problem, -EINVAL, "it is not 640x480: a frame has %.0f lines",
-				   lines);
 	*syncs = (struct syncs){
 		.mode = nearest_mode(duty_of(line), lines, tick > 0 ? 1 / (tick * period) : 0),
 		.hsync_level = line->typical[0] > line->typical[1],

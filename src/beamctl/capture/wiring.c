@@ -14,6 +14,7 @@ enum {
 	NUMBERS = 100,        /* that may end a wire's name */
 	NAMED_WIDTH_MAX = 24, /* a wider bus is no set of pins */
 	UNNAMED_WIDTH_MAX = 16,
+	RANKS = 64, /* two for each depth of scope; deeper ones share the last */
 };
 
 const char *const wire_names[WIRES] = {
@@ -61,6 +62,8 @@ static const struct meaning {
 	{" rstn resetn ", WIRES_IN_ROW, WIRE_RST_N, 0, 1},
 };
 
+static const struct meaning *const tiny_tapeout_outputs = &meanings[0];
+
 /* A bus, whether it was dumped whole or wire by wire. */
 struct bus {
 	int width;
@@ -71,6 +74,7 @@ struct bus {
 struct name {
 	const struct meaning *meaning; /* may be NULL */
 	int number;                    /* that ended the name, or -1 */
+	bool is_port;                  /* it has a word like "vga" or "out" */
 };
 
 static const struct meaning *find_meaning(const char *letters, int length)
@@ -87,20 +91,24 @@ static const struct meaning *find_meaning(const char *letters, int length)
 /* "o_VGA_Red1" is "red" and 1: letters alone, without the words that only say "this is a pin". */
 static struct name read_name(const char *text)
 {
-	static const char *const fillers[] = {"i", "o", "io", "out", "vga", "spi", "pin", "pad"};
+	static const char *const port_words[] = {"o", "io", "out", "vga", "spi", "pin", "pad"};
 	static const char separators[] = "_- []()/!~#";
 	char copy[SPELLING_MAX], letters[SPELLING_MAX] = "", *rest, *end = letters;
+	bool is_port = strcasestr(text, "vga");
 
 	snprintf(copy, sizeof(copy), "%s", strrchr(text, '.') ? strrchr(text, '.') + 1 : text);
 	for (char *word = strtok_r(copy, separators, &rest); word;
 	     word = strtok_r(NULL, separators, &rest))
-		if (text_find_name(word, fillers, COUNT_OF(fillers)) < 0)
+		if (text_find_name(word, port_words, COUNT_OF(port_words)) >= 0)
+			is_port = true;
+		else if (strcasecmp(word, "i") != 0)
 			end = stpcpy(end, word + (strncasecmp(word, "vga", 3) == 0 ? 3 : 0));
 	for (int i = 0; i < 2 && end > letters && isdigit((unsigned char)end[-1]); i++)
 		end--;
 
 	int length = (int)(end - letters);
-	struct name name = {find_meaning(letters, length), *end ? (int)strtol(end, NULL, 10) : -1};
+	struct name name = {find_meaning(letters, length), *end ? (int)strtol(end, NULL, 10) : -1,
+			    is_port};
 
 	/* A final n says "active low", which makes no difference: the polarity is measured. */
 	if (!name.meaning && length > 2 && tolower((unsigned char)end[-1]) == 'n')
@@ -173,7 +181,7 @@ static bool connect_bus(struct wiring *wiring, const struct meaning *meaning, co
 }
 
 /* Any outer scopes may be left out. */
-static bool answers_to(const struct signal *signal, int bit, const char *wanted)
+static bool has_name(const struct signal *signal, int bit, const char *wanted)
 {
 	struct signal_name name = signal_name(signal, bit);
 	size_t length = strlen(name.text), extra = length - strlen(wanted);
@@ -193,7 +201,7 @@ static bool select_named(struct reader *reader, const char *wanted, struct bus *
 		int bits = strchr(wanted, '[') && signal->width <= CHANNELS_MAX ? signal->width : 0;
 
 		for (int bit = -1; bit < bits; bit++)
-			if (answers_to(signal, bit, wanted) &&
+			if (has_name(signal, bit, wanted) &&
 			    (!best || signal->depth < best->depth)) {
 				best = signal;
 				best_bit = bit;
@@ -235,44 +243,76 @@ static int take_pair(struct wiring *wiring, struct reader *reader, char *pair)
 	return 0;
 }
 
-/*
- * The nearer the top, the likelier a signal is a pin, and below uo_out none is. Returns whether
- * there is a uo_out.
- */
-static bool take_names(struct wiring *wiring, struct reader *reader)
-{
-	struct signal *nearest[COUNT_OF(meanings)] = {0};
-	struct wiring given = *wiring;
+/* The signals that are equally likely to be pins: the first with each meaning, or NULL. */
+struct rank {
+	struct signal *signals[COUNT_OF(meanings)];
+};
 
+/* The nearer the top, the likelier a signal is a pin. At each depth, vga_r comes before r. */
+static void rank_signals(struct reader *reader, struct rank ranks[RANKS])
+{
 	for (int i = 0; i < reader->signal_count; i++) {
 		struct signal *signal = &reader->signals[i];
-		const struct meaning *meaning = read_name(signal->name).meaning;
-		struct signal **best = meaning ? &nearest[meaning - meanings] : NULL;
+		struct name name = read_name(signal->name);
+		struct rank *ports = &ranks[int_min(2 * signal->depth, RANKS - 2)],
+			    *all = ports + 1;
 
-		if (best && signal->width <= NAMED_WIDTH_MAX &&
-		    (!*best || signal->depth < (*best)->depth))
-			*best = signal;
+		if (!name.meaning || signal->width > NAMED_WIDTH_MAX)
+			continue;
+
+		ptrdiff_t meaning = name.meaning - meanings;
+		if (name.is_port && !ports->signals[meaning])
+			ports->signals[meaning] = all->signals[meaning] = signal;
+		else if (!all->signals[meaning])
+			all->signals[meaning] = signal;
 	}
-	for (int depth = 0; depth <= (nearest[0] ? nearest[0]->depth : SIGNAL_NAME_MAX); depth++)
-		for (size_t i = 0; i < COUNT_OF(meanings); i++)
-			if (nearest[i] && nearest[i]->depth == depth &&
-			    (meanings[i].count == 0 ||
-			     wiring->channel[meanings[i].wire] == NO_CHANNEL)) {
-				struct bus bus = select_bus(reader, nearest[i], &meanings[i]);
+}
 
-				connect_bus(wiring, &meanings[i], &bus);
-			}
+/* A b without an r and a g beside it is something else: a button, or the second channel. */
+static bool has_each_colour(const struct wiring *wiring, const struct rank *rank)
+{
+	for (size_t i = 0; i < COUNT_OF(meanings); i++)
+		if (meanings[i].shape == LEVEL && !rank->signals[i] &&
+		    !wiring_levels(wiring, UINT64_MAX, meanings[i].wire, meanings[i].wire + 2))
+			return false;
+	return true;
+}
 
-	/* Channels called A to H, or A0 to B3, have a blue but are not named for it. */
-	if (wiring_has_colour(&given) ||
-	    wiring_levels(wiring, UINT64_MAX, WIRE_RED0, WIRE_HSYNC) != VGA_COLOURS - 1) {
-		/* Beside uo_out, a bench's own hsync is a copy, and not among the colours. */
-		int count = nearest[0] && !wiring_has_colour(&given) ? VIDEO_WIRES : COLOUR_WIRES;
+static bool is_wanted(const struct wiring *wiring, const struct rank *rank,
+		      const struct meaning *meaning)
+{
+	if (meaning->shape == WIRES_IN_ROW)
+		return meaning == tiny_tapeout_outputs ||
+		       wiring->channel[meaning->wire] == NO_CHANNEL;
+	if (meaning->shape == LEVEL)
+		return has_each_colour(wiring, rank) && !wiring_has_all_colours(wiring);
+	return meaning->shape == COLOUR ? !wiring_has_colour(wiring)
+					: !wiring_has_all_colours(wiring);
+}
 
-		memcpy(wiring->channel, given.channel, (size_t)count * sizeof(*given.channel));
-		wiring->red_end = given.red_end;
-	}
-	return nearest[0];
+/* Returns whether there is a uo_out. Nothing below that is a pin. */
+static bool take_names(struct wiring *wiring, struct reader *reader)
+{
+	struct rank ranks[RANKS] = {0};
+	struct wiring given = *wiring;
+	bool has_outputs = false;
+
+	rank_signals(reader, ranks);
+	for (int rank = 0; rank < RANKS && !(has_outputs && rank % 2 == 0); rank++)
+		for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+			struct signal *signal = ranks[rank].signals[i];
+
+			if (!signal || !is_wanted(wiring, &ranks[rank], &meanings[i]))
+				continue;
+
+			struct bus bus = select_bus(reader, signal, &meanings[i]);
+			connect_bus(wiring, &meanings[i], &bus);
+			has_outputs |= &meanings[i] == tiny_tapeout_outputs;
+		}
+	/* Colours are found beside the syncs in uo_out, not beside a bench's copies of them. */
+	if (has_outputs && !wiring_has_colour(wiring))
+		memcpy(wiring->channel, given.channel, VIDEO_WIRES * sizeof(*given.channel));
+	return has_outputs;
 }
 
 /* A simulator lists a net again in each module that it enters. */

@@ -36,6 +36,7 @@ extern const char *const wire_names[WIRES];
 /* Which end of six colour bits in a row is red. Until that is settled, they are taken as BBGGRR. */
 enum red_end {
 	RED_KNOWN,
+	RED_HIGHEST, /* the pins lie as those of the cat */
 	RED_AS_CHIP, /* the pins lie as those of the chip that has the capture's mode */
 	RED_UNKNOWN,
 };
@@ -68,4 +69,9 @@ static inline unsigned wiring_levels(const struct wiring *wiring, uint64_t level
 static inline bool wiring_has_colour(const struct wiring *wiring)
 {
 	return wiring_levels(wiring, UINT64_MAX, WIRE_RED0, WIRE_HSYNC) != 0;
+}
+
+static inline bool wiring_has_all_colours(const struct wiring *wiring)
+{
+	return wiring_levels(wiring, UINT64_MAX, WIRE_RED0, WIRE_HSYNC) == VGA_COLOURS - 1;
 }

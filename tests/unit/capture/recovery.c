@@ -36,6 +36,7 @@ struct analyser {
 	double clock_hz, samples;         /* a pixel */
 	double drift, drift_hz;           /* how far the chip's clock wanders, and how often */
 	double skew[VIDEO_WIRES], jitter; /* in pixels */
+	double rise; /* how much later than a falling edge a rising one is seen */
 	int first_clock, last_clock;
 };
 
@@ -171,9 +172,11 @@ static void write_capture(FILE *file, const struct analyser *analyser)
 		double times[VIDEO_WIRES];
 
 		for (int wire = 0; wire < VIDEO_WIRES && changed; wire++)
-			times[wire] = is_first ? i
-					       : i + analyser->skew[wire] +
-							 between(-1, 1) * analyser->jitter;
+			times[wire] =
+				is_first ? i
+					 : i + analyser->skew[wire] +
+						   between(-1, 1) * analyser->jitter +
+						   (source.wires[i] >> wire & 1) * analyser->rise;
 		while (changed) {
 			int next = __builtin_ctz(changed);
 
@@ -289,6 +292,43 @@ static void jitter_at_exactly_three_moves_no_pixel(void **state)
 	}
 }
 
+static void heavy_jitter_is_not_taken_for_a_line_of_another_length(void **state)
+{
+	for (uint64_t number = 1; number <= 10; number++) {
+		int wrong;
+
+		seed = number;
+		record_raybox(false);
+
+		struct analyser analyser = random_analyser();
+		analyser.samples = between(3.1, 3.4);
+		analyser.drift = 0;
+		analyser.jitter = 0.1;
+
+		json_t *report = read_back(&analyser, &wrong);
+		assert_int_equal(wrong, 0);
+		assert_true(json_is_null(json_object_get(report, "departure")));
+		json_decref(report);
+	}
+}
+
+/* A flat picture has one edge at each side, which a line of 801 clocks would bring into phase. */
+static void slow_rising_edges_are_not_taken_for_a_line_of_another_length(void **state)
+{
+	struct analyser analyser = {25175000,    100 / 25.175,          .drift_hz = 1,
+				    .rise = 0.2, .first_clock = 300000, .last_clock = 900000};
+	int wrong;
+
+	record_pattern(raybox_timing, 0);
+	for (int i = 0; i < FRAMES * frame_clocks(); i++)
+		source.wires[i] |= i % 800 < VGA_WIDTH && i / 800 % 525 < VGA_HEIGHT ? 63 : 0;
+
+	json_t *report = read_back(&analyser, &wrong);
+	assert_int_equal(wrong, 0);
+	assert_true(json_is_null(json_object_get(report, "departure")));
+	json_decref(report);
+}
+
 static void with_fewer_it_bounds_what_is_wrong(void **state)
 {
 	static const double rates[] = {12e6, 24e6, 25e6, 40e6, 48e6, 50e6, 62.5e6};
@@ -362,6 +402,8 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(three_samples_a_pixel_give_the_exact_frame),
 		cmocka_unit_test(jitter_at_exactly_three_moves_no_pixel),
+		cmocka_unit_test(heavy_jitter_is_not_taken_for_a_line_of_another_length),
+		cmocka_unit_test(slow_rising_edges_are_not_taken_for_a_line_of_another_length),
 		cmocka_unit_test(with_fewer_it_bounds_what_is_wrong),
 		cmocka_unit_test(a_line_of_another_length_is_counted_and_read),
 		cmocka_unit_test(wires_may_be_most_of_a_pixel_apart),

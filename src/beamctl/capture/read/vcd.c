@@ -123,7 +123,8 @@ static int add_variable(struct vcd *vcd, char *words)
 	struct signal signal = {.depth = vcd->depth, .width = (int)bits};
 	read_code(code, &signal.key);
 	vcd->last_key = u64_max(vcd->last_key, signal.key);
-	if (bits == 0 || strncmp(type, "real", 4) == 0 || strcmp(type, "string") == 0)
+	if (bits == 0 || strncmp(type, "real", 4) == 0 || strcmp(type, "string") == 0 ||
+	    strcmp(type, "parameter") == 0)
 		return 0;
 
 	char *range = strrchr(words, '[');
