@@ -197,23 +197,38 @@ static int read_frames(struct source *source)
 	return result;
 }
 
+/* How far a list has been read. */
+struct list {
+	int braces; /* of the structures in it, as in {{walk, 90}, {jump, 50}} */
+	long index; /* that the last name was given, as in {[1] = walk}, or -1 */
+};
+
 /*
- * Moves to a list's next name, past casts, &, [0], .member, numbers and strings. `braces` counts
- * those of the structures in it, as in {{walk, 90}, {jump, 50}}. Returns 1 there, or 0 at its end.
+ * Moves to a list's next name, past casts, &, [0], .member, numbers and strings. Returns 1 there,
+ * or 0 at its end.
  */
-static int next_name(struct scanner *scanner, int *braces)
+static int next_name(struct scanner *scanner, struct list *list)
 {
 	int brackets = 0, result;
+	long last_number = -1;
 
-	for (bool is_member = false; (result = next_code(scanner)) == 0;
-	     is_member = at_mark(scanner, '.')) {
-		*braces += at_mark(scanner, '{') - at_mark(scanner, '}');
+	list->index = -1;
+	for (char before = 0; (result = next_code(scanner)) == 0;
+	     before = (char)(scanner->token == TOKEN_MARK ? scanner->text[0] : 0)) {
+		list->braces += at_mark(scanner, '{') - at_mark(scanner, '}');
 		brackets += at_mark(scanner, '(') || at_mark(scanner, '[');
 		brackets -= at_mark(scanner, ')') || at_mark(scanner, ']');
-		if (scanner->token == TOKEN_END || *braces < 0 || *braces > LIST_NESTING_MAX)
+		if (scanner->token == TOKEN_END || list->braces < 0 ||
+		    list->braces > LIST_NESTING_MAX)
 			break;
-		if (brackets == 0 && scanner->token == TOKEN_WORD && !is_member &&
-		    !isdigit((unsigned char)scanner->text[0]))
+		if (before == ']' && at_mark(scanner, '='))
+			list->index = last_number;
+		if (scanner->token != TOKEN_WORD)
+			continue;
+		last_number = isdigit((unsigned char)scanner->text[0])
+				      ? strtol(scanner->text, NULL, 0)
+				      : -1;
+		if (brackets == 0 && before != '.' && last_number < 0)
 			return !at_null(scanner);
 	}
 	return result;
@@ -223,7 +238,7 @@ static bool is_list(const struct source *source)
 {
 	struct scanner ahead = source->scanner;
 
-	return source->is_initialiser && next_name(&ahead, &(int){0}) > 0 &&
+	return source->is_initialiser && next_name(&ahead, &(struct list){0}) > 0 &&
 	       (find_frame(source, ahead.text) || strcasecmp(source->array, "frames") == 0);
 }
 
@@ -231,19 +246,24 @@ static int read_list(struct source *source)
 {
 	struct scanner *scanner = &source->scanner;
 	struct rom_buffer *buffer = source->buffer;
-	int braces = 0, result;
+	struct list list = {0};
+	int result;
 
 	if (source->list[0])
 		return scanner_refuse(scanner,
 				      "both %s and %s list frames; keep one, or name it frames",
 				      source->list, source->array);
 	memcpy(source->list, source->array, sizeof(source->list));
-	while ((result = next_name(scanner, &braces)) > 0) {
+	while ((result = next_name(scanner, &list)) > 0) {
 		const struct frame *frame = find_frame(source, scanner->text);
 
 		if (!frame)
 			return scanner_refuse(scanner, "'%s' is not a frame defined in this file",
 					      scanner->text);
+		if (list.index >= 0 && list.index != buffer->rom.image_count)
+			return scanner_refuse(
+				scanner, "[%ld] is out of turn; list the frames in order from [0]",
+				list.index);
 		if (buffer->rom.image_count == NYANCAT_IMAGES_MAX)
 			return scanner_refuse(scanner, "more than %d frames", NYANCAT_IMAGES_MAX);
 		buffer->images[buffer->rom.image_count++] = frame->image;

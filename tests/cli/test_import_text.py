@@ -111,6 +111,7 @@ C_SOURCES = {
     "nested": (nested(), [0, 1]),
     "structures": (renamed("a", "b", "struct step l[] = {{b, 90}, {.rows = a}, {b, 90}};"), [1, 0, 1]),
     "in a structure": (renamed("a", "b", 'struct film l = {"cat", 2, {b, a}};'), [1, 0]),
+    "indices": (renamed("a", "b", "char **l[] = {[0] = &b[0], [1] = &a[0], b};"), [1, 0, 1]),
     "c++": (renamed("a", "b", "namespace cat { char **l[]{b, a}; }"), [1, 0]),
     "an escape": (renamed("a", "b", r"""char **l[] = {b, a}, quote = '\"';"""), [1, 0]),
 }
@@ -216,6 +217,7 @@ def test_edited_files_read_like_clean_ones(pair, out, edit):
         (FRAMES, 10, "@100001\n", ":10: '@100001' is not an address within 256 frames"),
         (COLOURS, 3, "@1x\n", ":3: '@1x' is not an address"),
         ("a.c", 135, "char **frames[] = {frame2};\n", ":135: 'frame2' is not a frame defined"),
+        ("a.c", 135, "char **l[] = {[1] = frame0, [0] = frame1};", ":135: [1] is out of turn"),
     ],
 )
 def test_a_malformed_file_names_the_line(pair, out, name, line, replacement, message):
