@@ -44,7 +44,7 @@ static inline enum zone zone_crossing(enum zone across, enum zone down)
 
 static inline uint8_t zone_colour(enum zone zone)
 {
-	static const uint8_t colours[] = {INK_BLACK, INK(0, 1, 1), INK(2, 1, 0), INK(1, 0, 1)};
+	static const uint8_t colours[] = {INK_BLACK, INK(0, 1, 0), INK(2, 1, 0), INK(1, 0, 1)};
 
 	return colours[zone];
 }
