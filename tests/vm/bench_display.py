@@ -50,10 +50,11 @@ def flip_rate(scene: str) -> None:
         print(f"{scene:8} {flips / seconds:6.1f} flips/s, {cpu / flips * 1e3:.2f} ms of CPU each")
 
 
-def write_to_flip(moving: bool) -> None:
+def write_to_flip(moving: bool, after_seconds: int = 0) -> None:
     period, pauses, delays = 420000 / 25.175e6, random.Random(1), []
     with start("raybox") as daemon:
         set_moving(daemon, moving)
+        time.sleep(after_seconds)
         for write in range(WRITES):
             time.sleep(period * (1 + pauses.random()))
             began = time.monotonic()
@@ -62,8 +63,8 @@ def write_to_flip(moving: bool) -> None:
             daemon.client.lines.readline()
             delays.append((time.monotonic() - began) / period)
     median, worst = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
-    picture = "moving" if moving else "still"
-    print(f"write to flip, {picture:6} median {median:.2f}, 95% {worst:.2f} refresh periods")
+    case = f"{'moving' if moving else 'still':6} after {after_seconds:2} s:"
+    print(f"write to flip, {case} median {median:.2f}, 95% {worst:.2f} refresh periods")
 
 
 lighting()
@@ -71,3 +72,5 @@ flip_rate("raybox")
 flip_rate("nyancat")
 write_to_flip(moving=False)
 write_to_flip(moving=True)
+# The pacer starts with the longest lead, and remembers the slow first frames for ten seconds.
+write_to_flip(moving=True, after_seconds=11)
