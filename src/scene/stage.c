@@ -117,23 +117,20 @@ static struct picture run_frame(struct stage *stage, const struct chip *chip, vo
 	return (struct picture){chip->frame, frame, stage->scene_generation};
 }
 
-/* Padding that differs costs only a frame's run. */
-static bool same_bytes(const void *raybox, const void *other)
-{
-	return memcmp(raybox, other, sizeof(struct raybox)) == 0;
-}
-
-/* Unseen and left alone, the ray caster soon ends each frame as it began, and need not run. */
+/*
+ * Unseen and left alone, the ray caster soon ends each frame as it began, and need not run.
+ * Padding that differs costs only a frame's run.
+ */
 static void run_hidden_raybox(struct stage *stage)
 {
 	struct raybox before;
 
-	if (memcmp(&stage->inputs, &stage->settled.inputs, sizeof(stage->inputs)) == 0 &&
-	    same_bytes(&stage->raybox, &stage->settled.raybox))
+	if (!BYTES_DIFFER(stage->inputs, stage->settled.inputs) &&
+	    !BYTES_DIFFER(stage->raybox, stage->settled.raybox))
 		return;
 	memcpy(&before, &stage->raybox, sizeof(before));
 	raybox_run_frame(&stage->raybox, stage->inputs, NULL);
-	if (same_bytes(&before, &stage->raybox)) {
+	if (!BYTES_DIFFER(before, stage->raybox)) {
 		memcpy(&stage->settled.raybox, &before, sizeof(before));
 		stage->settled.inputs = stage->inputs;
 	}

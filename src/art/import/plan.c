@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/text_file.h"
 #include "world/maze.h"
 
@@ -61,16 +62,6 @@ static int wall_at(const struct plan *plan, int x, int y)
 	return cell == '#' ? 1 : strchr(WALLS, cell) ? cell - '0' : 0;
 }
 
-/* A map that was pasted from a web page or a chat has these. */
-static void replace_no_break_spaces(char *text)
-{
-	for (const char *next = text; (*text = *next); text++, next++)
-		if (strncmp(next, "\u00a0", 2) == 0) {
-			*text = ' ';
-			next++;
-		}
-}
-
 static int common_start(const char *a, const char *b, int most)
 {
 	int length = 0;
@@ -104,8 +95,7 @@ static int split_rows(struct plan *plan, char *text)
 		plan->lines[count] = line;
 		plan->rows[count++] = row;
 		if (*row) {
-			/* A tab and some spaces may look like one indent, but we can't know how
-			 * many. */
+			/* A tab has no known width, so indents must match letter for letter. */
 			if (!first) {
 				first = row;
 				plan->indent = indent;
@@ -296,7 +286,7 @@ static void note_start(const struct plan *plan, const struct world *world)
 
 static int parse(struct plan *plan, char *text, struct world *world)
 {
-	replace_no_break_spaces(text);
+	text_replace_no_break_spaces(text);
 	if (split_rows(plan, text) < 0)
 		return -EINVAL;
 	if (plan->height == 0)

@@ -28,8 +28,8 @@ struct stamp {
 };
 
 struct vcd_file {
-	struct new_file file;
-	bool is_draft, with_clock;
+	struct new_file file; /* with no stream once it is committed */
+	bool with_clock;
 	const struct chip *chip;
 	uint32_t named; /* the bits that are pins */
 	uint32_t pins;
@@ -92,7 +92,6 @@ int vcd_file_open(const char *path, const struct chip *chip, const void *state,
 		free(vcd);
 		return error;
 	}
-	vcd->is_draft = true;
 	vcd->with_clock = !options.no_clock;
 	vcd->with_buses = options.internals && chip->bus_count > 0;
 	memcpy(&vcd->state, state, chip->state_size);
@@ -236,13 +235,12 @@ int vcd_file_commit(struct vcd_file *vcd, struct problem *problem)
 	int error = flush(vcd, problem);
 	if (error < 0)
 		return error;
-	vcd->is_draft = false;
 	return new_file_commit(&vcd->file, problem);
 }
 
 void vcd_file_destroy(struct vcd_file *vcd)
 {
-	if (vcd && vcd->is_draft)
+	if (vcd && vcd->file.stream)
 		new_file_discard(&vcd->file);
 	free(vcd);
 }

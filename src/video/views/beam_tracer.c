@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "chips/raybox/paint.h"
 #include "video/views/beam_parts.h"
 #include "video/views/map_view.h"
 
@@ -23,7 +24,7 @@ struct verdict {
 
 static bool columns_differ(struct raybox_column a, struct raybox_column b)
 {
-	return memcmp(&a, &b, sizeof(a)) != 0;
+	return !raybox_columns_equal(&a, &b);
 }
 
 /*

@@ -271,12 +271,20 @@ static void three_samples_a_pixel_give_the_exact_frame(void **state)
 	assert_int_equal(failures, 0);
 }
 
+static void assert_reads_as_sound(const struct analyser *analyser)
+{
+	int wrong;
+	json_t *report = read_back(analyser, &wrong);
+
+	assert_int_equal(wrong, 0);
+	assert_true(json_is_null(json_object_get(report, "departure")));
+	json_decref(report);
+}
+
 /* In step with the chip, an edge that lies on a sample is seen now before it and now after. */
 static void jitter_at_exactly_three_moves_no_pixel(void **state)
 {
 	for (uint64_t number = 1; number <= 20; number++) {
-		int wrong;
-
 		seed = number;
 		record_any();
 
@@ -285,18 +293,13 @@ static void jitter_at_exactly_three_moves_no_pixel(void **state)
 		analyser.drift = 0;
 		analyser.jitter = 0.03;
 
-		json_t *report = read_back(&analyser, &wrong);
-		assert_int_equal(wrong, 0);
-		assert_true(json_is_null(json_object_get(report, "departure")));
-		json_decref(report);
+		assert_reads_as_sound(&analyser);
 	}
 }
 
 static void heavy_jitter_is_not_taken_for_a_line_of_another_length(void **state)
 {
 	for (uint64_t number = 1; number <= 10; number++) {
-		int wrong;
-
 		seed = number;
 		record_raybox(false);
 
@@ -305,10 +308,7 @@ static void heavy_jitter_is_not_taken_for_a_line_of_another_length(void **state)
 		analyser.drift = 0;
 		analyser.jitter = 0.1;
 
-		json_t *report = read_back(&analyser, &wrong);
-		assert_int_equal(wrong, 0);
-		assert_true(json_is_null(json_object_get(report, "departure")));
-		json_decref(report);
+		assert_reads_as_sound(&analyser);
 	}
 }
 
@@ -317,16 +317,12 @@ static void slow_rising_edges_are_not_taken_for_a_line_of_another_length(void **
 {
 	struct analyser analyser = {25175000,    100 / 25.175,          .drift_hz = 1,
 				    .rise = 0.2, .first_clock = 300000, .last_clock = 900000};
-	int wrong;
 
 	record_pattern(raybox_timing, 0);
 	for (int i = 0; i < FRAMES * frame_clocks(); i++)
 		source.wires[i] |= i % 800 < VGA_WIDTH && i / 800 % 525 < VGA_HEIGHT ? 63 : 0;
 
-	json_t *report = read_back(&analyser, &wrong);
-	assert_int_equal(wrong, 0);
-	assert_true(json_is_null(json_object_get(report, "departure")));
-	json_decref(report);
+	assert_reads_as_sound(&analyser);
 }
 
 static void with_fewer_it_bounds_what_is_wrong(void **state)
