@@ -195,15 +195,20 @@ def test_an_explicit_window_does_not_fall_back(desktop, tmp_path):
     assert "cannot open a window" in done.stderr
 
 
-def test_the_daemon_ends_in_good_order_with_its_desktop(tmp_path):
+@pytest.mark.parametrize("caught", ["drawing", "closing", "drawing and told to close"])
+def test_the_daemon_ends_in_good_order_with_its_desktop(tmp_path, caught):
     desktop = Desktop(tmp_path)
     try:
         with desktop.daemon() as daemon:
             daemon.ask("sync")
             # With the server stopped, the daemon is caught in the middle of a call to it.
             desktop.server.send_signal(signal.SIGSTOP)
-            daemon.client.socket.sendall(b"sky 1\n")
-            time.sleep(0.2)
+            if "drawing" in caught:
+                daemon.client.socket.sendall(b"sky 1\n")
+                time.sleep(0.2)
+            if "clos" in caught:
+                daemon.process.terminate()
+                time.sleep(0.2)
             desktop.server.kill()
             assert daemon.process.wait(20) == 0
             assert not daemon.socket.exists()

@@ -2,12 +2,16 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <setjmp.h>
 #include <stdbool.h>
 #include <string.h>
 
 #define SDL_ENTRY(name) {"SDL_" #name, &sdl.name},
 
 struct sdl_functions sdl;
+
+static bool desktop_is_lost, is_closing;
+static jmp_buf give_up_closing;
 
 /* The library stays loaded. ISO C has no cast to a function pointer, hence the copy. */
 static bool find_function(const char *library, const char *name, void *function)
@@ -26,6 +30,9 @@ int sdl_load(struct problem *problem)
 		void *function;
 	} entries[] = {SDL_FUNCTIONS(SDL_ENTRY)};
 
+	if (desktop_is_lost)
+		return problem_set(problem, -ENXIO,
+				   "cannot open a window, as the desktop has gone");
 	for (size_t i = 0; i < COUNT_OF(entries); i++)
 		if (!find_function("libSDL2-2.0.so.0", entries[i].name, entries[i].function))
 			return problem_set(
@@ -43,6 +50,9 @@ static int ignore_io_error(Display *display)
 
 static void skip_exit(Display *display, void *user)
 {
+	desktop_is_lost = true;
+	if (is_closing)
+		longjmp(give_up_closing, 1);
 }
 
 /* Xlib would call exit() if the server went during a call. We see the hang-up just after. */
@@ -80,4 +90,18 @@ int sdl_connection(SDL_Window *window)
 		return descriptor_of(info.info.wl.display);
 #endif
 	return -1;
+}
+
+/* SDL waits for the X server to confirm that the window has gone, and for ever if that has died. */
+void sdl_close(SDL_Window *window)
+{
+	if (desktop_is_lost)
+		return;
+	is_closing = true;
+	if (setjmp(give_up_closing) == 0) {
+		if (window)
+			sdl.DestroyWindow(window);
+		sdl.Quit();
+	}
+	is_closing = false;
 }

@@ -38,3 +38,6 @@ int sdl_load(struct problem *problem);
 
 /* The window's connection to its desktop, to wait on instead of polling SDL. -1 if it has none. */
 int sdl_connection(SDL_Window *window);
+
+/* Destroys the window, which may be NULL, and stops SDL. The desktop may die meanwhile. */
+void sdl_close(SDL_Window *window);

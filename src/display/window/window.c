@@ -207,10 +207,8 @@ static void window_close(void *self)
 
 	sd_event_source_disable_unref(output->io);
 	sd_event_source_disable_unref(output->pump);
-	if (output->window)
-		sdl.DestroyWindow(output->window);
 	if (output->base.screen && !desktop_gone)
-		sdl.Quit();
+		sdl_close(output->window);
 }
 
 /* Every scene starts at one pixel to one, whichever way up it is. */
